@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(NDTune VERSION 0.1.0 DESCRIPTION "A workbench for tuning OpenCL kernels" LANGUAGES C CXX)
+
+option(NDTUNE_GUI "Build the Qt workbench" ${PROJECT_IS_TOP_LEVEL})
+option(NDTUNE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(NDTUNE_WERROR "Treat compiler warnings as errors" OFF)
+set(NDTUNE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")
+include(GNUInstallDirs)
+include(BuildSettings)
+include(Dependencies)
+include(Targets)
+
+add_subdirectory(engine)
+if(NDTUNE_GUI)
+    ndtune_add_folders(gui)
+endif()
+if(NDTUNE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/cli/command.h"
+
+namespace ndtune {
+
+// Each adds its subcommands to the program.
+
+void addTuningCommands(Command program);
+
+void addTableCommand(Command program);
+
+void addExportCommand(Command program);
+
+void addCaptureCommands(Command program);
+
+} // namespace ndtune

@@ -1,0 +1,1 @@
+ndtune_library(search ndtune_space)

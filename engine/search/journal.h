@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/base/files.h"
+#include "engine/search/run.h"
+
+#include <string>
+#include <vector>
+
+namespace ndtune {
+
+/// A run with the launches that made it, in order.
+struct JournalledRun {
+    Run run;
+    std::vector<Measurement> measurements;
+};
+
+struct JournalContent {
+    std::vector<JournalledRun> runs;
+    std::vector<std::string> warnings; ///< what was dropped from a damaged file, with its line
+};
+
+/// Opens as much as is whole. Throws InputError for a file that is no journal, or one of a newer version.
+JournalContent readJournal(const std::string& path);
+
+/// Replaces the file with a journal of these runs.
+void writeJournal(const std::string& path, const std::vector<const Run*>& runs);
+
+/// Appends to a journal, which it creates if need be and holds against other writers. Failures throw Error.
+class Journal {
+public:
+    explicit Journal(const std::string& path);
+
+    /// What was dropped from the file as it was found.
+    const std::vector<std::string>& warnings() const { return m_content.warnings; }
+
+    /// The file's latest run of the same search (key, device, hashes, mode and origin), finished or not.
+    const JournalledRun* find(const RunInfo& info) const;
+
+    /// Starts a run. With `resume` it continues the one that `find` gives.
+    void begin(const RunInfo& info, bool resume);
+    /// The line has reached the system when this returns, so a killed process cannot lose it.
+    void append(const Measurement& measurement);
+    void end(const Result& result);
+
+private:
+    std::string m_path;
+    Descriptor m_file;
+    JournalContent m_content;
+};
+
+} // namespace ndtune

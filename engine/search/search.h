@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/search/executor.h"
+#include "engine/search/observer.h"
+#include "engine/search/run.h"
+
+#include <stop_token>
+#include <vector>
+
+namespace ndtune {
+
+struct SearchRequest {
+    RunInfo info;
+    /// Worth trying early, such as the table's rows for this kernel at other sizes. Those outside the space are
+    /// ignored.
+    std::vector<Configuration> hints;
+    /// What an interrupted search had measured. It counts against the budget and is not repeated.
+    std::vector<Measurement> resumed;
+};
+
+/// Searches `info.space` in `info.mode` and confirms the winner against the baseline. The run always has a result.
+/// An Error from the executor or the observer passes through, after every finished measurement was reported.
+Run search(const SearchRequest& request, Executor& executor, RunObserver& observer, const std::stop_token& stop);
+
+/// About how many launches the search will make, for an estimate of its time before it starts.
+std::uint64_t expectedLaunches(const RunInfo& info);
+
+} // namespace ndtune

@@ -1,0 +1,1 @@
+ndtune_library(space ndtune_base)

@@ -1,0 +1,159 @@
+#include "engine/space/space.h"
+
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace ndtune {
+
+namespace {
+
+std::optional<std::size_t> localAxis(const std::string& name)
+{
+    if (name.size() == 5 && name.starts_with("lws_") && name[4] >= 'x' && name[4] <= 'z')
+        return static_cast<std::size_t>(name[4] - 'x');
+    return std::nullopt;
+}
+
+void setValue(Configuration& configuration, const std::string& axisName, const Value& value)
+{
+    const auto* integer = std::get_if<std::int64_t>(&value);
+    if (const auto axis = localAxis(axisName); axis && integer != nullptr)
+        configuration.lws[*axis] = static_cast<std::uint64_t>(*integer);
+    else if (axisName == "wbsm" && integer != nullptr)
+        configuration.wbsm = static_cast<int>(*integer);
+    else
+        configuration.parameters[axisName] = value;
+}
+
+/// Numbers by size, whatever their type, and then words.
+bool precedes(const Value& left, const Value& right)
+{
+    const auto a = toNumber(left);
+    const auto b = toNumber(right);
+    return a && b && *a != *b ? *a < *b : left < right;
+}
+
+std::vector<std::string> axisNames(std::span<const Configuration> configurations, std::vector<std::string> order)
+{
+    std::vector<std::string> names;
+    if (std::ranges::any_of(configurations, [](const auto& each) { return each.lws != driverChoice; }) ||
+        configurations.front().parameters.empty())
+        names = {"lws_x", "lws_y", "lws_z"};
+    if (std::ranges::any_of(configurations, [](const auto& each) { return each.wbsm != 0; }))
+        names.emplace_back("wbsm");
+    const Values& parameters = configurations.front().parameters;
+    for (const auto& [name, value] : parameters)
+        order.push_back(name);
+    for (const auto& name : order) {
+        if (parameters.contains(name) && std::ranges::find(names, name) == names.end())
+            names.push_back(name);
+    }
+    return names;
+}
+
+} // namespace
+
+std::optional<Value> valueOn(const Configuration& configuration, const std::string& axisName)
+{
+    if (const auto found = configuration.parameters.find(axisName); found != configuration.parameters.end())
+        return found->second;
+    if (const auto axis = localAxis(axisName))
+        return static_cast<std::int64_t>(configuration.lws[*axis]);
+    if (axisName == "wbsm")
+        return std::int64_t{configuration.wbsm};
+    return std::nullopt;
+}
+
+Space::Space(std::vector<Axis> axes, std::vector<Index> indices)
+    : m_axes(std::move(axes)), m_indices(std::move(indices)),
+      m_size(m_axes.empty() ? 0 : m_indices.size() / m_axes.size()), m_sorted(m_size)
+{
+    std::iota(m_sorted.begin(), m_sorted.end(), 0U);
+    const auto before = [this](std::uint32_t left, std::uint32_t right) {
+        return std::ranges::lexicographical_compare(this->indices(left), this->indices(right));
+    };
+    if (!std::is_sorted(m_sorted.begin(), m_sorted.end(), before))
+        std::sort(m_sorted.begin(), m_sorted.end(), before);
+}
+
+Space Space::of(std::span<const Configuration> configurations, const std::vector<std::string>& parameterOrder)
+{
+    if (configurations.empty())
+        return {};
+    std::vector<Axis> axes;
+    std::vector<std::vector<Index>> points(configurations.size());
+    for (const auto& name : axisNames(configurations, parameterOrder)) {
+        std::map<Value, Index, decltype(&precedes)> places(&precedes);
+        for (const auto& configuration : configurations) {
+            const auto value = valueOn(configuration, name);
+            if (!value)
+                throw InputError(formatText("the configuration {} lacks {}", toString(configuration), inQuotes(name)));
+            places.try_emplace(*value);
+        }
+        if (places.size() > maxAxisValues)
+            throw InputError(formatText("{} has more than the limit of {} values", inQuotes(name), maxAxisValues));
+        Axis& axis = axes.emplace_back(Axis{name, {}});
+        for (auto& [value, place] : places) {
+            place = static_cast<Index>(axis.values.size());
+            axis.values.push_back(value);
+        }
+        for (std::size_t point = 0; point < points.size(); ++point)
+            points[point].push_back(places.at(*valueOn(configurations[point], name)));
+    }
+    std::vector<Index> indices;
+    std::set<std::vector<Index>> seen;
+    for (const auto& point : points) {
+        if (seen.insert(point).second)
+            indices.insert(indices.end(), point.begin(), point.end());
+    }
+    return {std::move(axes), std::move(indices)};
+}
+
+Configuration Space::configuration(std::size_t point) const
+{
+    Configuration configuration;
+    for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
+        setValue(configuration, m_axes[axis].name, m_axes[axis].values[indices(point)[axis]]);
+    return configuration;
+}
+
+std::optional<std::size_t> Space::find(std::span<const Index> wanted) const
+{
+    const auto found = std::partition_point(m_sorted.begin(), m_sorted.end(), [&](std::uint32_t point) {
+        return std::ranges::lexicographical_compare(indices(point), wanted);
+    });
+    if (found == m_sorted.end() || !std::ranges::equal(indices(*found), wanted))
+        return std::nullopt;
+    return *found;
+}
+
+std::optional<std::size_t> Space::find(const Configuration& wanted) const
+{
+    std::vector<Index> places;
+    for (const auto& axis : m_axes) {
+        const auto value = valueOn(wanted, axis.name);
+        const auto found = value ? std::ranges::find(axis.values, *value) : axis.values.end();
+        if (found == axis.values.end())
+            return std::nullopt;
+        places.push_back(static_cast<Index>(found - axis.values.begin()));
+    }
+    const auto point = find(places);
+    return point && configuration(*point) == wanted ? point : std::nullopt;
+}
+
+void addExclusion(std::vector<Exclusion>& exclusions, const std::string& reason, const Configuration& candidate,
+                  std::uint64_t count)
+{
+    const auto found = std::ranges::find(exclusions, reason, &Exclusion::reason);
+    if (found == exclusions.end())
+        exclusions.push_back({reason, count, candidate});
+    else
+        found->count += count;
+}
+
+} // namespace ndtune

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/space/configuration.h"
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ndtune {
+
+/// One dimension of a space. The names lws_x, lws_y, lws_z and wbsm are those members of a Configuration, and any
+/// other is a parameter. Numbers ascend. The driver's choice is 0 on all three local axes.
+struct Axis {
+    std::string name;
+    std::vector<Value> values;
+};
+
+/// The configuration's value on the axis of that name.
+std::optional<Value> valueOn(const Configuration& configuration, const std::string& axisName);
+
+/// The legal configurations, each held as one index into every axis, so that millions fit.
+class Space {
+public:
+    using Index = std::uint16_t;
+    static constexpr std::size_t maxAxisValues = 65535;
+    static constexpr std::size_t maxPoints = 8'000'000;
+
+    Space() = default;
+    /// `indices` holds the points one after another, in the order that a plain walk tries them. No point repeats.
+    Space(std::vector<Axis> axes, std::vector<Index> indices);
+
+    /// From configurations with the same parameters; repeats are dropped. `parameterOrder` orders the axes it names.
+    static Space of(std::span<const Configuration> configurations, const std::vector<std::string>& parameterOrder = {});
+
+    const std::vector<Axis>& axes() const { return m_axes; }
+    std::size_t size() const { return m_size; }
+    std::span<const Index> indices(std::size_t point) const
+    {
+        return {m_indices.data() + point * m_axes.size(), m_axes.size()};
+    }
+    Configuration configuration(std::size_t point) const;
+
+    /// In logarithmic time.
+    std::optional<std::size_t> find(std::span<const Index> indices) const;
+    std::optional<std::size_t> find(const Configuration& configuration) const;
+
+private:
+    std::vector<Axis> m_axes;
+    std::vector<Index> m_indices;
+    std::size_t m_size = 0;
+    std::vector<std::uint32_t> m_sorted; ///< the points, ordered by their indices
+};
+
+/// Candidates that were filtered out for one reason.
+struct Exclusion {
+    std::string reason;
+    std::uint64_t count = 0;
+    Configuration example;
+};
+
+/// Counts a candidate under its reason.
+void addExclusion(std::vector<Exclusion>& exclusions, const std::string& reason, const Configuration& candidate,
+                  std::uint64_t count = 1);
+
+} // namespace ndtune

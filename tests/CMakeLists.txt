@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib")
+
+ndtune_add_folders(support mockicd base space table measure problem search opencl remote exchange capture layer embed
+                   session cli kernels packaging fuzz bench)
+if(NDTUNE_GUI)
+    ndtune_add_folders(qt gui)
+endif()

@@ -1,0 +1,1 @@
+ndtune_test(base ndtune_base)
