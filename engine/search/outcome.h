@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ndtune {
 
@@ -24,6 +25,9 @@ struct Outcome {
     double firstLaunchMs = 0; ///< what a configuration's first launch took beyond its device time
     double transferMs = 0;
     double checkMs = 0;
+
+    /// Where several stages are timed together, the part of `ms` that each of RunInfo::stages took.
+    std::vector<double> stageMs;
 };
 
 } // namespace ndtune

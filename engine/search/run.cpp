@@ -51,8 +51,8 @@ std::size_t Run::add(const Measurement& measurement)
 
     const bool possibleTime = std::isfinite(outcome.ms) && outcome.ms > 0;
     if (possibleTime)
-        trial.samples.push_back(
-            {outcome.ms, static_cast<std::uint32_t>(m_launches), measurement.phase, measurement.atSeconds});
+        trial.samples.push_back({outcome.ms, static_cast<std::uint32_t>(m_launches), measurement.phase,
+                                 measurement.atSeconds, outcome.stageMs});
     if (trial.status == Status::Ok && outcome.status != Status::Ok) {
         trial.status = outcome.status;
         trial.detail = outcome.detail;

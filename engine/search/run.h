@@ -27,6 +27,7 @@ struct Sample {
     std::uint32_t launch = 0; ///< its place among the run's launches, from 0
     Phase phase = Phase::Explore;
     double atSeconds = 0;
+    std::vector<double> stageMs; ///< as in Outcome
 };
 
 /// All that is known of one configuration. Its first failure stands.
