@@ -1,0 +1,1 @@
+ndtune_add_folders(table)
