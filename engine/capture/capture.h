@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/base/size3.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ndtune {
+
+/// What became of a launch under a table.
+enum class RowUse { NoTable, Applied, Missed, Refused };
+
+/// "none", "applied", "missed", "refused".
+std::string toString(RowUse use);
+
+/// One distinct launch of a program on one device, summed over its threads and processes.
+struct CapturedLaunch {
+    std::string configId;
+    std::string key; ///< what `apply` looks up on that device
+    std::string kernel;
+    std::string options;
+    std::string device;
+    unsigned dimensions = 1;
+    Size3 gws{1, 1, 1};
+    Size3 offset{};
+    Size3 lws = driverChoice; ///< as the program gave it
+
+    std::uint64_t count = 0;
+    double deviceMs = 0; ///< of all `count` launches; 0 where none was timed
+    double share = 0;    ///< of the device time of every launch, from 0 to 1
+
+    std::string problemPath;    ///< empty where there is no replayable copy
+    std::string whyNotReplayed; ///< set exactly where `problemPath` is empty
+
+    RowUse use = RowUse::NoTable;
+    Size3 rowLws = driverChoice; ///< with Applied and Refused
+    std::string whyRefused;
+    std::uint64_t changedCount = 0; ///< launches that the driver got with another size than the program's
+};
+
+struct Capture {
+    std::string folder;
+    std::uint64_t processes = 0;          ///< that loaded the layer
+    std::vector<CapturedLaunch> launches; ///< by falling share of device time
+    std::vector<std::string> warnings;
+
+    double deviceMs() const;
+    /// The replayable copies in the order of `launches`, each once, then any problem files that the user added.
+    std::vector<std::string> problemPaths() const;
+    /// With no launches: whether the layer was not loaded or no kernel was launched, and what to check.
+    std::optional<std::string> whyEmpty() const;
+};
+
+bool isCaptureFolder(const std::string& path);
+
+/// Reads nothing outside the folder, which may be that of a program that crashed or still runs. The logs named in
+/// `skippedLogs` are left out. Throws InputError.
+Capture readCapture(const std::string& folder, const std::vector<std::string>& skippedLogs = {});
+
+/// The names of the logs in a capture folder: one for each process so far.
+std::vector<std::string> captureLogs(const std::string& folder);
+
+} // namespace ndtune
