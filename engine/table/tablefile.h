@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/table/table.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,5 +18,35 @@ Table readTableOrNew(const std::string& path, std::vector<std::string>* warnings
 /// Puts the rows into the file as it is now, atomically and under a lock, so that no other process's rows are lost.
 /// Returns a sentence for the user: how many rows the file holds, and who can read its dialect. Throws Error.
 std::string putRows(const std::string& path, const std::vector<Row>& rows);
+
+/// As putRows, for any change. Nothing is written where `change` throws.
+std::string updateTable(const std::string& path, const std::function<void(Table&)>& change,
+                        std::vector<std::string>* warnings = nullptr);
+
+/// Tells one content of a file from another. A missing file's is empty.
+std::string fileStamp(const std::string& path);
+
+struct OpenedTable {
+    Table table;
+    std::string stamp;
+    std::vector<std::string> warnings;
+};
+
+/// readTable, for one who will save the table later.
+OpenedTable openTable(const std::string& path);
+
+class ChangedOnDisk : public Error {
+public:
+    explicit ChangedOnDisk(const std::string& path) : Error(path + " was changed by another program") {}
+};
+
+struct SavedTable {
+    std::string stamp;
+    std::string summary; ///< as putRows gives
+};
+
+/// Replaces the file atomically. Throws ChangedOnDisk where it exists without the expected stamp, or Error.
+SavedTable saveTable(const std::string& path, const Table& table,
+                     const std::optional<std::string>& expectedStamp = std::nullopt);
 
 } // namespace ndtune

@@ -1,0 +1,1 @@
+ndtune_library(table ndtune_base)

@@ -1,0 +1,180 @@
+#include "engine/table/table.h"
+
+#include "engine/table/dialect.h"
+#include "engine/table/layout.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace ndtune {
+
+namespace {
+
+std::uint32_t identityHash(std::string_view key, std::string_view device)
+{
+    const std::hash<std::string_view> hash;
+    return static_cast<std::uint32_t>(hash(key) + (device.empty() ? 0 : 31 * hash(device)));
+}
+
+} // namespace
+
+bool TablePatch::onlyReplaces() const
+{
+    return std::ranges::equal(removed, inserted, {}, {}, &Insertion::index);
+}
+
+std::shared_ptr<const TableLayout> cleanLayout(Dialect dialect)
+{
+    return std::make_shared<const TableLayout>(TableLayout{.dialect = dialect});
+}
+
+std::shared_ptr<const TableEntry> makeEntry(Row row, const TableEntry* old)
+{
+    if (!old)
+        return std::make_shared<const TableEntry>(TableEntry{std::move(row)});
+    return std::make_shared<const TableEntry>(TableEntry{std::move(row), old->line, old->offset, old->length, true});
+}
+
+Table::Table(Dialect dialect) : Table(cleanLayout(dialect), {}) {}
+
+Table::Table(std::shared_ptr<const TableLayout> layout, Entries entries)
+    : m_layout(std::move(layout)), m_entries(std::move(entries))
+{
+    rebuildIndex();
+}
+
+Dialect Table::dialect() const
+{
+    return m_layout->dialect;
+}
+
+const Row& Table::row(std::size_t index) const
+{
+    return m_entries[index]->row;
+}
+
+std::size_t Table::line(std::size_t index) const
+{
+    return m_entries[index]->line;
+}
+
+bool Table::isInEffect(std::size_t index) const
+{
+    return indexOf(row(index).key, row(index).device) == index;
+}
+
+std::optional<std::size_t> Table::indexOf(std::string_view key, std::string_view device) const
+{
+    const Slot slot = m_slots[slotFor(key, device, identityHash(key, device))];
+    return slot.row == 0 ? std::nullopt : std::optional<std::size_t>(slot.row - 1);
+}
+
+const Row* Table::find(std::string_view key, std::string_view deviceName) const
+{
+    auto index = dialect() == Dialect::Json ? indexOf(key, deviceName) : std::nullopt;
+    if (!index)
+        index = indexOf(key, {});
+    return index ? &row(*index) : nullptr;
+}
+
+std::vector<Row> Table::rowsInEffect() const
+{
+    std::vector<Row> rows;
+    rows.reserve(size());
+    for (std::size_t index = 0; index < size(); ++index) {
+        if (isInEffect(index))
+            rows.push_back(row(index));
+    }
+    return rows;
+}
+
+void Table::put(const Row& row)
+{
+    Row held = fitted(row, dialect());
+    if (const auto index = indexOf(held.key, held.device)) {
+        if (held != this->row(*index))
+            m_entries[*index] = makeEntry(std::move(held), m_entries[*index].get());
+        return;
+    }
+    const auto hash = identityHash(held.key, held.device);
+    m_entries.push_back(makeEntry(std::move(held)));
+    if (size() * 3 > m_slots.size() * 2)
+        rebuildIndex();
+    else
+        addToIndex(size() - 1, hash);
+}
+
+TablePatch Table::apply(const TablePatch& patch)
+{
+    TablePatch undo;
+    for (const std::size_t index : patch.removed)
+        undo.inserted.push_back({index, m_entries.at(index)});
+    for (const auto& insertion : patch.inserted)
+        undo.removed.push_back(insertion.index);
+    if (patch.layout)
+        undo.layout = std::exchange(m_layout, patch.layout);
+
+    if (patch.onlyReplaces()) {
+        bool renamed = false;
+        for (const auto& [index, entry] : patch.inserted) {
+            renamed = renamed || entry->row.key != row(index).key || entry->row.device != row(index).device;
+            m_entries[index] = entry;
+        }
+        if (renamed)
+            rebuildIndex();
+        return undo;
+    }
+
+    Entries entries;
+    entries.reserve(size() + patch.inserted.size() - patch.removed.size());
+    auto removal = patch.removed.begin();
+    auto insertion = patch.inserted.begin();
+    for (std::size_t index = 0; index <= size(); ++index) {
+        for (; insertion != patch.inserted.end() && insertion->index == entries.size(); ++insertion)
+            entries.push_back(insertion->entry);
+        if (removal != patch.removed.end() && *removal == index)
+            ++removal;
+        else if (index < size())
+            entries.push_back(std::move(m_entries[index]));
+    }
+    m_entries = std::move(entries);
+    rebuildIndex();
+    return undo;
+}
+
+std::size_t Table::slotFor(std::string_view key, std::string_view device, std::uint32_t hash) const
+{
+    const std::size_t mask = m_slots.size() - 1;
+    for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
+        const Slot slot = m_slots[at];
+        if (slot.row == 0 || (slot.hash == hash && row(slot.row - 1).key == key && row(slot.row - 1).device == device))
+            return at;
+    }
+}
+
+void Table::addToIndex(std::size_t index, std::uint32_t hash)
+{
+    const Row& added = row(index);
+    Slot& slot = m_slots[slotFor(added.key, added.device, hash)];
+    if (slot.row == 0)
+        slot = {hash, static_cast<std::uint32_t>(index + 1)};
+}
+
+void Table::rebuildIndex()
+{
+    m_slots.assign(std::bit_ceil(size() * 2 + 8), {});
+    std::vector<std::uint32_t> hashes;
+    hashes.reserve(size());
+    for (const auto& entry : m_entries)
+        hashes.push_back(identityHash(entry->row.key, entry->row.device));
+    // A large index is not in the cache, so its slots are fetched some rows ahead.
+    constexpr std::size_t ahead = 16;
+    for (std::size_t index = 0; index < size(); ++index) {
+        if (index + ahead < size())
+            __builtin_prefetch(&m_slots[hashes[index + ahead] & (m_slots.size() - 1)]);
+        addToIndex(index, hashes[index]);
+    }
+}
+
+} // namespace ndtune

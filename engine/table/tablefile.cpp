@@ -1,0 +1,112 @@
+#include "engine/table/tablefile.h"
+
+#include "engine/base/files.h"
+#include "engine/base/format.h"
+#include "engine/base/hash.h"
+#include "engine/table/aclloader.h"
+#include "engine/table/dialect.h"
+#include "engine/table/filelock.h"
+#include "engine/table/layout.h"
+#include "engine/table/tabletext.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include <sys/stat.h>
+
+namespace ndtune {
+
+namespace {
+
+bool isMissing(const std::string& path)
+{
+    struct stat status{};
+    return ::stat(path.c_str(), &status) != 0 && errno == ENOENT;
+}
+
+Table tableOfBytes(std::string bytes, const std::string& path, std::vector<std::string>* warnings)
+{
+    ParsedTable parsed = parseTable(std::move(bytes), path);
+    parsed.throwFirstError(path);
+    if (!warnings)
+        return std::move(parsed.table);
+    for (const auto& finding : parsed.findings)
+        warnings->push_back(located(finding, path));
+    const TableLayout& layout = *parsed.table.layout();
+    if (layout.dialect != Dialect::Json && parsed.findings.empty()) {
+        const auto verdict = layout.byteOrderMark.empty()
+                                 ? judgeAsAcl(layout.text, parsed.table, AclLoader::New)
+                                 : judgeAsAcl(formatTable(parsed.table), parsed.table, AclLoader::New);
+        if (verdict.outcome != AclVerdict::Outcome::Reads)
+            warnings->push_back(path + ": " + verdict.text());
+    }
+    return std::move(parsed.table);
+}
+
+SavedTable write(const std::string& path, const Table& table)
+{
+    const std::string bytes = formatTable(table);
+    if (table.size() > maxTableRows || bytes.size() > maxTableBytes)
+        throw Error(formatText("cannot save {}: a table holds at most {} rows and {}", path, maxTableRows,
+                               formatBytes(maxTableBytes)));
+    replaceFile(path, bytes);
+    return {contentHash(bytes), formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path,
+                                           dialectTitle(table.dialect()), describeReaders(bytes, table))};
+}
+
+} // namespace
+
+Table readTable(const std::string& path, std::vector<std::string>* warnings)
+{
+    return tableOfBytes(readFile(path, maxTableBytes), path, warnings);
+}
+
+Table readTableOrNew(const std::string& path, std::vector<std::string>* warnings)
+{
+    std::string bytes = isMissing(path) ? std::string() : readFile(path, maxTableBytes);
+    return bytes.empty() ? Table(dialectForName(path)) : tableOfBytes(std::move(bytes), path, warnings);
+}
+
+std::string updateTable(const std::string& path, const std::function<void(Table&)>& change,
+                        std::vector<std::string>* warnings)
+{
+    const FileLock lock(path);
+    Table table = readTableOrNew(path, warnings);
+    change(table);
+    return write(path, table).summary;
+}
+
+std::string putRows(const std::string& path, const std::vector<Row>& rows)
+{
+    bool lostModifier = false;
+    const std::string summary = updateTable(path, [&](Table& table) {
+        for (const Row& row : rows) {
+            table.put(row);
+            lostModifier = lostModifier || table.find(row.key, row.device)->wbsm != row.wbsm;
+        }
+    });
+    return summary + (lostModifier ? " This dialect has no place for the batch size modifier; acl-wbsm has." : "");
+}
+
+std::string fileStamp(const std::string& path)
+{
+    return isMissing(path) ? std::string() : contentHash(readFile(path, maxTableBytes));
+}
+
+OpenedTable openTable(const std::string& path)
+{
+    std::string bytes = readFile(path, maxTableBytes);
+    OpenedTable opened{Table(), contentHash(bytes)};
+    opened.table = tableOfBytes(std::move(bytes), path, &opened.warnings);
+    return opened;
+}
+
+SavedTable saveTable(const std::string& path, const Table& table, const std::optional<std::string>& expectedStamp)
+{
+    const FileLock lock(path);
+    if (expectedStamp && !isMissing(path) && fileStamp(path) != *expectedStamp)
+        throw ChangedOnDisk(path);
+    return write(path, table);
+}
+
+} // namespace ndtune

@@ -1,0 +1,1 @@
+ndtune_test(table ndtune_table)
