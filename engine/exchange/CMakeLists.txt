@@ -1,0 +1,1 @@
+ndtune_library(exchange ndtune_search)

@@ -1,0 +1,1 @@
+ndtune_test(exchange ndtune_exchange)
