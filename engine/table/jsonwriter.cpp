@@ -73,6 +73,13 @@ void append(std::string& text, const Values& values)
 
 } // namespace
 
+std::string jsonString(const std::string& text)
+{
+    std::string json;
+    append(json, text);
+    return json;
+}
+
 void appendJsonRow(std::string& text, const Row& row, bool complete)
 {
     const auto member = [&]<typename Type>(std::string_view name, const Type& value, bool always = false) {

@@ -33,6 +33,9 @@ std::string formatJsonTable(const Table& table);
 /// `complete` is set.
 void appendJsonRow(std::string& text, const Row& row, bool complete = false);
 
+/// The text as a JSON string, with its quotes.
+std::string jsonString(const std::string& text);
+
 bool isUtf8(std::string_view text);
 
 } // namespace ndtune

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/cli/command.h"
+#include "engine/table/check.h"
+#include "engine/table/tablefile.h"
+
+namespace ndtune {
+
+// The parts of `ndtune table`.
+void addTableReports(Command table);
+void addTableEdits(Command table);
+void addTableTransforms(Command table);
+
+/// Opens the table and prints its warnings.
+OpenedTable openTableAloud(const std::string& path);
+
+/// What `table check` compares rows with: the built-in kernels and `targets`, and the device where one is named.
+struct CheckOptions {
+    std::string device;
+    std::string runner;
+    std::vector<std::string> targets;
+    std::vector<std::string> settings;
+};
+CheckContext checkContextFor(const CheckOptions& options);
+
+} // namespace ndtune

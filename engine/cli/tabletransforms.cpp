@@ -1,0 +1,224 @@
+#include "engine/base/files.h"
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+#include "engine/cli/console.h"
+#include "engine/cli/tablecommon.h"
+#include "engine/table/cheader.h"
+#include "engine/table/compare.h"
+#include "engine/table/devices.h"
+#include "engine/table/dialect.h"
+#include "engine/table/edits.h"
+#include "engine/table/tabletext.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace ndtune {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Options {
+    std::string file;
+    std::vector<std::string> files;
+    std::string out;
+    std::string from;
+    std::string to;
+    std::string prefer;
+    std::string device;
+    std::string prefix = "ndtune";
+    bool json = false;
+};
+
+/// Reads the inputs and writes the result, which may replace one of them unless another program got there first.
+class Job {
+public:
+    explicit Job(const Options& options) : m_options(options) {}
+
+    Table read(const std::string& path)
+    {
+        OpenedTable opened = openTableAloud(path);
+        if (std::error_code ignored; fs::equivalent(path, m_options.out, ignored))
+            m_stamp = opened.stamp;
+        return std::move(opened.table);
+    }
+
+    int write(const Conversion& result, const std::string& said = {}) const
+    {
+        const std::string summary = said + saveTable(m_options.out, result.table, m_stamp).summary;
+        std::vector<std::string> dropped;
+        for (const auto& loss : result.dropped) {
+            printWarning("this drops " + loss);
+            dropped.push_back(jsonString(loss));
+        }
+        for (const auto& warning : result.warnings)
+            printWarning(warning);
+        if (m_options.json)
+            printLine(formatText(R"({{"dialect": "{}", "row_count": {}, "dropped": [{}], "summary": {}}})",
+                                 toString(result.table.dialect()), result.table.size(), join(dropped, ", "),
+                                 jsonString(summary)));
+        else if (std::error_code ignored; fs::is_regular_file(m_options.out, ignored))
+            printLine(summary);
+        else
+            printNote(summary); // The table itself may have gone to standard output.
+        return 0;
+    }
+
+private:
+    const Options& m_options;
+    std::optional<std::string> m_stamp;
+};
+
+int convertFile(const Options& options)
+{
+    Job job(options);
+    Table table = job.read(options.file);
+    if (!options.device.empty()) {
+        std::vector<std::size_t> others;
+        for (std::size_t index = 0; index < table.size(); ++index) {
+            if (table.find(table.row(index).key, options.device) != &table.row(index))
+                others.push_back(index);
+        }
+        if (others.size() == table.size())
+            throw Error(formatText("{} has no row for the device {}", options.file, inQuotes(options.device)));
+        table.apply(patchToRemove(table, others));
+    }
+    return job.write(convert(table, *parseDialect(options.to)));
+}
+
+void printConflicts(const Merge& merge, const Options& options)
+{
+    std::vector<std::string> items;
+    for (const auto& conflict : merge.conflicts) {
+        std::vector<std::string> choices;
+        for (const auto& [source, row] : conflict.choices) {
+            std::string text;
+            appendJsonRow(text, row, true);
+            choices.push_back(options.json
+                                  ? formatText(R"({{"file": {}, "row": {}}})", jsonString(options.files[source]), text)
+                                  : settingsText(row) + " in " + options.files[source]);
+        }
+        const Row& row = conflict.choices[0].row;
+        const std::string line = formatText("conflict: {}: {}", rowTitle(row), join(choices, ", "));
+        if (options.json)
+            items.push_back(formatText(R"({{"key": {}, "choices": [{}]}})", jsonString(row.key), join(choices, ", ")));
+        else
+            (options.prefer.empty() ? printLine : printNote)(line);
+    }
+    if (options.json && options.prefer.empty())
+        printLine(R"({"conflicts": [)" + join(items, ", ") + "]}");
+}
+
+int mergeFiles(const Options& options)
+{
+    Job job(options);
+    std::vector<Table> tables;
+    std::vector<const Table*> sources;
+    tables.reserve(options.files.size());
+    for (const auto& file : options.files)
+        sources.push_back(&tables.emplace_back(job.read(file)));
+
+    const Dialect dialect = dialectForName(options.out) == Dialect::Json ? Dialect::Json : aclDialectFor(sources);
+    Merge merge = mergeTables(sources, dialect);
+    if (!merge.conflicts.empty())
+        printConflicts(merge, options);
+    if (!merge.conflicts.empty() && options.prefer.empty())
+        throw Error(countOf(merge.conflicts.size(), "conflict") +
+                    ", so nothing was written; choose with --prefer first or --prefer last");
+    for (const auto& conflict : merge.conflicts)
+        merge.resolve(conflict, options.prefer == "last" ? conflict.choices.size() - 1 : 0);
+
+    Table table(dialect);
+    for (const Row& row : merge.rows)
+        table.put(row);
+    Conversion result = convert(table, dialect);
+    result.dropped = merge.dropped;
+    return job.write(result, merge.conflicts.empty() ? ""
+                                                     : formatText("Took the {} side of {}. ", options.prefer,
+                                                                  countOf(merge.conflicts.size(), "conflict")));
+}
+
+int retargetFile(const Options& options)
+{
+    Job job(options);
+    Table table = job.read(options.file);
+    const Retargeting moved = retarget(table, options.from, options.to);
+    table.apply(moved.patch);
+    const Dialect dialect = dialectToSave(table, options.out);
+    return job.write(dialect == table.dialect() ? Conversion{table} : convert(table, dialect), moved.summary() + " ");
+}
+
+int splitFile(const Options& options)
+{
+    const Table table = openTableAloud(options.file).table;
+    if (table.size() == 0)
+        throw Error(options.file + " has no rows to split");
+    if (std::error_code error; !fs::create_directories(options.out, error) && error)
+        throw Error(formatText("cannot make the folder {}: {}", options.out, error.message()));
+    std::vector<std::string> lines;
+    for (const auto& part : splitByDevice(table, fs::path(options.file).stem())) {
+        const std::string path = fs::path(options.out) / part.fileName;
+        const std::string summary = saveTable(path, part.table).summary;
+        lines.push_back(options.json ? formatText(R"({{"file": {}, "device": {}, "row_count": {}}})", jsonString(path),
+                                                  jsonString(part.device.title()), part.table.size())
+                                     : summary);
+    }
+    printLine(options.json ? R"({"parts": [)" + join(lines, ", ") + "]}" : join(lines, "\n"));
+    return 0;
+}
+
+int writeHeader(const Options& options)
+{
+    if (std::error_code ignored; fs::equivalent(options.file, options.out, ignored))
+        throw InputError("the header would replace the table; give --out another name");
+    Table table = openTableAloud(options.file).table;
+    table.apply(patchToRemoveHidden(table));
+    replaceFile(options.out, formatCHeader(table, options.prefix));
+    if (options.json)
+        printLine(formatText(R"({{"row_count": {}, "function": "{}_find"}})", table.size(), options.prefix));
+    else
+        printNote(formatText("Wrote {} to {}; call {}_find(key, device_name).", countOf(table.size()), options.out,
+                             options.prefix));
+    return 0;
+}
+
+} // namespace
+
+void addTableTransforms(Command table)
+{
+    constexpr auto required = Command::Need::Required;
+    const auto options = std::make_shared<Options>();
+    const auto add = [&](const char* name, const char* description, int (*run)(const Options&)) {
+        Command command = table.subcommand(name, description);
+        if (run == mergeFiles)
+            command.texts("FILE", options->files, "FILE", "The tables", required);
+        else
+            command.text("FILE", options->file, "FILE", "A table", required);
+        command.text("--out", options->out, run == splitFile ? "DIR" : "FILE", "Where the result goes", required);
+        command.flag("--json", options->json, "Print JSON");
+        command.action([options, run] { return run(*options); });
+        return command;
+    };
+
+    Command mergeCommand = add("merge", "Join tables into one", mergeFiles);
+    mergeCommand.choice("--prefer", options->prefer, {"first", "last"}, "Which file wins a conflict");
+    mergeCommand.footer("Without --prefer, conflicts are listed and nothing is written.\n"
+                        "A name in .csv gives an ACL table, and any other JSON.");
+
+    Command convertCommand = add("convert", "Write a table afresh in a dialect, which also repairs it", convertFile);
+    convertCommand.choice("--to", options->to, {"acl", "acl-header", "acl-wbsm", "json"}, "The dialect", required);
+    convertCommand.text("--device", options->device, "NAME", "Only the rows that this device would use");
+    convertCommand.footer("Every ACL release reads acl. 21.02 and later read acl-header and acl-wbsm.");
+
+    Command retargetCommand = add("retarget", "Move one device's rows to another device", retargetFile);
+    retargetCommand.text("--from", options->from, "DEVICE", "Such as g76_MP12", required);
+    retargetCommand.text("--to", options->to, "DEVICE", "Such as g78_MP14", required);
+    retargetCommand.footer("A Mali's midgard rows move with it, and stay midgard.");
+
+    add("split", "Write one table for each device", splitFile);
+    add("header", "Write a C header with the rows and a look-up function", writeHeader)
+        .text("--prefix", options->prefix, "NAME", "Starts the header's names; ndtune by default");
+}
+
+} // namespace ndtune

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/table/table.h"
+
+namespace ndtune {
+
+/// A row seen as cells. Kernel to ComputeUnits are parts of the key.
+enum class Column {
+    Key,
+    X,
+    Y,
+    Z,
+    Wbsm,
+    Parameters,
+    Kernel,
+    DataType,
+    Layout,
+    Dimensions,
+    Target,
+    ComputeUnits,
+    GlobalSize,
+    Time,
+    Speedup,
+    Origin,
+    Device,
+    Driver,
+    SourceHash,
+    Overrides,
+};
+inline constexpr int columnCount = static_cast<int>(Column::Overrides) + 1;
+
+struct ColumnInfo {
+    const char* name; ///< in filters and on the command line
+    const char* title;
+    const char* help;
+    bool numeric;
+    bool editable;
+    bool jsonOnly;
+};
+
+const ColumnInfo& infoOf(Column column);
+/// By name or title, in any case.
+std::optional<Column> parseColumn(std::string_view text);
+/// "key, x, y, ...".
+std::string columnNames();
+bool hasColumn(Dialect dialect, Column column);
+
+std::string cellText(const Row& row, Column column);
+
+/// The row with the cell typed in, as `retyped` leaves it. Throws InputError.
+Row withCell(const Row& row, Column column, std::string_view text);
+
+/// `changed`, without the claims of a measurement where it no longer is what was measured.
+Row retyped(const Row& old, Row changed);
+
+/// Whether two rows launch alike.
+bool sameSettings(const Row& a, const Row& b);
+/// "{32,4,1} wbsm=1 TILE=2".
+std::string settingsText(const Row& row);
+
+/// The key, with the device where the row names one.
+std::string rowTitle(const Row& row);
+
+/// Reads "TILE=2 FAST=true". Throws InputError.
+Values parseParameters(std::string_view text);
+
+} // namespace ndtune

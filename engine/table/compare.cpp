@@ -1,0 +1,73 @@
+#include "engine/table/compare.h"
+
+#include "engine/table/columns.h"
+#include "engine/table/dialect.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+namespace ndtune {
+
+TableDiff diffTables(const Table& left, const Table& right)
+{
+    if (left.dialect() != Dialect::Json && right.dialect() == Dialect::Json) {
+        TableDiff diff = diffTables(right, left);
+        for (auto& difference : diff.differences)
+            std::swap(difference.left, difference.right);
+        return diff;
+    }
+    TableDiff diff;
+    std::vector<bool> matched(right.size());
+    for (std::size_t index = 0; index < left.size(); ++index) {
+        if (!left.isInEffect(index))
+            continue;
+        const Row& row = left.row(index);
+        const auto other = right.indexOf(row.key, right.dialect() == Dialect::Json ? row.device : "");
+        if (other)
+            matched[*other] = true;
+        if (other && sameSettings(row, right.row(*other)))
+            ++diff.same;
+        else
+            diff.differences.push_back({&row, other ? &right.row(*other) : nullptr});
+    }
+    for (std::size_t index = 0; index < right.size(); ++index) {
+        if (!matched[index] && right.isInEffect(index))
+            diff.differences.push_back({nullptr, &right.row(index)});
+    }
+    std::ranges::sort(diff.differences, {}, [](const RowDifference& difference) {
+        return std::tie(difference.either().key, difference.either().device);
+    });
+    return diff;
+}
+
+Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect)
+{
+    Table merged(dialect);
+    Losses losses;
+    std::vector<std::size_t> sources;
+    std::map<std::size_t, MergeConflict> conflicts;
+    for (std::size_t source = 0; source < tables.size(); ++source) {
+        for (Row& row : tables[source]->rowsInEffect()) {
+            losses.add(row, dialect);
+            row = fitted(std::move(row), dialect);
+            const auto index = merged.indexOf(row.key, row.device);
+            if (!index) {
+                merged.put(row);
+                sources.push_back(source);
+            } else if (const Row& held = merged.row(*index); conflicts.contains(*index) || !sameSettings(held, row)) {
+                const MergeConflict first{*index, {{sources[*index], held}}};
+                conflicts.try_emplace(*index, first).first->second.choices.push_back({source, std::move(row)});
+            } else if (row.verified && !held.verified) {
+                merged.put(row);
+                sources[*index] = source;
+            }
+        }
+    }
+    Merge merge{merged.rowsInEffect(), {}, losses.phrases()};
+    for (auto& [index, conflict] : conflicts)
+        merge.conflicts.push_back(std::move(conflict));
+    return merge;
+}
+
+} // namespace ndtune

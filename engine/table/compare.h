@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/table/table.h"
+
+namespace ndtune {
+
+/// The rows point into the two tables. One that a table lacks is null.
+struct RowDifference {
+    const Row* left = nullptr;
+    const Row* right = nullptr;
+
+    const Row& either() const { return left ? *left : *right; }
+};
+
+struct TableDiff {
+    std::vector<RowDifference> differences; ///< ordered by key and device
+    std::size_t same = 0;
+};
+
+/// Compares how the rows in effect launch, and not where they came from. An ACL row stands for every device.
+TableDiff diffTables(const Table& left, const Table& right);
+
+struct MergeConflict {
+    struct Choice {
+        std::size_t source = 0; ///< which of the tables
+        Row row;
+    };
+    std::size_t index = 0;       ///< in the merge's rows
+    std::vector<Choice> choices; ///< in the tables' order
+};
+
+struct Merge {
+    std::vector<Row> rows; ///< with the first choice of each conflict
+    std::vector<MergeConflict> conflicts;
+    std::vector<std::string> dropped; ///< as in a Conversion
+
+    void resolve(const MergeConflict& conflict, std::size_t choice)
+    {
+        rows[conflict.index] = conflict.choices[choice].row;
+    }
+};
+
+/// The rows in effect of all the tables, as the dialect holds them. Of rows that launch alike, a verified one is kept.
+Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect);
+
+} // namespace ndtune

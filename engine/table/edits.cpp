@@ -1,0 +1,185 @@
+#include "engine/table/edits.h"
+
+#include "engine/base/text.h"
+#include "engine/table/dialect.h"
+
+#include <algorithm>
+
+namespace ndtune {
+
+const Row& PatchBuilder::row(std::size_t index) const
+{
+    const auto changed = m_replaced.find(index);
+    return changed == m_replaced.end() ? m_table.row(index) : changed->second;
+}
+
+void PatchBuilder::replace(std::size_t index, Row row)
+{
+    row = fitted(std::move(row), m_table.dialect());
+    if (row == m_table.row(index))
+        m_replaced.erase(index);
+    else
+        m_replaced[index] = std::move(row);
+}
+
+void PatchBuilder::setCell(std::size_t index, Column column, std::string_view text)
+{
+    replace(index, withCell(row(index), column, text));
+}
+
+void PatchBuilder::put(const Row& row)
+{
+    const auto index = m_table.indexOf(row.key, m_table.dialect() == Dialect::Json ? row.device : "");
+    if (index)
+        replace(*index, row);
+    else
+        m_added.put(row);
+}
+
+TablePatch PatchBuilder::patch() const
+{
+    TablePatch patch{.removed = {m_removed.begin(), m_removed.end()}};
+    auto removal = m_removed.begin();
+    std::size_t removedAbove = 0;
+    for (const auto& [index, row] : m_replaced) {
+        for (; removal != m_removed.end() && *removal < index; ++removal)
+            ++removedAbove;
+        if (m_removed.contains(index))
+            continue;
+        patch.removed.push_back(index);
+        patch.inserted.push_back({index - removedAbove, makeEntry(row, m_table.entries()[index].get())});
+    }
+    std::ranges::sort(patch.removed);
+    std::size_t end = m_table.size() - m_removed.size();
+    for (const auto& entry : m_added.entries())
+        patch.inserted.push_back({end++, entry});
+    return patch;
+}
+
+TablePatch patchToPut(const Table& table, const std::vector<Row>& rows)
+{
+    PatchBuilder builder(table);
+    for (const Row& row : rows)
+        builder.put(row);
+    return builder.patch();
+}
+
+TablePatch patchToRemove(const Table& table, const std::vector<std::size_t>& indices)
+{
+    PatchBuilder builder(table);
+    for (const std::size_t index : indices)
+        builder.remove(index);
+    return builder.patch();
+}
+
+TablePatch patchToRemoveHidden(const Table& table)
+{
+    TablePatch patch;
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        if (!table.isInEffect(index))
+            patch.removed.push_back(index);
+    }
+    return patch;
+}
+
+TablePatch patchToBecome(const Table& table, const Table& other)
+{
+    TablePatch patch{.layout = other.layout()};
+    for (std::size_t index = 0; index < table.size(); ++index)
+        patch.removed.push_back(index);
+    for (const auto& entry : other.entries())
+        patch.inserted.push_back({patch.inserted.size(), entry});
+    return patch;
+}
+
+std::optional<std::string> replaceIn(const std::string& text, const TextReplacement& replacement)
+{
+    const std::string searched = replacement.matchCase ? text : lowerCase(text);
+    const std::string wanted = replacement.matchCase ? replacement.find : lowerCase(replacement.find);
+    if (replacement.wholeCell)
+        return searched == wanted ? std::optional(replacement.replacement) : std::nullopt;
+    if (wanted.empty() || searched.find(wanted) == std::string::npos)
+        return std::nullopt;
+    std::string result;
+    std::size_t from = 0;
+    for (std::size_t at = 0; (at = searched.find(wanted, from)) != std::string::npos; from = at + wanted.size())
+        result.append(text, from, at - from).append(replacement.replacement);
+    return result.append(text, from);
+}
+
+TablePatch patchToReplaceText(const Table& table, const std::vector<std::size_t>& indices,
+                              const TextReplacement& replacement)
+{
+    PatchBuilder builder(table);
+    for (const std::size_t index : indices) {
+        if (const auto text = replaceIn(cellText(table.row(index), replacement.column), replacement))
+            builder.setCell(index, replacement.column, *text);
+    }
+    return builder.patch();
+}
+
+Dialect aclDialectFor(const std::vector<const Table*>& tables)
+{
+    std::optional<Dialect> first;
+    for (const Table* table : tables) {
+        if (std::ranges::any_of(table->entries(), [](const auto& entry) { return entry->row.wbsm != 0; }))
+            return Dialect::AclWbsm;
+        if (!first && table->dialect() != Dialect::Json)
+            first = table->dialect();
+    }
+    return first.value_or(Dialect::Acl);
+}
+
+Dialect dialectToSave(const Table& table, std::string_view path)
+{
+    if (lowerCase(path).ends_with(".json"))
+        return Dialect::Json;
+    return dialectForName(path) == Dialect::Acl ? aclDialectFor({&table}) : table.dialect();
+}
+
+Conversion convert(const Table& table, Dialect dialect)
+{
+    Table converted(dialect);
+    Losses losses;
+    std::size_t hidden = 0;
+    std::size_t otherDevices = 0;
+    std::size_t withParameters = 0;
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        const Row& row = table.row(index);
+        if (!table.isInEffect(index)) {
+            ++hidden;
+        } else if (dialect != Dialect::Json && converted.indexOf(row.key, "")) {
+            ++otherDevices;
+        } else {
+            losses.add(row, dialect);
+            withParameters += !row.parameters.empty();
+            converted.put(row);
+        }
+    }
+
+    Conversion conversion{std::move(converted), losses.phrases()};
+    if (hidden > 0)
+        conversion.dropped.push_back(countOf(hidden, "duplicate row") + " without effect");
+    if (otherDevices > 0)
+        conversion.dropped.push_back(countOf(otherDevices) + " whose key an earlier row has for another device");
+    if (withParameters > 0 && dialect != Dialect::Json)
+        conversion.warnings.push_back(
+            "a local size that was tuned with parameters may be slow or illegal without them");
+
+    const auto passesForHeader = [](const auto& entry) {
+        return entry->row.key.find("lws") != std::string::npos || entry->row.key.find("wbsm") != std::string::npos;
+    };
+    if (dialect == Dialect::Acl && conversion.table.size() > 0 && passesForHeader(conversion.table.entries().front())) {
+        auto entries = conversion.table.entries();
+        const auto harmless = std::ranges::find_if_not(entries, passesForHeader);
+        if (harmless == entries.end())
+            conversion.warnings.push_back("every key contains 'lws' or 'wbsm', so ACL 21.02 and later takes the first "
+                                          "row for a header; use acl-header for those releases");
+        else
+            std::rotate(entries.begin(), harmless, harmless + 1);
+        conversion.table = Table(cleanLayout(dialect), std::move(entries));
+    }
+    return conversion;
+}
+
+} // namespace ndtune
