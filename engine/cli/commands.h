@@ -8,6 +8,8 @@ namespace ndtune {
 
 void addTuningCommands(Command program);
 
+void addCandidatesCommand(Command program);
+
 void addTableCommand(Command program);
 
 void addExportCommand(Command program);

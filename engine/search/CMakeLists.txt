@@ -1,1 +1,1 @@
-ndtune_library(search ndtune_space)
+ndtune_library(search ndtune_space ndtune_measure)

@@ -43,9 +43,14 @@ public:
     void end(const Result& result);
 
 private:
+    void write(const std::string& lines);
+
     std::string m_path;
     Descriptor m_file;
     JournalContent m_content;
+    std::vector<std::uint64_t> m_numbers; ///< of each run, as its lines give it
+    std::uint64_t m_nextNumber = 1;
+    std::size_t m_current = 0;
 };
 
 } // namespace ndtune

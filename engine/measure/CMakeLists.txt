@@ -1,0 +1,1 @@
+ndtune_library(measure ndtune_base)

@@ -1,0 +1,89 @@
+#include "engine/measure/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace ndtune {
+
+namespace {
+
+double lowerMedian(std::vector<double>& values)
+{
+    const auto middle = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+}
+
+/// How far above its group's median a sample is an outlier.
+double outlierDistance(std::span<const std::vector<double>> groups)
+{
+    std::vector<double> steps;
+    for (const auto& group : groups) {
+        for (std::size_t index = 1; index < group.size(); ++index)
+            steps.push_back(std::abs(group[index] - group[index - 1]));
+    }
+    // The median step between normal samples is 0.95 deviations. A few steps can be small by chance, and a coarse
+    // timer makes most of them 0.
+    const double doubt = 1 + 4 / static_cast<double>(steps.size() + 1);
+    return std::max(3.5 * doubt * (steps.empty() ? 0 : lowerMedian(steps)), 0.1);
+}
+
+} // namespace
+
+double mean(std::span<const double> values)
+{
+    return values.empty() ? 0 : std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double median(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values.empty() ? 0 : (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+Noise pooledNoise(std::span<const std::vector<double>> groups)
+{
+    const double distance = outlierDistance(groups);
+    double squares = 0;
+    double degrees = 0;
+    double outliers = 0;
+    double samples = 0;
+    for (auto group : groups) {
+        if (group.size() < 2)
+            continue;
+        samples += static_cast<double>(group.size());
+        const double limit = lowerMedian(group) + distance;
+        outliers += static_cast<double>(std::erase_if(group, [limit](double value) { return value > limit; }));
+        const double level = mean(group);
+        for (const double value : group)
+            squares += (value - level) * (value - level);
+        degrees += static_cast<double>(group.size() - 1);
+    }
+    return {degrees > 0 ? std::sqrt(squares / degrees) : 0, degrees, samples > 0 ? outliers / samples : 0};
+}
+
+double typicalValue(std::vector<double> values, double deviation)
+{
+    if (values.size() < 6) {
+        const double limit = values.empty() ? 0 : lowerMedian(values) + 2 * deviation;
+        for (double& value : values)
+            value = std::min(value, limit);
+        return mean(values);
+    }
+    std::ranges::sort(values);
+    const std::size_t cut = (values.size() + 1) / 4;
+    return mean(std::span(values).subspan(cut, values.size() - 2 * cut));
+}
+
+double expectedExcess(double mean, double deviation)
+{
+    if (deviation <= 0)
+        return std::max(mean, 0.0);
+    const double z = mean / deviation;
+    const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    return std::max(0.0, mean * std::erfc(-z / std::numbers::sqrt2) / 2 + deviation * density);
+}
+
+} // namespace ndtune

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace ndtune {
+
+// Timing noise is relative, so statistics work on the logarithms of times: 0.02 is about 2%.
+
+/// 0 for no values.
+double mean(std::span<const double> values);
+double median(std::vector<double> values);
+
+/// How far repeated launches of one configuration scatter.
+struct Noise {
+    double deviation = 0;   ///< the standard deviation, outliers aside
+    double degrees = 0;     ///< of freedom; 0 where nothing was repeated
+    double outlierRate = 0; ///< the share of launches that something held up
+};
+
+/// One estimate from the samples of many configurations, each about its own level.
+Noise pooledNoise(std::span<const std::vector<double>> groups);
+
+/// The level of one configuration's samples: close to the median, but steadier. Of a few samples that disagree it
+/// believes the faster, since disturbances only ever add time.
+double typicalValue(std::vector<double> values, double deviation);
+
+/// The mean of max(0, X) for a normal X.
+double expectedExcess(double mean, double deviation);
+
+} // namespace ndtune

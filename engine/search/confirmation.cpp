@@ -1,0 +1,163 @@
+#include "engine/base/format.h"
+#include "engine/search/contest.h"
+#include "engine/search/effort.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ndtune {
+
+namespace {
+
+/// The times of neighbouring launches: the baseline's and the challenger's.
+struct Pairs {
+    std::vector<double> baselineMs;
+    std::vector<double> challengerMs;
+};
+
+/// The pairs of the latest confirmation. They are read from the run, so that a resumed search finds them too.
+Pairs pairsOf(const Run& run, const Trial& baseline, const Trial& challenger)
+{
+    std::uint32_t start = 0;
+    for (const Trial& trial : run.trials()) {
+        for (const Sample& sample : trial.samples) {
+            if (sample.phase == Phase::Explore || sample.phase == Phase::Refine)
+                start = std::max(start, sample.launch);
+        }
+    }
+    const auto counts = [start](const Sample& sample) {
+        return sample.phase == Phase::Confirm && sample.launch > start;
+    };
+    Pairs pairs;
+    auto partner = baseline.samples.begin();
+    for (const Sample& sample : challenger.samples) {
+        if (!counts(sample))
+            continue;
+        while (partner != baseline.samples.end() && (!counts(*partner) || partner->launch + 1 < sample.launch))
+            ++partner;
+        if (partner != baseline.samples.end() && partner->launch <= sample.launch + 1) {
+            pairs.baselineMs.push_back((partner++)->ms);
+            pairs.challengerMs.push_back(sample.ms);
+        }
+    }
+    return pairs;
+}
+
+Result unchanged(const Contest& contest)
+{
+    const Trial* baseline = contest.ledger.find(contest.baseline);
+    const double ms = baseline != nullptr ? baseline->medianMs() : 0;
+    return {.verdict = Verdict::NoGain,
+            .best = contest.baseline,
+            .baseline = contest.baseline,
+            .bestMs = ms,
+            .baselineMs = ms};
+}
+
+Result faster(const Contest& contest, const Configuration& winner, double baselineMs, const Gain& gain)
+{
+    return {.verdict = Verdict::Faster,
+            .best = winner,
+            .baseline = contest.baseline,
+            .bestMs = baselineMs / std::exp(gain.value),
+            .baselineMs = baselineMs,
+            .speedup = std::exp(gain.value),
+            .speedupInterval = {std::exp(gain.low), std::exp(gain.high)}};
+}
+
+/// Nothing where one of the two fails on the way.
+std::optional<Result> duel(Contest& contest, const Configuration& challenger, Random& random)
+{
+    Ledger& ledger = contest.ledger;
+    const Noise noise = ledger.estimates().noise;
+    const auto readPairs = [&] {
+        return pairsOf(ledger.run(), *ledger.find(contest.baseline), *ledger.find(challenger));
+    };
+    Pairs pairs = readPairs();
+    const double most = std::min(maxPairs(ledger),
+                                 static_cast<double>(pairs.baselineMs.size()) + std::floor(ledger.launchesLeft() / 2));
+    for (bool last = false;; pairs = readPairs()) {
+        PairedTest test(noise, static_cast<std::size_t>(most));
+        for (std::size_t pair = 0; pair < pairs.baselineMs.size(); ++pair)
+            test.add(pairs.baselineMs[pair], pairs.challengerMs[pair]);
+        const auto decision = test.decide(last);
+        if (decision == PairedTest::Decision::Faster && !(last && ledger.stopped()))
+            return faster(contest, challenger, median(pairs.baselineMs), test.gain());
+        if (decision != PairedTest::Decision::Open) {
+            Result result = unchanged(contest);
+            result.stopped = (last || most == 0) && ledger.stopped();
+            // The interval shows how much of a gain may have gone unseen.
+            if (test.pairs() >= 2)
+                result.speedupInterval = {std::exp(std::min(test.gain().low, 0.0)),
+                                          std::exp(std::max(test.gain().high, 0.0))};
+            if (test.pairs() < 2 || result.stopped)
+                contest.warn(formatText("{} before {} could be confirmed against the baseline",
+                                        ledger.stopped() ? "the search was stopped" : "the budget ran out",
+                                        toString(challenger)));
+            return result;
+        }
+
+        const auto left = static_cast<std::size_t>(most) - test.pairs();
+        const std::size_t count =
+            std::min(left, std::max(test.pairsToNextLook(), ledger.batchSize(ledger.repeatMs(), 1, 2 * left) / 4 * 2));
+        ledger.expect({0, static_cast<double>(count + left)});
+        // Each goes first once in every two pairs, which cancels a steady drift and any effect of the order.
+        std::vector<Configuration> batch;
+        for (bool baselineFirst = false; batch.size() < 2 * count;) {
+            baselineFirst = batch.size() % 4 == 0 ? random.below(2) == 0 : !baselineFirst;
+            batch.push_back(baselineFirst ? contest.baseline : challenger);
+            batch.push_back(baselineFirst ? challenger : contest.baseline);
+        }
+        last = !ledger.launch(batch, Phase::Confirm);
+        if (ledger.find(challenger)->status != Status::Ok || ledger.find(contest.baseline)->status != Status::Ok)
+            return std::nullopt;
+    }
+}
+
+} // namespace
+
+std::optional<std::size_t> challengerUnderTest(const Contest& contest)
+{
+    const Sample* latest = nullptr;
+    std::optional<std::size_t> challenger;
+    const auto& trials = contest.ledger.run().trials();
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+        for (const Sample& sample : trials[index].samples) {
+            const bool tells = sample.phase != Phase::WarmUp && sample.phase != Phase::Manual &&
+                               trials[index].configuration != contest.baseline;
+            if (tells && (latest == nullptr || sample.launch > latest->launch)) {
+                latest = &sample;
+                challenger = index;
+            }
+        }
+    }
+    return latest != nullptr && latest->phase == Phase::Confirm && trials[*challenger].verified ? challenger
+                                                                                                : std::nullopt;
+}
+
+Result confirm(Contest& contest)
+{
+    Ledger& ledger = contest.ledger;
+    Random random(ledger.info().seed ^ ledger.run().launches());
+    while (true) {
+        const Contest::Standing standing = contest.standing();
+        Result result = unchanged(contest);
+        result.stopped = ledger.stopped();
+        if (!standing.baseline || standing.challengers.empty())
+            return result;
+        const Belief& leader = standing.challengers.front();
+        const auto begun = challengerUnderTest(contest);
+        const Configuration challenger = ledger.trial(begun.value_or(leader.trial)).configuration;
+        const double gain = standing.gain();
+        if (ledger.traits().exact)
+            return gain > 0 && !result.stopped ? faster(contest, challenger, result.baselineMs, {gain, gain, gain, 0})
+                                               : result;
+        // A clear loser gets no more launches.
+        if (!begun && gain < -0.05 - 4 * std::sqrt(leader.variance + standing.baseline->variance))
+            return result;
+        if (const auto decided = duel(contest, challenger, random))
+            return *decided;
+    }
+}
+
+} // namespace ndtune

@@ -1,0 +1,36 @@
+#include "engine/search/contest.h"
+
+namespace ndtune {
+
+Contest::Contest(const SearchRequest& request, Executor& executor, RunObserver& observer, const std::stop_token& stop)
+    : ledger(request, executor, observer, stop), baseline(request.info.baseline), m_observer(observer)
+{
+    if (request.info.mode == Mode::Auto && request.info.space->size() > 0)
+        guide = std::make_unique<Guide>(ledger);
+}
+
+void Contest::warn(const std::string& text)
+{
+    warnings.push_back(text);
+    m_observer.noted(Severity::Warning, text);
+}
+
+double Contest::Standing::gain() const
+{
+    return baseline && !challengers.empty() ? baseline->value - challengers.front().value : 0;
+}
+
+Contest::Standing Contest::standing()
+{
+    Standing standing;
+    const auto baselineTrial = ledger.run().find(baseline);
+    for (const Belief& belief : guide ? guide->beliefs() : ledger.estimates().working) {
+        if (belief.trial == baselineTrial)
+            standing.baseline = belief;
+        else if (ledger.trial(belief.trial).verified)
+            standing.challengers.push_back(belief);
+    }
+    return standing;
+}
+
+} // namespace ndtune

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/search/ledger.h"
+
+namespace ndtune {
+
+// How much each step of a search is worth, from the noise and from what a launch costs. Budgets cut these short.
+
+bool hasParameters(const Space& space);
+
+/// Whether a budget, and not the search's own judgement, says when to stop exploring.
+bool exploresToBudget(const RunInfo& info);
+
+/// The most configurations that `auto` tries without a budget, where a new one takes that long.
+double usualConfigurations(const RunInfo& info, double freshMs);
+
+/// The expected gain below which a launch that takes that long is not worth making.
+double worthwhileGain(double launchMs);
+
+/// The most launches that go to telling the leaders apart.
+double maxRefinements(Ledger& ledger);
+
+/// The most pairs that a confirmation takes.
+double maxPairs(const Ledger& ledger);
+
+/// The launches to keep for confirming a challenger that seems to gain this much over the baseline.
+double confirmationReserve(Ledger& ledger, double gain);
+
+/// The launches to keep from exploring: the above, and some for telling the leaders apart.
+double finishingReserve(Ledger& ledger, double gain);
+
+} // namespace ndtune

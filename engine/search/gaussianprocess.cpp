@@ -1,0 +1,193 @@
+#include "engine/search/gaussianprocess.h"
+
+#include <eigen3/Eigen/Cholesky>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ndtune {
+
+namespace {
+
+using Floats = Eigen::Map<Eigen::ArrayXf>;
+using Doubles = Eigen::Map<Eigen::ArrayXd>;
+
+/// Keeps the factorisation sound in single precision.
+constexpr double leastNoise = 2e-6;
+
+Floats from(std::vector<float>& column, std::size_t first)
+{
+    return {column.data() + first, static_cast<Eigen::Index>(column.size() - first)};
+}
+
+Eigen::Map<const Eigen::ArrayXf> from(const std::vector<float>& column, std::size_t first)
+{
+    return {column.data() + first, static_cast<Eigen::Index>(column.size() - first)};
+}
+
+/// Resilient propagation: a step grows while the slope keeps its sign.
+struct Climber {
+    Hyperparameter* hyperparameter = nullptr;
+    double step = 0.3;
+    double lastSlope = 0;
+
+    void climb(double likelihoodSlope)
+    {
+        auto& [usual, doubt, value] = *hyperparameter;
+        const double slope = likelihoodSlope - std::log(value / usual) / (doubt * doubt);
+        if (lastSlope != 0)
+            step = slope * lastSlope > 0 ? std::min(step * 1.3, 1.0) : step * 0.5;
+        value *= std::exp(std::copysign(std::min(step, std::abs(slope) * doubt * doubt), slope));
+        lastSlope = slope;
+    }
+};
+
+} // namespace
+
+void Covariance::learn(std::span<const ModelPoint> points, std::span<const double> values,
+                       std::span<const double> noises, int steps)
+{
+    // Each pair of points below the diagonal is one element of these arrays.
+    const auto count = static_cast<Eigen::Index>(points.size());
+    const auto forPairs = [count](auto&& visit) {
+        for (Eigen::Index column = 0, pair = 0; column < count; ++column) {
+            for (Eigen::Index row = column + 1; row < count; ++row)
+                visit(row, column, pair++);
+        }
+    };
+    const Eigen::Index pairs = count * (count - 1) / 2;
+    std::vector<Eigen::ArrayXf> squares(dimensions.size(), Eigen::ArrayXf(pairs));
+    Eigen::ArrayXf amplitudes(pairs);
+    Eigen::MatrixXd fixed = Eigen::MatrixXd::Zero(count, count);
+    forPairs([&](Eigen::Index row, Eigen::Index column, Eigen::Index pair) {
+        const ModelPoint& one = points[row];
+        const ModelPoint& other = points[column];
+        for (std::size_t d = 0; d < dimensions.size(); ++d) {
+            const float square = (one.place[d] - other.place[d]) * (one.place[d] - other.place[d]);
+            squares[d][pair] = dimensions[d].unordered ? std::min(square, 1.0F) : square;
+        }
+        amplitudes[pair] = one.amplitude * other.amplitude;
+        for (std::size_t trend = 0; trend < one.trends.size(); ++trend)
+            fixed(row, column) += double{one.trends[trend]} * other.trends[trend];
+    });
+    for (Eigen::Index row = 0; row < count; ++row) {
+        fixed(row, row) = noises[row] + leastNoise;
+        for (const double trend : points[row].trends)
+            fixed(row, row) += trend * trend;
+    }
+
+    std::vector<Climber> climbers;
+    for (Dimension& dimension : dimensions)
+        climbers.push_back({&dimension.weight});
+    Climber smoothClimber{&smooth};
+    Climber ownClimber{&own};
+    for (int step = 0; step < steps; ++step) {
+        Eigen::ArrayXf distances = Eigen::ArrayXf::Zero(pairs);
+        for (std::size_t d = 0; d < dimensions.size(); ++d)
+            distances += static_cast<float>(3 * dimensions[d].weight.value) * squares[d];
+        distances = distances.sqrt();
+        const Eigen::ArrayXf decays = static_cast<float>(smooth.value) * amplitudes * (-distances).exp();
+        Eigen::MatrixXd matrix = fixed;
+        forPairs([&](Eigen::Index row, Eigen::Index column, Eigen::Index pair) {
+            matrix(row, column) += (1 + distances[pair]) * decays[pair];
+        });
+        for (Eigen::Index row = 0; row < count; ++row)
+            matrix(row, row) += std::pow(points[row].amplitude, 2) * (smooth.value + own.value);
+        const Eigen::LLT<Eigen::MatrixXd> cholesky(matrix);
+        if (cholesky.info() != Eigen::Success)
+            return;
+        const Eigen::MatrixXd inverse = cholesky.solve(Eigen::MatrixXd::Identity(count, count));
+        Eigen::VectorXd weights = Eigen::VectorXd::Zero(count);
+        for (Eigen::Index column = 0; column < count; ++column)
+            weights += values[column] * inverse.col(column);
+
+        // The likelihood's slope in any direction is half the sum of (weights weights' - inverse) times the matrix's.
+        Eigen::ArrayXf pulls(pairs);
+        forPairs([&](Eigen::Index row, Eigen::Index column, Eigen::Index pair) {
+            pulls[pair] = static_cast<float>(weights[row] * weights[column] - inverse(row, column)) * decays[pair];
+        });
+        double diagonal = 0;
+        for (Eigen::Index row = 0; row < count; ++row)
+            diagonal += (weights[row] * weights[row] - inverse(row, row)) * std::pow(points[row].amplitude, 2) / 2;
+        for (std::size_t d = 0; d < dimensions.size(); ++d)
+            climbers[d].climb(-1.5 * dimensions[d].weight.value * (pulls * squares[d]).sum());
+        smoothClimber.climb((pulls * (1 + distances)).sum() + diagonal * smooth.value);
+        ownClimber.climb(diagonal * own.value);
+    }
+}
+
+void GaussianProcess::extend(std::span<const ModelPoint> points)
+{
+    if (points.empty())
+        return;
+    const std::size_t first = size();
+    m_places.resize(points.front().place.size());
+    m_trends.resize(points.front().trends.size());
+    for (const ModelPoint& point : points) {
+        for (std::size_t d = 0; d < m_places.size(); ++d)
+            m_places[d].push_back(point.place[d]);
+        auto variance =
+            static_cast<float>(m_covariance.smooth.value + m_covariance.own.value) * point.amplitude * point.amplitude;
+        for (std::size_t trend = 0; trend < m_trends.size(); ++trend) {
+            m_trends[trend].push_back(point.trends[trend]);
+            variance += point.trends[trend] * point.trends[trend];
+        }
+        m_amplitudes.push_back(point.amplitude);
+        m_variances.push_back(variance);
+    }
+    m_means.resize(size());
+    for (std::size_t observation = 0; observation < m_observed.size(); ++observation)
+        factorise(observation, first);
+}
+
+void GaussianProcess::observe(std::size_t point, double noise)
+{
+    m_observed.push_back(point);
+    m_pivots.push_back(static_cast<float>(std::sqrt(variance(point) + noise + leastNoise)));
+    m_factors.emplace_back();
+    factorise(m_observed.size() - 1, 0);
+}
+
+void GaussianProcess::setValues(std::span<const double> values)
+{
+    from(m_means, 0).setZero();
+    for (std::size_t observation = 0; observation < values.size(); ++observation) {
+        const double surprise = values[observation] - mean(m_observed[observation]);
+        from(m_means, 0) += static_cast<float>(surprise / m_pivots[observation]) * from(m_factors[observation], 0);
+    }
+}
+
+GaussianProcess::Column GaussianProcess::likeness(std::size_t point, std::size_t first) const
+{
+    Column column(size() - first);
+    Floats result = from(column, 0);
+    for (std::size_t d = 0; d < m_places.size(); ++d) {
+        const auto& [weight, unordered] = m_covariance.dimensions[d];
+        result += static_cast<float>(3 * weight.value) *
+                  (from(m_places[d], first) - m_places[d][point]).square().min(unordered ? 1 : HUGE_VALF);
+    }
+    result = result.sqrt().min(30.0F);
+    result = (1 + result) * (-result).exp();
+    return column;
+}
+
+/// Works out an observation's factors for the points from `first` on.
+void GaussianProcess::factorise(std::size_t observation, std::size_t first)
+{
+    const std::size_t point = m_observed[observation];
+    Column column = likeness(point, first);
+    Floats factors = from(column, 0);
+    factors *= static_cast<float>(m_covariance.smooth.value);
+    if (point >= first)
+        column[point - first] += static_cast<float>(m_covariance.own.value);
+    factors *= m_amplitudes[point] * from(m_amplitudes, first);
+    for (const Column& trend : m_trends)
+        factors += trend[point] * from(trend, first);
+    for (std::size_t earlier = 0; earlier < observation; ++earlier)
+        factors -= m_factors[earlier][point] * from(m_factors[earlier], first);
+    factors *= 1 / m_pivots[observation];
+    from(m_variances, first) = (from(m_variances, first) - factors.square()).max(0.0F);
+    m_factors[observation].insert(m_factors[observation].end(), column.begin(), column.end());
+}
+
+} // namespace ndtune

@@ -1,0 +1,344 @@
+#include "engine/search/guide.h"
+
+#include "engine/search/effort.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace ndtune {
+
+namespace {
+
+constexpr std::size_t wholeSpaceLimit = 2500;
+constexpr std::size_t maxObservations = 240;
+constexpr std::size_t maxScanned = 50'000;
+
+/// Moves the `count` points of the highest scores to the end of `points`.
+void takeHighest(std::vector<std::pair<double, std::size_t>> scored, std::size_t count,
+                 std::vector<std::size_t>& points)
+{
+    count = std::min(count, scored.size());
+    std::partial_sort(scored.begin(), scored.begin() + static_cast<std::ptrdiff_t>(count), scored.end(),
+                      std::greater());
+    for (std::size_t rank = 0; rank < count; ++rank)
+        points.push_back(scored[rank].second);
+}
+
+/// The faster half of `count`, and an even spread of the rest.
+std::vector<Belief> thinned(const std::vector<Belief>& fastestFirst, std::size_t count)
+{
+    if (fastestFirst.size() <= count)
+        return fastestFirst;
+    const std::size_t half = count / 2;
+    std::vector<Belief> kept;
+    for (std::size_t index = 0; index < count; ++index)
+        kept.push_back(
+            fastestFirst[index < half ? index : half + (index - half) * (fastestFirst.size() - half) / (count - half)]);
+    return kept;
+}
+
+} // namespace
+
+Guide::Guide(Ledger& ledger)
+    : m_ledger(ledger), m_space(*ledger.info().space), m_features(ledger.info()), m_covariance(m_features.covariance()),
+      m_random(ledger.info().seed + ledger.run().launches()), m_hasParameters(hasParameters(m_space))
+{
+}
+
+double Guide::speedOf(double logMs) const
+{
+    return std::exp((m_referenceLogMs - logMs) * (m_hasParameters ? 1.0 : 1));
+}
+
+void Guide::update()
+{
+    const auto& trials = m_ledger.run().trials();
+    std::vector<std::size_t> arrivals;
+    while (m_points.size() < trials.size()) {
+        m_points.push_back(m_space.find(trials[m_points.size()].configuration));
+        if (m_points.back()) {
+            m_tried.insert(*m_points.back());
+            arrivals.push_back(*m_points.back());
+        }
+    }
+    m_samplesSeen.resize(trials.size());
+    const Estimates& estimates = m_ledger.estimates();
+    std::vector<const Belief*> byTrial(trials.size());
+    for (const Belief& belief : estimates.working)
+        byTrial[belief.trial] = &belief;
+    const bool rescaled =
+        !estimates.working.empty() && std::abs(estimates.working.front().value - m_referenceLogMs) > 0.15;
+    const bool lostOne = std::ranges::any_of(m_observedTrials, [&](std::size_t trial) { return !byTrial[trial]; });
+    if (m_ledger.run().launches() >= m_nextRebuild || rescaled || lostOne) {
+        rebuild();
+    } else {
+        // The pool of a large space follows the leader.
+        if (m_pool.size() < m_space.size() && !estimates.working.empty()) {
+            const auto leader = m_points[estimates.working.front().trial];
+            if (leader && leader != m_expandedLeader)
+                addNeighbours(*leader, true, arrivals);
+            m_expandedLeader = leader;
+        }
+        addToPool(arrivals);
+        for (const std::size_t point : arrivals)
+            m_pool[m_members.at(point)].taken = m_tried.contains(point);
+        for (const Belief& belief : estimates.working) {
+            const std::size_t samples = trials[belief.trial].samples.size();
+            if (m_points[belief.trial] && samples > m_samplesSeen[belief.trial])
+                observe(belief, belief.variance * static_cast<double>(samples) /
+                                    static_cast<double>(samples - m_samplesSeen[belief.trial]));
+        }
+    }
+    std::vector<double> values;
+    for (const std::size_t trial : m_observedTrials)
+        values.push_back(speedOf(byTrial[trial]->value) - m_pool[m_members.at(*m_points[trial])].expectedSpeed);
+    m_process.setValues(values);
+    weighFailures();
+}
+
+void Guide::observe(const Belief& belief, double variance)
+{
+    m_process.observe(m_members.at(*m_points[belief.trial]), variance * std::pow(speedOf(belief.value), 2));
+    m_observedTrials.push_back(belief.trial);
+    m_samplesSeen[belief.trial] = m_ledger.trial(belief.trial).samples.size();
+}
+
+/// Learns the hyperparameters anew, and with them chooses a new pool.
+void Guide::rebuild()
+{
+    const std::size_t launches = m_ledger.run().launches();
+    const std::size_t growth = m_hasParameters ? launches / static_cast<std::size_t>(7.0) : launches / 2;
+    m_nextRebuild = launches + std::clamp<std::size_t>(growth, 4, maxObservations / 4);
+    std::vector<std::size_t> points = m_pool.empty() ? std::vector<std::size_t>() : choosePool();
+
+    std::vector<Belief> inside;
+    const auto& working = m_ledger.estimates().working;
+    if (!working.empty())
+        m_referenceLogMs = working.front().value;
+    for (const Belief& belief : working) {
+        m_features.physics().notice(m_ledger.trial(belief.trial).configuration.lws, std::exp(belief.value));
+        m_samplesSeen[belief.trial] = m_ledger.trial(belief.trial).samples.size();
+        if (m_points[belief.trial])
+            inside.push_back(belief);
+    }
+    if (m_pool.empty())
+        points = choosePool();
+    learn(thinned(inside, m_hasParameters ? 120 : 48));
+
+    m_process = GaussianProcess(m_covariance);
+    m_pool.clear();
+    m_members.clear();
+    m_observedTrials.clear();
+    m_weighedTrials = 0;
+    for (const auto& point : m_points) {
+        if (point)
+            points.push_back(*point);
+    }
+    addToPool(points);
+    for (const Belief& belief : thinned(inside, maxObservations))
+        observe(belief, belief.variance);
+}
+
+void Guide::learn(const std::vector<Belief>& working)
+{
+    if (working.size() < 5)
+        return;
+    std::vector<ModelPoint> points;
+    std::vector<double> values;
+    std::vector<double> noises;
+    for (const Belief& belief : working) {
+        const double speed = speedOf(belief.value);
+        points.push_back(m_features.describe(*m_points[belief.trial]));
+        values.push_back(speed - m_features.expectedSpeed(*m_points[belief.trial]));
+        noises.push_back(belief.variance * speed * speed);
+    }
+    m_covariance.learn(points, values, noises, static_cast<int>(8.0));
+}
+
+std::vector<std::size_t> Guide::choosePool()
+{
+    std::vector<std::size_t> points;
+    if (m_space.size() <= wholeSpaceLimit + m_tried.size()) {
+        points.resize(m_space.size());
+        std::iota(points.begin(), points.end(), 0U);
+        m_random.shuffle(points);
+        return points;
+    }
+    for (int draw = 0; draw < 700.0; ++draw)
+        points.push_back(m_random.below(m_space.size()));
+
+    // The last pool's most promising points stay and bring their neighbours, so the pool climbs the model.
+    std::vector<std::pair<double, std::size_t>> scored;
+    const double toBeat = leadingSpeed();
+    for (std::size_t member = 0; member < m_pool.size(); ++member) {
+        if (!m_tried.contains(m_pool[member].point))
+            scored.emplace_back(promise(member, toBeat, 0), m_pool[member].point);
+    }
+    const bool byPhysics = scored.empty() && m_features.hasLocalSize();
+    for (std::size_t index = 0; byPhysics && index < std::min(m_space.size(), maxScanned); ++index) {
+        const std::size_t point = m_space.size() <= maxScanned ? index : m_random.below(m_space.size());
+        scored.emplace_back(m_features.expectedSpeed(point) + 0.03 * m_random.fraction(), point);
+    }
+    std::vector<std::size_t> promising;
+    takeHighest(std::move(scored), m_features.hasLocalSize() ? 1000 : 400, promising);
+    points.insert(points.end(), promising.begin(), promising.end());
+    for (std::size_t rank = 0; rank < std::min<std::size_t>(promising.size(), 12); ++rank)
+        addNeighbours(promising[rank], false, points);
+    const auto& working = m_ledger.estimates().working;
+    for (std::size_t rank = 0; rank < std::min<std::size_t>(working.size(), 8); ++rank) {
+        if (const auto point = m_points[working[rank].trial])
+            addNeighbours(*point, rank == 0, points);
+    }
+    return points;
+}
+
+/// Those that differ on one axis and, with `twoSteps`, by one step on each of two axes, which constraints often need.
+void Guide::addNeighbours(std::size_t point, bool twoSteps, std::vector<std::size_t>& points) const
+{
+    constexpr int reach = 32;
+    constexpr std::size_t maxPairedAxes = 24;
+    std::vector<Space::Index> indices(m_space.indices(point).begin(), m_space.indices(point).end());
+    const auto moved = [&](std::size_t axis, int by, auto&& then) {
+        const int from = indices[axis];
+        if (by == 0 || from + by < 0 || from + by >= static_cast<int>(m_space.axes()[axis].values.size()))
+            return;
+        indices[axis] = static_cast<Space::Index>(from + by);
+        then();
+        indices[axis] = static_cast<Space::Index>(from);
+    };
+    const auto add = [&] {
+        if (const auto found = m_space.find(indices))
+            points.push_back(*found);
+    };
+    for (std::size_t axis = 0; axis < indices.size(); ++axis) {
+        for (int by = -reach; by <= reach; ++by)
+            moved(axis, by, add);
+        for (std::size_t other = 0; twoSteps && other < axis && axis < maxPairedAxes; ++other) {
+            for (const int step : {0, 1, 2, 3})
+                moved(axis, step / 2 * 2 - 1, [&] { moved(other, step % 2 * 2 - 1, add); });
+        }
+    }
+}
+
+void Guide::addToPool(const std::vector<std::size_t>& points)
+{
+    std::vector<ModelPoint> described;
+    for (const std::size_t point : points) {
+        if (!m_members.try_emplace(point, m_pool.size()).second)
+            continue;
+        m_pool.push_back({point, static_cast<float>(m_features.expectedSpeed(point)), m_tried.contains(point)});
+        described.push_back(m_features.describe(point));
+    }
+    m_process.extend(described);
+    if (!described.empty())
+        m_weighedTrials = 0;
+}
+
+/// A failure says nothing about speed, so it stays out of the process and only makes its like less promising.
+void Guide::weighFailures()
+{
+    if (m_ledger.failures() == 0)
+        return;
+    if (m_weighedTrials == 0) {
+        for (Member& member : m_pool)
+            member.nearWorking = member.nearFailed = 0;
+        m_weighedTrials = m_points.size() - std::min(m_points.size(), 2 * maxObservations);
+    }
+    for (; m_weighedTrials < m_points.size(); ++m_weighedTrials) {
+        if (!m_points[m_weighedTrials])
+            continue;
+        const bool works = m_ledger.trial(m_weighedTrials).status == Status::Ok;
+        const auto likeness = m_process.likeness(m_members.at(*m_points[m_weighedTrials]));
+        for (std::size_t member = 0; member < m_pool.size(); ++member) {
+            const float square = likeness[member] * likeness[member];
+            const float fourth = square * square;
+            (works ? m_pool[member].nearWorking : m_pool[member].nearFailed) += fourth * fourth;
+        }
+    }
+}
+
+double Guide::leadingSpeed() const
+{
+    double speed = m_process.observed().empty() ? 1 : 0;
+    for (const std::size_t member : m_process.observed())
+        speed = std::max(speed, m_pool[member].expectedSpeed + m_process.mean(member));
+    return speed;
+}
+
+/// The improvement expected of a member, or 0 where it is plainly below `atLeast`.
+double Guide::promise(std::size_t member, double toBeat, double atLeast) const
+{
+    const Member& it = m_pool[member];
+    const double lead = it.expectedSpeed + m_process.mean(member) - toBeat;
+    const double deviation = std::sqrt(m_process.variance(member)) * (m_hasParameters ? 1.0 : 1.0);
+    // An upper bound that spares most members the exact figure.
+    if (lead < 0 && 0.4 * deviation * deviation * deviation < atLeast * (deviation * deviation + 2 * lead * lead))
+        return 0;
+    const double works = (it.nearWorking + 0.1) / (it.nearWorking + it.nearFailed + 0.1);
+    return expectedExcess(lead, deviation) * works * works;
+}
+
+Guide::Proposal Guide::propose(std::size_t count)
+{
+    update();
+    if (std::ranges::all_of(m_pool, &Member::taken) && m_tried.size() < m_space.size()) {
+        m_nextRebuild = 0;
+        update();
+    }
+    // Within a batch each choice counts as observed, so that the next goes elsewhere.
+    const std::optional<GaussianProcess> unchanged = count > 1 ? std::optional(m_process) : std::nullopt;
+    const double noise = std::pow(m_ledger.estimates().deviation, 2);
+    double toBeat = leadingSpeed();
+    Proposal proposal;
+    while (proposal.configurations.size() < count) {
+        // Physics says nothing about parameters, so their search opens at random.
+        const bool atRandom = m_hasParameters && m_process.observed().size() < static_cast<std::size_t>(6.0);
+        std::optional<std::size_t> chosen;
+        double highest = -1;
+        for (std::size_t member = 0; member < m_pool.size(); ++member) {
+            if (m_pool[member].taken)
+                continue;
+            const double score =
+                atRandom ? m_random.fraction() * m_pool[member].expectedSpeed / (1 + m_pool[member].nearFailed)
+                         : promise(member, toBeat, highest);
+            if (score > highest) {
+                highest = score;
+                chosen = member;
+            }
+        }
+        if (!chosen)
+            break;
+        m_pool[*chosen].taken = true;
+        proposal.gain = std::max(proposal.gain, highest);
+        proposal.configurations.push_back(m_space.configuration(m_pool[*chosen].point));
+        if (proposal.configurations.size() < count) {
+            m_process.observe(*chosen, noise);
+            toBeat = leadingSpeed();
+        }
+    }
+    if (unchanged)
+        m_process = *unchanged;
+    return proposal;
+}
+
+std::vector<Belief> Guide::beliefs()
+{
+    update();
+    std::vector<Belief> beliefs = m_ledger.estimates().working;
+    for (Belief& belief : beliefs) {
+        if (!m_points[belief.trial] || m_ledger.traits().exact)
+            continue;
+        const std::size_t member = m_members.at(*m_points[belief.trial]);
+        const double speed = m_pool[member].expectedSpeed + m_process.mean(member);
+        // Far from the lead the model is too coarse to add anything.
+        if (speed > 0.3 && speedOf(belief.value) > 0.3) {
+            belief.value = m_referenceLogMs - std::log(speed) / (m_hasParameters ? 1.0 : 1);
+            belief.variance = m_process.variance(member) / (speed * speed);
+        }
+    }
+    std::ranges::stable_sort(beliefs, {}, &Belief::value);
+    return beliefs;
+}
+
+} // namespace ndtune

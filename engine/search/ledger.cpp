@@ -1,0 +1,196 @@
+#include "engine/search/ledger.h"
+
+#include "engine/base/error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ndtune {
+
+namespace {
+
+/// What a driver takes to enqueue a launch and report on it.
+constexpr double enqueueMs = 0.015;
+
+double left(const std::optional<std::uint64_t>& limit, std::uint64_t used)
+{
+    return limit ? static_cast<double>(*limit - std::min(*limit, used)) : HUGE_VAL;
+}
+
+} // namespace
+
+Ledger::Ledger(const SearchRequest& request, Executor& executor, RunObserver& observer, std::stop_token stop)
+    : m_executor(executor), m_observer(observer), m_stop(std::move(stop)), m_traits(executor.traits())
+{
+    m_run.info = request.info;
+    m_traits.buildSlots = std::max(m_traits.buildSlots, 1U);
+    m_observer.started(m_run.info);
+    for (const Measurement& measurement : request.resumed) {
+        record(measurement, true);
+        m_earlierSeconds = std::max(m_earlierSeconds, measurement.atSeconds);
+    }
+}
+
+const Trial* Ledger::find(const Configuration& configuration) const
+{
+    const auto index = m_run.find(configuration);
+    return index ? &trial(*index) : nullptr;
+}
+
+const Estimates& Ledger::estimates()
+{
+    if (!m_estimates)
+        m_estimates = estimate(m_run, m_traits.exact);
+    return *m_estimates;
+}
+
+/// A resumed search has a new executor, which must see the reference output before it checks any other.
+const Trial* Ledger::referenceToRemake() const
+{
+    if (m_executorHasReference || m_traits.exact)
+        return nullptr;
+    const auto found = std::ranges::find(m_run.trials(), Status::Ok, &Trial::status);
+    return found == m_run.trials().end() ? nullptr : &*found;
+}
+
+bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phase, bool checkAll)
+{
+    if (configurations.empty())
+        return true;
+    std::vector<Launch> batch;
+    if (const Trial* reference = referenceToRemake())
+        batch.push_back({reference->configuration, true});
+    const std::size_t preamble = batch.size();
+    double freshLeft = configurationsLeft();
+    for (const Configuration& configuration : configurations) {
+        const Trial* known = find(configuration);
+        if (static_cast<double>(batch.size()) >= launchesLeft() || (known == nullptr && freshLeft-- < 1))
+            break;
+        // A contender is checked again on its first repeat, since a race need not show every time.
+        const bool again = known != nullptr && phase == Phase::Refine && known->samples.size() == 1;
+        batch.push_back({configuration, checkAll || known == nullptr || again});
+    }
+    if (batch.size() == preamble || (millisecondsLeft() <= 0 && m_run.launches() > 0))
+        return false;
+
+    m_executorHasReference = true;
+    std::stop_source end;
+    const std::stop_callback forward(m_stop, [&end] { end.request_stop(); });
+    std::size_t received = 0;
+    const auto receive = [&](const Outcome& outcome) {
+        record({batch.at(received).configuration, received < preamble ? Phase::WarmUp : phase, outcome, seconds()},
+               false);
+        reportProgress();
+        if (++received < batch.size() && millisecondsLeft() <= 0)
+            end.request_stop();
+    };
+    try {
+        m_executor.launch(batch, receive, end.get_token());
+    } catch (const Stopped&) {
+        if (!end.stop_requested())
+            throw;
+    }
+    if (received < batch.size() && !end.stop_requested())
+        throw Error("the device did not answer every launch");
+    return received == preamble + configurations.size();
+}
+
+void Ledger::record(const Measurement& measurement, bool resumed)
+{
+    const Trial* before = find(measurement.configuration);
+    const bool isFresh = before == nullptr;
+    const bool hadFailed = !isFresh && before->status != Status::Ok;
+    const bool works = trial(m_run.add(measurement)).status == Status::Ok;
+    m_estimates.reset();
+    ++m_phaseLaunches.at(static_cast<std::size_t>(measurement.phase));
+    m_failures += !works && !hadFailed ? 1 : 0;
+
+    const Outcome& outcome = measurement.outcome;
+    if (works && (m_fastestMs == 0 || outcome.ms < m_fastestMs))
+        m_fastestMs = outcome.ms;
+    if (isFresh && m_run.launches() > 1)
+        m_freshMs += (works ? std::min(outcome.ms, 4 * m_fastestMs) : m_fastestMs) + outcome.buildMs +
+                     outcome.firstLaunchMs + outcome.transferMs + outcome.checkMs;
+    if (!isFresh && !outcome.checked)
+        m_repeatMs += outcome.transferMs;
+    double& expected = isFresh ? m_expected.fresh : m_expected.repeats;
+    expected = std::max(0.0, expected - 1);
+    m_observer.measured(measurement, resumed);
+}
+
+void Ledger::reportProgress()
+{
+    const auto costOf = [this](const Work& work) { return work.fresh * freshMs() + work.repeats * repeatMs(); };
+    const auto tried = static_cast<double>(m_run.trials().size());
+    const double done = costOf({tried, static_cast<double>(m_run.launches()) - tried});
+    double toDo = costOf(m_expected);
+    // The clock corrects what the costs leave out, such as round trips.
+    const double msPerCost = seconds() * 1000 / done;
+    toDo = std::min(toDo, std::max(millisecondsLeft(), 0.0) / msPerCost);
+    const bool planned = m_run.trials().size() > 2;
+    if (planned)
+        m_fraction = std::max(m_fraction, std::min(done / (done + toDo), 0.99));
+    m_observer.progressed({.launches = m_run.launches(),
+                           .tried = m_run.trials().size(),
+                           .failed = m_failures,
+                           .candidates = info().space->size(),
+                           .fraction = m_fraction,
+                           .secondsLeft = planned ? std::optional(toDo * msPerCost / 1000) : std::nullopt});
+}
+
+double Ledger::launchesLeft() const
+{
+    return stopped() ? 0 : left(info().budget.maxLaunches, m_run.launches());
+}
+
+double Ledger::configurationsLeft() const
+{
+    return left(info().budget.maxConfigs, m_run.trials().size());
+}
+
+double Ledger::millisecondsLeft() const
+{
+    return (info().budget.maxSeconds.value_or(HUGE_VAL) - seconds()) * 1000;
+}
+
+bool Ledger::affords(const Work& work) const
+{
+    const double ms = m_traits.exact ? 0 : work.fresh * freshMs() + work.repeats * repeatMs() + m_traits.roundTripMs;
+    return work.fresh + work.repeats <= launchesLeft() && work.fresh <= configurationsLeft() && ms < millisecondsLeft();
+}
+
+double Ledger::repeatMs() const
+{
+    const auto repeats = static_cast<double>(m_run.launches() - m_run.trials().size());
+    return 1.2 * m_fastestMs + enqueueMs + m_repeatMs / std::max(repeats, 1.0);
+}
+
+double Ledger::freshMs() const
+{
+    const std::size_t tried = m_run.trials().size();
+    return tried < 2 ? repeatMs() : m_freshMs / static_cast<double>(tried - 1) + enqueueMs;
+}
+
+std::size_t Ledger::batchSize(double eachMs, std::size_t least, std::size_t most) const
+{
+    const double wanted = std::clamp(std::ceil(2.5 * m_traits.roundTripMs / eachMs), static_cast<double>(least),
+                                     static_cast<double>(std::max(least, most)));
+    return static_cast<std::size_t>(std::max(1.0, std::min({wanted, millisecondsLeft() / eachMs / 4, launchesLeft()})));
+}
+
+Run Ledger::finish(Result result)
+{
+    result.seconds = seconds();
+    result.stages = m_executor.stages(result.best);
+    m_observer.progressed({.launches = m_run.launches(),
+                           .tried = m_run.trials().size(),
+                           .failed = m_failures,
+                           .candidates = info().space->size(),
+                           .fraction = result.stopped ? m_fraction : 1,
+                           .secondsLeft = 0});
+    m_run.result = std::move(result);
+    m_observer.finished(m_run);
+    return std::move(m_run);
+}
+
+} // namespace ndtune

@@ -1,0 +1,111 @@
+#include "engine/search/search.h"
+
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+#include "engine/search/contest.h"
+#include "engine/search/effort.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ndtune {
+
+namespace {
+
+std::string describeSpace(const Space& space)
+{
+    std::string text = formatText("{} candidate{}", space.size(), space.size() == 1 ? "" : "s");
+    Configuration lowest;
+    Configuration highest;
+    std::vector<std::string> parts;
+    for (const auto& [name, values] : space.axes()) {
+        if (values.empty())
+            continue;
+        if (name == "lws_x" || name == "lws_y" || name == "lws_z") {
+            const auto axis = static_cast<std::size_t>(name.back() - 'x');
+            lowest.lws[axis] = static_cast<std::uint64_t>(toNumber(values.front()).value_or(0));
+            highest.lws[axis] = static_cast<std::uint64_t>(toNumber(values.back()).value_or(0));
+        } else {
+            parts.push_back(values.size() == 1 ? name + "=" + toString(values.front())
+                                               : formatText("{} values of {}", values.size(), name));
+        }
+    }
+    if (highest.lws != driverChoice)
+        parts.insert(parts.begin(), formatText("local sizes from {} to {}", toString(lowest), toString(highest)));
+    return parts.empty() ? text : text + " (" + join(parts, ", ") + ")";
+}
+
+void logStart(const RunInfo& info, std::size_t resumed, RunObserver& observer)
+{
+    const std::string global = volume(info.rules.gws) > 0 ? "global size " + toString(info.rules.gws) + ", " : "";
+    observer.noted(Severity::Note, formatText("{}: {}mode {}, {}, baseline {}", info.key, global, toString(info.mode),
+                                              describeSpace(*info.space), toString(info.baseline)));
+    for (const auto& [reason, count, example] : info.exclusions)
+        observer.noted(Severity::Note, formatText("  left out {}, such as {}: {}", count, toString(example), reason));
+    if (resumed > 0)
+        observer.noted(Severity::Note, formatText("  going on from {} launches in the journal", resumed));
+}
+
+/// A resumed search that had reached its confirmation stays there, unless it now has a budget with room for more.
+bool hasExplored(Contest& contest)
+{
+    const Ledger& ledger = contest.ledger;
+    const bool hasRoom =
+        exploresToBudget(ledger.info()) && ledger.run().trials().size() < ledger.info().space->size() &&
+        ledger.affords({1, std::min(2 * maxPairs(ledger), 0.5 * static_cast<double>(ledger.run().launches()))});
+    return challengerUnderTest(contest) && !hasRoom;
+}
+
+Result decide(Contest& contest, const SearchRequest& request)
+{
+    auto failure = establishBaseline(contest);
+    if (!failure && !hasExplored(contest)) {
+        if (request.info.mode == Mode::Auto)
+            explore(contest, request.hints);
+        else
+            walk(contest);
+        refine(contest);
+    }
+    // The baseline may have failed since, and then the origin takes over or the search fails.
+    while (!failure) {
+        Result result = confirm(contest);
+        const Trial* baseline = contest.ledger.find(contest.baseline);
+        if (baseline == nullptr || baseline->status == Status::Ok) {
+            review(contest, result);
+            return result;
+        }
+        failure = establishBaseline(contest);
+    }
+    return {.verdict = Verdict::Failed,
+            .best = contest.baseline,
+            .baseline = contest.baseline,
+            .failure = *failure,
+            .stopped = contest.ledger.stopped()};
+}
+
+} // namespace
+
+Run search(const SearchRequest& request, Executor& executor, RunObserver& observer, const std::stop_token& stop)
+{
+    Contest contest(request, executor, observer, stop);
+    logStart(request.info, request.resumed.size(), observer);
+    Result result = decide(contest, request);
+    result.warnings = std::move(contest.warnings);
+    return contest.ledger.finish(std::move(result));
+}
+
+std::uint64_t expectedLaunches(const RunInfo& info)
+{
+    constexpr double usualRepeats = 50;
+    constexpr double usualRounds = 10;
+    auto configurations = static_cast<double>(info.space->size());
+    if (info.budget.maxConfigs)
+        configurations = std::min(configurations, static_cast<double>(*info.budget.maxConfigs));
+    if (info.mode == Mode::Auto && !info.budget.maxLaunches && !info.budget.maxConfigs)
+        configurations = std::min(configurations, usualConfigurations(info, hasParameters(*info.space) ? 100 : 2));
+    const double launches =
+        2 + configurations * (info.mode == Mode::Full ? usualRounds : 1) + std::min(usualRepeats, 8 * configurations);
+    return std::min(static_cast<std::uint64_t>(launches), info.budget.maxLaunches.value_or(UINT64_MAX));
+}
+
+} // namespace ndtune
