@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/problem/plan.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace ndtune {
+
+// What a buffer or an image holds at the start. Faults throw InputError.
+
+/// One scalar's bytes, where the whole content repeats them.
+std::optional<std::string> uniformContent(const MemorySpec& memory, const MemoryPlan& plan);
+
+/// The same memory always gets the same content, and a longer one starts as a shorter one does.
+std::string initialContent(const MemorySpec& memory, const MemoryPlan& plan);
+
+/// A PNG, JPEG, .npy or raw file as the memory's bytes.
+std::string fileContent(const InputFile& file, const MemorySpec& memory, const MemoryPlan& plan);
+
+/// The width and height of a picture file, or of a NumPy array that is shaped like one.
+std::optional<std::pair<std::uint64_t, std::uint64_t>> pictureShapeOf(const InputFile& file);
+
+} // namespace ndtune

@@ -1,0 +1,126 @@
+#include "engine/problem/picturefile.h"
+
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+
+#include <algorithm>
+#include <climits>
+#include <memory>
+
+// Compiled in and kept private, so that the programs need no further library and clash with no application's copy.
+#pragma GCC diagnostic ignored "-Wunused-function"
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#include <stb/stb_image.h>
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBI_WRITE_NO_STDIO
+#include <stb/stb_image_write.h>
+
+namespace ndtune {
+
+namespace {
+
+const stbi_uc* dataOf(std::string_view bytes)
+{
+    return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+[[noreturn]] void failToDecode(const std::string& path)
+{
+    const char* reason = stbi_failure_reason();
+    throw InputError(
+        path, 0,
+        formatText("is a damaged or unsupported picture ({})", reason != nullptr ? reason : "no reason given"));
+}
+
+/// The two source pixels around a target pixel's centre, and the second one's weight out of 256.
+struct Blend {
+    std::uint64_t first;
+    std::uint64_t second;
+    unsigned weight;
+};
+
+Blend blendAt(std::uint64_t at, std::uint64_t from, std::uint64_t to)
+{
+    const double centre =
+        std::max(0.0, (static_cast<double>(at) + 0.5) * static_cast<double>(from) / static_cast<double>(to) - 0.5);
+    const auto first = static_cast<std::uint64_t>(centre);
+    return {first, std::min(first + 1, from - 1), static_cast<unsigned>((centre - static_cast<double>(first)) * 256)};
+}
+
+} // namespace
+
+bool isPictureFile(std::string_view bytes)
+{
+    return bytes.starts_with("\x89PNG\r\n\x1a\n") || bytes.starts_with("\xff\xd8\xff");
+}
+
+std::pair<std::uint64_t, std::uint64_t> pictureFileShape(std::string_view bytes, const std::string& path)
+{
+    int width = 0;
+    int height = 0;
+    if (bytes.size() > INT_MAX ||
+        stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr) == 0)
+        failToDecode(path);
+    const std::pair shape{static_cast<std::uint64_t>(width), static_cast<std::uint64_t>(height)};
+    if (shape.first * shape.second > maxPicturePixels)
+        throw InputError(path, 0,
+                         formatText("is {}x{}, more than the limit of {} pixels", width, height, maxPicturePixels));
+    return shape;
+}
+
+Picture decodePictureFile(std::string_view bytes, const std::string& path)
+{
+    pictureFileShape(bytes, path);
+    int width = 0;
+    int height = 0;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr, 4),
+        stbi_image_free);
+    if (!pixels)
+        failToDecode(path);
+    Picture picture{static_cast<std::uint64_t>(width), static_cast<std::uint64_t>(height), {}};
+    picture.rgba.assign(reinterpret_cast<const char*>(pixels.get()), picture.width * picture.height * 4);
+    return picture;
+}
+
+std::string encodePng(const Picture& picture)
+{
+    std::string png;
+    const auto append = [](void* target, void* data, int size) {
+        static_cast<std::string*>(target)->append(static_cast<const char*>(data), static_cast<std::size_t>(size));
+    };
+    if (picture.width * picture.height > maxPicturePixels ||
+        stbi_write_png_to_func(append, &png, static_cast<int>(picture.width), static_cast<int>(picture.height), 4,
+                               picture.rgba.data(), 0) == 0)
+        throw Error(formatText("a picture of {}x{} is too large for a PNG", picture.width, picture.height));
+    return png;
+}
+
+Picture scalePicture(const Picture& picture, std::uint64_t width, std::uint64_t height)
+{
+    Picture scaled{width, height, std::string(width * height * 4, '\0')};
+    char* target = scaled.rgba.data();
+    for (std::uint64_t y = 0; y < height; ++y) {
+        const Blend rows = blendAt(y, picture.height, height);
+        for (std::uint64_t x = 0; x < width; ++x) {
+            const Blend columns = blendAt(x, picture.width, width);
+            for (std::uint64_t channel = 0; channel < 4; ++channel) {
+                const auto along = [&](std::uint64_t row) {
+                    const auto* line = dataOf(picture.rgba) + row * picture.width * 4 + channel;
+                    return line[columns.first * 4] * (256 - columns.weight) + line[columns.second * 4] * columns.weight;
+                };
+                *target++ = static_cast<char>(
+                    (along(rows.first) * (256 - rows.weight) + along(rows.second) * rows.weight + 32768) >> 16);
+            }
+        }
+    }
+    return scaled;
+}
+
+} // namespace ndtune

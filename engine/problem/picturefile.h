@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/problem/bufferdata.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ndtune {
+
+inline constexpr std::uint64_t maxPicturePixels = 1 << 28;
+
+/// Whether the bytes begin as a PNG or a JPEG does.
+bool isPictureFile(std::string_view bytes);
+
+// These throw InputError, naming `path`.
+std::pair<std::uint64_t, std::uint64_t> pictureFileShape(std::string_view bytes, const std::string& path);
+Picture decodePictureFile(std::string_view bytes, const std::string& path);
+
+std::string encodePng(const Picture& picture);
+
+/// Bilinear.
+Picture scalePicture(const Picture& picture, std::uint64_t width, std::uint64_t height);
+
+} // namespace ndtune

@@ -1,0 +1,252 @@
+#include "engine/base/files.h"
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+#include "engine/problem/content.h"
+#include "engine/problem/plan.h"
+#include "engine/problem/reading.h"
+#include "engine/space/space.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace ndtune {
+
+namespace {
+
+constexpr std::uint64_t maxProblemBytes = 4 << 20;
+
+std::string listOf(const std::vector<Value>& values)
+{
+    std::vector<std::string> texts;
+    for (const Value& value : values)
+        texts.push_back(toString(value));
+    return join(texts, ", ");
+}
+
+void declare(const Node& node, const Expression& meaning, Names& names)
+{
+    if (!isIdentifier(node.key))
+        node.fail(inQuotes(node.key) + " is not a name: use letters, digits and _");
+    // The device's facts give way to the user's names, so that adding one breaks no file.
+    const auto* fixed = std::ranges::find(slots::fixedNames, node.key);
+    const bool isLaunchName = fixed < slots::fixedNames.begin() + slots::sliceNumber || node.key == "wbsm";
+    if (isLaunchName || (names.contains(node.key) && fixed == slots::fixedNames.end()))
+        node.fail("the name " + inQuotes(node.key) + " is taken");
+    names[node.key] = meaning;
+}
+
+std::vector<Value> readChoices(const Node& node)
+{
+    std::vector<Value> values;
+    std::set<Value> seen;
+    for (const Node& item : node.itemsOrSelf()) {
+        if (!std::isfinite(toNumber(item.scalar()).value_or(0)))
+            item.fail(inQuotes(node.key) + " takes only finite numbers");
+        if (seen.insert(item.scalar()).second)
+            values.push_back(item.scalar());
+    }
+    if (values.empty() || values.size() > Space::maxAxisValues)
+        node.fail(formatText("{} needs from 1 to {} values", inQuotes(node.key), Space::maxAxisValues));
+    return values;
+}
+
+/// The choice that a setting spells, if any.
+std::optional<Value> findChoice(const std::vector<Value>& choices, const std::string& setting)
+{
+    const auto number = toNumber(parseValue(setting));
+    for (const Value& choice : choices) {
+        if (toString(choice) == setting || (number && toNumber(choice) == number))
+            return choice;
+    }
+    return std::nullopt;
+}
+
+void readSizes(const Node& root, Names& names, Problem& problem)
+{
+    for (const Node& node : root.entriesOf("sizes")) {
+        const Expression written = node.expression(names, slots::none);
+        Value value = written.integer();
+        if (const auto setting = problem.settings.find(node.key); setting != problem.settings.end())
+            value = Expression::parse(setting->second, {}, {"--set " + node.key}).integer();
+        declare(node, Expression::constant(value), names);
+        problem.sizeNames.push_back(node.key);
+        problem.sizes[node.key] = value;
+    }
+    for (const Node& node : root.entriesOf("variants")) {
+        const auto& choices = problem.variants.emplace_back(Variant{node.key, readChoices(node)}).choices;
+        const auto setting = problem.settings.find(node.key);
+        const auto value = setting == problem.settings.end() ? choices.front() : findChoice(choices, setting->second);
+        if (!value)
+            throw InputError(
+                formatText("{} is one of {}, not {}", node.key, listOf(choices), inQuotes(setting->second)));
+        declare(node, Expression::constant(*value), names);
+        problem.sizes[node.key] = *value;
+    }
+}
+
+void readParameters(const Node& root, Names& names, Problem& problem)
+{
+    for (const Node& node : root.entriesOf("parameters")) {
+        if (problem.parameters.size() == slots::maxParameters)
+            node.fail(formatText("there are more than the limit of {} parameters", slots::maxParameters));
+        const bool conditional = node.kind == Node::Kind::Table;
+        if (conditional)
+            node.allowKeys("values when");
+        Parameter parameter{.name = node.key, .listed = readChoices(conditional ? node.at("values") : node)};
+        parameter.values = parameter.listed;
+        if (const auto setting = problem.settings.find(node.key); setting != problem.settings.end()) {
+            const Value typed = parseValue(setting->second);
+            const auto listed = findChoice(parameter.listed, setting->second);
+            if (!listed && (typed.index() != parameter.listed.front().index() || !toNumber(typed)))
+                throw InputError(formatText("{} takes values like {}, not {}", node.key, listOf(parameter.listed),
+                                            inQuotes(setting->second)));
+            parameter.values = {listed.value_or(typed)};
+            parameter.pinned = true;
+        } else if (conditional && !node.expressionOf("when", names, slots::none).holds()) {
+            parameter.values.resize(1);
+        }
+        declare(node, Expression::variable(slots::firstParameter + problem.parameters.size()), names);
+        problem.parameters.push_back(std::move(parameter));
+    }
+}
+
+void readRules(const Node& root, const Names& names, Problem& problem)
+{
+    for (const Node& node : root.itemsOf("constraints"))
+        problem.constraints.push_back(node.expression(names, slots::configuration));
+    const Slots known = slots::configuration & ~slots::parameters;
+    for (const Node& node : root.itemsOf("requires")) {
+        node.allowKeys("that extension message when");
+        problem.requirements.push_back(
+            {node.place, node.expressionOf("when", names, known), node.expressionOf("that", names, known),
+             node.templateOf("extension", names, slots::none).expand(), node.templateOf("message", names, known)});
+    }
+    if (root.find("tune") != nullptr)
+        problem.joint = root.wordOf("tune", {"joint", "stages"}) == "joint";
+    if (const Node* metric = root.find("metric")) {
+        metric->allowKeys("unit work");
+        problem.metricUnit = metric->at("unit").text();
+        problem.metricWork = metric->at("work").expression(names, known);
+    }
+}
+
+void checkSettings(const Problem& problem)
+{
+    std::vector<std::string> known = problem.sizeNames;
+    for (const auto& variant : problem.variants)
+        known.push_back(variant.name);
+    for (const auto& parameter : problem.parameters)
+        known.push_back(parameter.name);
+    for (const auto& [name, value] : problem.settings) {
+        if (std::ranges::count(known, name) == 0)
+            throw InputError(
+                problem.path, 0,
+                formatText("there is no setting {}; {}", inQuotes(name),
+                           known.empty() ? "the problem has none" : "the settings are " + join(known, ", ")));
+    }
+}
+
+void checkInputs(const Problem& problem)
+{
+    std::vector<std::string> known;
+    for (const auto& memory : problem.memory)
+        known.push_back(memory.name);
+    for (const auto& [name, file] : problem.inputs) {
+        if (!problem.findMemory(name))
+            throw InputError(
+                problem.path, 0,
+                formatText("there is no buffer {}; the buffers are {}", inQuotes(name), join(known, ", ")));
+    }
+}
+
+void nameConfigurations(const Node& root, const Names& names, Problem& problem)
+{
+    problem.configId = root.templateOf("config_id", names, slots::none).expand();
+    if (problem.configId.empty()) {
+        problem.configId = problem.stages.front().kernel.expand(problem.variables({}));
+        for (const auto& name : problem.sizeNames)
+            problem.configId += "_" + toString(problem.sizes.at(name));
+        for (const auto& variant : problem.variants)
+            problem.configId += "_" + toString(problem.sizes.at(variant.name));
+    }
+    // A variant that leaves one stage of a pipeline must not change that stage's key.
+    const bool pipeline =
+        root.at("stages").children.size() > 1 || root.at("stages").children[0].find("for_each") != nullptr;
+    std::set<std::string> taken;
+    for (StageSpec& stage : problem.stages) {
+        if (stage.configId.empty())
+            stage.configId = problem.configId + (pipeline ? "_" + stage.name : "");
+        if (stage.configId.find_first_of(";\n\t") != std::string::npos || printable(stage.configId) != stage.configId)
+            stage.place.fail("the config id " + inQuotes(stage.configId) +
+                             " holds a semicolon or a control character, which a table cannot");
+        if (!taken.insert(stage.configId).second)
+            stage.place.fail("two stages have the config id " + inQuotes(stage.configId));
+    }
+}
+
+Problem readProblem(const Node& root, const ProblemRequest& request, FileStore files)
+{
+    if (const Node* format = root.find("format");
+        format != nullptr && format->expression({}, slots::none).count({}, 1) > Problem::formatVersion)
+        format->fail(formatText("this is format {}, and this release of NDTune reads up to {}; please upgrade",
+                                toString(format->value), Problem::formatVersion));
+    root.allowKeys(
+        "format description config_id sizes variants parameters derived defines constraints requires options "
+        "include_dirs tune metric buffers images samplers stages");
+    Problem problem{
+        .path = request.path, .settings = request.settings, .inputs = request.inputs, .files = std::move(files)};
+    if (const Node* description = root.find("description"))
+        problem.description = description->text();
+
+    Names names;
+    for (std::size_t slot = 0; slot < slots::firstParameter; ++slot)
+        names[slots::fixedNames[slot]] = Expression::variable(slot);
+    readSizes(root, names, problem);
+    readParameters(root, names, problem);
+    checkSettings(problem);
+    for (const Node& node : root.entriesOf("derived"))
+        declare(node, node.expression(names, slots::all), names);
+    readRules(root, names, problem);
+    problem.checkRequirements(nullptr);
+    readMemory(root, names, problem);
+    checkInputs(problem);
+    readStages(root, names, problem);
+    nameConfigurations(root, names, problem);
+    return problem;
+}
+
+/// The settings with the sizes that the user's pictures imply.
+std::map<std::string, std::string> settingsForPictures(const Problem& problem)
+{
+    auto settings = problem.settings;
+    for (const auto& [name, path] : problem.inputs) {
+        const std::size_t index = *problem.findMemory(name);
+        const MemorySpec& memory = problem.memory[index];
+        const auto shape = pictureShapeOf(memory.file);
+        if (!shape || planMemory(problem, index, problem.variables({})).layout.empty())
+            continue;
+        const std::string width = memory.width ? memory.width.text() : "width";
+        const std::string height = memory.height ? memory.height.text() : "height";
+        if (std::ranges::count(problem.sizeNames, width) > 0)
+            settings.try_emplace(width, std::to_string(shape->first));
+        if (std::ranges::count(problem.sizeNames, height) > 0)
+            settings.try_emplace(height, std::to_string(shape->second));
+    }
+    return settings;
+}
+
+} // namespace
+
+Problem loadProblem(const ProblemRequest& request, FileStore files)
+{
+    const Node root =
+        parseToml(decodeText(*files.read(request.path, maxProblemBytes).bytes, request.path), request.path);
+    Problem problem = readProblem(root, request, std::move(files));
+    const auto settings = settingsForPictures(problem);
+    if (settings == request.settings)
+        return problem;
+    return readProblem(root, {request.path, settings, request.inputs}, std::move(problem.files));
+}
+
+} // namespace ndtune
