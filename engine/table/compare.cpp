@@ -1,7 +1,7 @@
 #include "engine/table/compare.h"
 
-#include "engine/table/columns.h"
 #include "engine/table/dialect.h"
+#include "engine/table/edits.h"
 
 #include <algorithm>
 #include <map>
@@ -68,6 +68,35 @@ Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect)
     for (auto& [index, conflict] : conflicts)
         merge.conflicts.push_back(std::move(conflict));
     return merge;
+}
+
+CatchUp catchUp(const Table& base, const Table& mine, const Table& theirs)
+{
+    const auto rowIn = [](const Table& table, const Row& like) {
+        const auto index = table.indexOf(like.key, table.dialect() == Dialect::Json ? like.device : "");
+        return index ? std::optional(table.row(*index)) : std::nullopt;
+    };
+    CatchUp result;
+    PatchBuilder builder(mine);
+    for (const Row& row : theirs.rowsInEffect()) {
+        const auto old = rowIn(base, row);
+        const auto own = rowIn(mine, row);
+        if (old != row && own == old)
+            builder.put(row);
+        else if (old != row && own != row)
+            ++result.conflicts;
+    }
+    for (std::size_t index = 0; index < mine.size(); ++index) {
+        const auto old = rowIn(base, mine.row(index));
+        if (!old || rowIn(theirs, *old))
+            continue;
+        if (rowIn(mine, *old) == old)
+            builder.remove(index);
+        else
+            result.conflicts += mine.isInEffect(index);
+    }
+    result.patch = builder.patch();
+    return result;
 }
 
 } // namespace ndtune

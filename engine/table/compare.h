@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/table/table.h"
+#include "engine/table/layout.h"
 
 namespace ndtune {
 
@@ -42,5 +42,13 @@ struct Merge {
 
 /// The rows in effect of all the tables, as the dialect holds them. Of rows that launch alike, a verified one is kept.
 Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect);
+
+struct CatchUp {
+    TablePatch patch;
+    std::size_t conflicts = 0; ///< rows that both changed, and that stay as in `mine`
+};
+
+/// Makes in `mine` the changes that lead from `base` to `theirs`.
+CatchUp catchUp(const Table& base, const Table& mine, const Table& theirs);
 
 } // namespace ndtune

@@ -26,4 +26,6 @@ ndtune_require_header(xxhash.h libxxhash-dev)
 if(NDTUNE_GUI)
     find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport)
     find_package(QCustomPlotQt6 REQUIRED)
+    # Qt 6.4's moc cannot parse libstdc++'s <concepts>, so it is told that it has read it.
+    list(APPEND CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 endif()

@@ -1,0 +1,236 @@
+#include "gui/table/tablegrid.h"
+
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPainter>
+#include <QScrollBar>
+
+#include <algorithm>
+
+namespace ndtune {
+
+TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m_model(model)
+{
+    setModel(&model);
+    setObjectName("tableGrid");
+    setAccessibleName(tr("Tuning table"));
+    setWordWrap(false);
+    setTextElideMode(Qt::ElideRight);
+    setAlternatingRowColors(true);
+    setShowGrid(false);
+    setIconSize({14, 14});
+    setTabKeyNavigation(false);
+    setHorizontalScrollMode(ScrollPerPixel);
+    setMinimumHeight(3 * fontMetrics().height());
+    verticalHeader()->setMinimumSectionSize(1);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    verticalHeader()->setHighlightSections(false);
+
+    QHeaderView* header = horizontalHeader();
+    header->setStretchLastSection(true);
+    header->setHighlightSections(false);
+    header->setSectionsMovable(true);
+    header->setResizeContentsPrecision(100);
+    header->setContextMenuPolicy(Qt::CustomContextMenu);
+    // A click on a title sorts, and does not select the column.
+    disconnect(header, SIGNAL(sectionPressed(int)), this, nullptr);
+    disconnect(header, SIGNAL(sectionEntered(int)), this, nullptr);
+    connect(header, &QHeaderView::sectionClicked, this, &TableGrid::sortByClick);
+    connect(header, &QWidget::customContextMenuRequested, this, &TableGrid::showColumnMenu);
+
+    connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
+        if (!m_model.rowOn(index.row()))
+            m_model.toggleGroup(index.row());
+    });
+    connect(&model, &TableModel::modelAboutToBeReset, this, [this] { m_scroll = verticalScrollBar()->value(); });
+    connect(&model, &TableModel::modelReset, this, [this] {
+        fitColumns();
+        updateGeometries();
+        verticalScrollBar()->setValue(m_scroll);
+        applySelection();
+    });
+    fitColumns();
+}
+
+void TableGrid::setQuery(const RowQuery& query)
+{
+    finishTyping();
+    if (m_model.isCurrent())
+        m_toSelect = selectedRows();
+    horizontalHeader()->setSortIndicatorShown(query.sortBy.has_value());
+    horizontalHeader()->setSortIndicator(query.sortBy ? static_cast<int>(*query.sortBy) : -1,
+                                         query.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    m_model.setQuery(query);
+}
+
+void TableGrid::sortByClick(int column)
+{
+    // Up, then down, then the file's order.
+    RowQuery query = m_model.query();
+    const bool again = query.sortBy == static_cast<Column>(column);
+    const bool unsorted = column == TableModel::checkColumn || (again && query.descending);
+    query.sortBy = unsorted ? std::nullopt : std::optional(static_cast<Column>(column));
+    query.descending = again && !unsorted;
+    setQuery(query);
+}
+
+bool TableGrid::suits(int section) const
+{
+    using enum Column;
+    const Table& table = m_model.table();
+    const auto column = static_cast<Column>(section);
+    if (section == TableModel::checkColumn || column <= Z)
+        return true;
+    if (!hasColumn(table.dialect(), column))
+        return false;
+    if (const auto chosen = m_chosenColumns.find(section); chosen != m_chosenColumns.end())
+        return chosen->second;
+    if (table.dialect() != Dialect::Json || column == Parameters || column == Kernel || column == Origin)
+        return true;
+    if (column == Dimensions || column == GlobalSize || column == Driver || column == SourceHash)
+        return false;
+    // A JSON table has more columns than fit, so those that say nothing stay out of the way.
+    const std::string blank = cellText(Row(), column);
+    for (std::size_t row = 0; row < table.size(); row += 1 + table.size() / 1000) {
+        if (cellText(table.row(row), column) != blank)
+            return true;
+    }
+    return false;
+}
+
+void TableGrid::fitColumns()
+{
+    const int digit = fontMetrics().horizontalAdvance('0');
+    for (int column = 0; column <= TableModel::checkColumn; ++column) {
+        setColumnHidden(column, !suits(column));
+        if (isColumnHidden(column) || column == TableModel::checkColumn)
+            continue;
+        // Columns only grow, so that they keep still during filtering, and one that the user has sized stays so.
+        int& fitted = m_fittedWidths[column];
+        if (fitted != 0 && fitted != columnWidth(column))
+            continue;
+        const int least = column == 0 ? 30 * digit : 6 * digit;
+        const int most = column == 0 ? 62 * digit : 26 * digit;
+        const int wanted = std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column)) + 2 * digit;
+        fitted = std::max(fitted, std::clamp(wanted, least, most));
+        setColumnWidth(column, fitted);
+    }
+}
+
+void TableGrid::showColumnMenu(const QPoint& position)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (int section = static_cast<int>(Column::Wbsm); section < TableModel::checkColumn; ++section) {
+        const auto column = static_cast<Column>(section);
+        if (!hasColumn(m_model.table().dialect(), column))
+            continue;
+        QAction* action = menu->addAction(infoOf(column).title, this, [this, section](bool shown) {
+            m_chosenColumns[section] = shown;
+            fitColumns();
+        });
+        action->setCheckable(true);
+        action->setChecked(!isColumnHidden(section));
+    }
+    menu->popup(horizontalHeader()->mapToGlobal(position));
+}
+
+std::vector<int> TableGrid::shownColumns() const
+{
+    std::vector<int> columns;
+    for (int place = 0; place <= TableModel::checkColumn; ++place) {
+        const int column = horizontalHeader()->logicalIndex(place);
+        if (column != TableModel::checkColumn && !isColumnHidden(column))
+            columns.push_back(column);
+    }
+    return columns;
+}
+
+std::vector<int> TableGrid::selectedLines(std::optional<int> column) const
+{
+    // By ranges: a list of a million rows' indices would take seconds.
+    std::vector<bool> selected(m_model.rowCount());
+    for (const auto& range : selectionModel()->selection()) {
+        if (!column || (range.left() <= *column && *column <= range.right()))
+            std::fill(selected.begin() + range.top(), selected.begin() + range.bottom() + 1, true);
+    }
+    std::vector<int> lines;
+    for (int line = 0; line < static_cast<int>(selected.size()); ++line) {
+        if (selected[line] && m_model.rowOn(line))
+            lines.push_back(line);
+    }
+    return lines;
+}
+
+std::vector<std::size_t> TableGrid::selectedRows(std::optional<int> column) const
+{
+    std::vector<std::size_t> rows;
+    for (const int line : m_model.isCurrent() ? selectedLines(column) : std::vector<int>())
+        rows.push_back(*m_model.rowOn(line));
+    return rows;
+}
+
+std::optional<std::size_t> TableGrid::currentRow() const
+{
+    return m_model.isCurrent() ? m_model.rowOn(currentIndex().row()) : std::nullopt;
+}
+
+void TableGrid::selectRows(std::vector<std::size_t> rows)
+{
+    m_toSelect = std::move(rows);
+    applySelection();
+}
+
+void TableGrid::applySelection()
+{
+    if (!m_toSelect || !m_model.isCurrent())
+        return;
+    std::vector<bool> wanted(m_model.table().size());
+    for (const std::size_t row : *m_toSelect) {
+        if (row < wanted.size())
+            wanted[row] = true;
+    }
+    m_toSelect.reset();
+    const auto isWanted = [&](int line) { return m_model.rowOn(line) && wanted[*m_model.rowOn(line)]; };
+    // Qt takes quadratic time over scattered ranges.
+    constexpr int maxRanges = 2000;
+    QItemSelection selection;
+    for (int line = 0; line < m_model.rowCount() && selection.size() < maxRanges; ++line) {
+        const int first = line;
+        while (isWanted(line))
+            ++line;
+        if (line > first)
+            selection.select(m_model.index(first, 0), m_model.index(line - 1, TableModel::checkColumn));
+    }
+    if (selection.isEmpty() || selection.size() == maxRanges)
+        return clearSelection();
+    selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+    scrollTo(currentIndex());
+}
+
+void TableGrid::finishTyping()
+{
+    const auto editors = viewport()->findChildren<QLineEdit*>();
+    if (state() != EditingState || editors.isEmpty())
+        return;
+    commitData(editors.last());
+    closeEditor(editors.last(), QAbstractItemDelegate::NoHint);
+}
+
+void TableGrid::paintEvent(QPaintEvent* event)
+{
+    QTableView::paintEvent(event);
+    if (m_model.rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(palette().color(QPalette::PlaceholderText));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter,
+                     m_model.table().size() > 0
+                         ? tr("No row matches.")
+                         : tr("No rows yet. Tune a kernel and add its result, or open a table."));
+}
+
+} // namespace ndtune

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/table/query.h"
+
+#include <QAbstractTableModel>
+
+#include <atomic>
+#include <set>
+
+namespace ndtune {
+
+class TableDocument;
+class TableWorker;
+
+/// A document's rows as a query shows them, under the headings of their groups. Its columns are those of Column, and
+/// then the checks. A large table is sorted and checked on the worker, and the old order shows until that is done.
+class TableModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    static constexpr int checkColumn = ndtune::columnCount;
+
+    struct Problems {
+        std::size_t errors = 0; ///< rows, each counted once
+        std::size_t warnings = 0;
+    };
+
+    TableModel(TableDocument& document, TableWorker& worker, QObject* parent);
+
+    const RowQuery& query() const { return m_query; }
+    void setQuery(const RowQuery& query);
+    const CheckContext& context() const { return *m_context; }
+    void setContext(std::shared_ptr<const CheckContext> context);
+
+    /// Whether the lines are those of the document's present table and the query.
+    bool isCurrent() const { return !m_waiting; }
+    const Table& table() const { return *m_table; }
+    std::size_t matches() const { return m_selection.indices.size(); }
+    Problems problems() const { return m_problems; }
+    /// The table's row on a line; nothing for a group's heading.
+    std::optional<std::size_t> rowOn(int line) const;
+    void toggleGroup(int line);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
+    /// Only asks for the edit, which may reach more cells or be refused.
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+signals:
+    void editRequested(const QModelIndex& index, const QString& text);
+    void problemsCounted();
+
+private:
+    void documentChanged(const TablePatch& patch);
+    void refresh();
+    void show(std::shared_ptr<const Table> table, RowSelection selection);
+    void countProblems();
+    void repaintAll();
+    QVariant groupData(const RowSelection::Group& group, int role) const;
+    QVariant checkData(std::size_t row, bool asText, int role) const;
+
+    TableDocument& m_document;
+    TableWorker& m_worker;
+    std::shared_ptr<const Table> m_table;
+    std::shared_ptr<const CheckContext> m_context = std::make_shared<const CheckContext>();
+    RowQuery m_query;
+    RowSelection m_selection;
+    std::vector<std::int32_t> m_lines; ///< a row's index, or -1 minus a group's
+    std::set<std::string> m_collapsed;
+    Problems m_problems;
+    bool m_waiting = false;
+    // Numbered, so that the worker skips a request which a later one has overtaken.
+    std::shared_ptr<std::atomic<unsigned>> m_lastRefresh = std::make_shared<std::atomic<unsigned>>();
+    std::shared_ptr<std::atomic<unsigned>> m_lastCount = std::make_shared<std::atomic<unsigned>>();
+};
+
+} // namespace ndtune

@@ -1,0 +1,229 @@
+#include "gui/table/tabletools.h"
+
+#include "engine/base/text.h"
+#include "engine/qt/qtext.h"
+#include "engine/table/devices.h"
+#include "engine/table/dialect.h"
+#include "gui/table/comparedialog.h"
+#include "gui/table/replacebar.h"
+#include "gui/table/tablepage.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace ndtune {
+
+namespace {
+
+using Snapshot = std::shared_ptr<const Table>;
+
+/// A small form that deletes itself, with a line of explanation under its fields.
+class FormDialog : public QDialog {
+public:
+    FormDialog(TablePage& page, const QString& title, const std::vector<std::pair<QString, QWidget*>>& fields)
+        : QDialog(&page), m_note(new QLabel)
+    {
+        setAttribute(Qt::WA_DeleteOnClose);
+        setWindowTitle(title);
+        setMinimumWidth(520);
+        m_note->setTextFormat(Qt::PlainText);
+        m_note->setWordWrap(true);
+        m_note->setAlignment(Qt::AlignTop);
+        auto* form = new QFormLayout;
+        for (const auto& [label, field] : fields)
+            form->addRow(label, field);
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        auto* layout = new QVBoxLayout(this);
+        layout->addLayout(form);
+        layout->addWidget(m_note, 1);
+        layout->addWidget(buttons);
+    }
+
+    void setNote(const QString& text)
+    {
+        m_note->setText(text);
+        resize(width(), std::max(height(), layout()->totalHeightForWidth(width())));
+    }
+
+private:
+    QLabel* m_note;
+};
+
+struct PreparedEdit {
+    TablePatch patch;
+    QString report;
+};
+
+/// Makes the patch on the worker, and applies it unless the table has changed since `table` was taken.
+void editOnWorker(TablePage& page, const Snapshot& table, const QString& name, std::function<PreparedEdit()> prepare)
+{
+    const auto apply = [&page, table, name](const PreparedEdit& prepared) {
+        if (page.document().table() != table)
+            page.postError(TablePage::tr("The table changed in the meantime, so nothing was done. Please try again."));
+        else if (page.edit(name, [&] { return prepared.patch; }))
+            page.post({Finding::Level::Note, prepared.report});
+    };
+    page.document().worker().run(&page, std::move(prepare), apply,
+                                 [&page](const QString& cause) { page.postError(cause); });
+}
+
+QString lossesOf(const std::vector<std::string>& dropped, const std::vector<std::string>& warnings = {})
+{
+    QString text = dropped.empty() ? TablePage::tr("No row or value is dropped.")
+                                   : TablePage::tr("It drops %1.").arg(toQt(join(dropped, "; ")));
+    for (const auto& warning : warnings)
+        text += TablePage::tr(" Note that %1.").arg(toQt(warning));
+    return text;
+}
+
+} // namespace
+
+void setCellsByDialog(TablePage& page)
+{
+    auto* column = new QComboBox;
+    listEditableColumns(*column, page.table().dialect());
+    column->removeItem(column->findData(static_cast<int>(Column::Key)));
+    column->setCurrentIndex(std::max(0, column->findData(page.grid().currentIndex().column())));
+    auto* value = new QLineEdit;
+    auto* dialog = new FormDialog(page, TablePage::tr("Set a Column"),
+                                  {{TablePage::tr("&Column:"), column}, {TablePage::tr("&Value:"), value}});
+    dialog->setNote(TablePage::tr("For the selected %1.").arg(toQt(countOf(page.grid().selectedRows().size()))));
+    QObject::connect(dialog, &QDialog::accepted, &page, [&page, column, value] {
+        page.setCells(page.grid().selectedRows(), static_cast<Column>(column->currentData().toInt()), value->text());
+    });
+    value->setFocus();
+    dialog->open();
+}
+
+void convertPage(TablePage& page, Dialect dialect)
+{
+    const Snapshot table = page.document().table();
+    editOnWorker(page, table, TablePage::tr("Convert"), [table, dialect] {
+        const Conversion result = convert(*table, dialect);
+        return PreparedEdit{patchToBecome(*table, result.table),
+                            TablePage::tr("The table is now clean %1. %2")
+                                .arg(toQt(dialectTitle(dialect)), lossesOf(result.dropped, result.warnings))};
+    });
+}
+
+void convertByDialog(TablePage& page)
+{
+    auto* dialects = new QComboBox;
+    for (const Dialect dialect : allDialects)
+        dialects->addItem(toQt(dialectTitle(dialect)), static_cast<int>(dialect));
+    dialects->setCurrentIndex(dialects->findData(static_cast<int>(page.table().dialect())));
+    auto* dialog = new FormDialog(page, TablePage::tr("Convert or Repair"), {{TablePage::tr("&Dialect:"), dialects}});
+    const auto chosen = [dialects] { return static_cast<Dialect>(dialects->currentData().toInt()); };
+    const auto preview = [&page, dialog, chosen] {
+        const auto describe = [table = page.document().table(), dialect = chosen()] {
+            const Conversion result = convert(*table, dialect);
+            const QString readers = dialect == Dialect::Json  ? TablePage::tr("NDTune reads it, and ACL does not.")
+                                    : dialect == Dialect::Acl ? TablePage::tr("Every ACL release reads it.")
+                                                              : TablePage::tr("ACL 21.02 and later read it.");
+            return readers + "\n\n" + lossesOf(result.dropped, result.warnings);
+        };
+        const auto show = [dialog](const QString& text) { dialog->setNote(text); };
+        page.document().worker().run(dialog, describe, show, show);
+    };
+    QObject::connect(dialects, &QComboBox::currentIndexChanged, dialog, preview);
+    QObject::connect(dialog, &QDialog::accepted, &page, [&page, chosen] { convertPage(page, chosen()); });
+    preview();
+    dialog->open();
+}
+
+void retargetByDialog(TablePage& page, const std::string& ending)
+{
+    auto* from = new QComboBox;
+    from->setEditable(true);
+    auto* to = new QLineEdit(toQt(ending));
+    to->setObjectName("retargetTo");
+    to->setPlaceholderText("g78_MP14");
+    auto* dialog =
+        new FormDialog(page, TablePage::tr("Retarget"), {{TablePage::tr("&From:"), from}, {TablePage::tr("&To:"), to}});
+    dialog->setNote(
+        TablePage::tr("A device is <target>_MP<compute units>. A Mali's midgard rows move with it, and stay "
+                      "midgard. The sizes were not measured on the new device."));
+    const auto list = [from](const std::vector<DeviceRows>& devices) {
+        for (const auto& device : devices) {
+            if (!device.ending.empty() && from->count() < 100 && from->findText(toQt(device.ending)) < 0)
+                from->addItem(toQt(device.ending));
+        }
+    };
+    page.document().worker().run(
+        dialog, [table = page.document().table()] { return rowsByDevice(*table); }, list, [](const QString&) {});
+    QObject::connect(dialog, &QDialog::accepted, &page, [&page, from, to] {
+        const Snapshot table = page.document().table();
+        editOnWorker(
+            page, table, TablePage::tr("Retarget"),
+            [table, source = from->currentText().trimmed().toStdString(), target = to->text().trimmed().toStdString()] {
+                const Retargeting moved = retarget(*table, source, target);
+                return PreparedEdit{moved.patch, toQt(moved.summary())};
+            });
+    });
+    to->setFocus();
+    to->selectAll();
+    dialog->open();
+}
+
+void compareWith(TablePage& page, const Snapshot& other, const QString& otherName)
+{
+    const Snapshot table = page.document().table();
+    const auto show = [&page, table, other, otherName](TableDiff diff) {
+        const QString same = toQt(countOf(diff.same));
+        if (diff.differences.empty())
+            return page.post(
+                {Finding::Level::Note, TablePage::tr("No difference from %1 in %2.").arg(otherName, same)});
+        const QString summary =
+            TablePage::tr("%1; %2 the same.").arg(toQt(countOf(diff.differences.size(), "difference")), same);
+        (new CompareDialog(std::move(diff.differences), {page.document().name(), table}, {otherName, other}, summary,
+                           false, &page))
+            ->show();
+    };
+    page.document().worker().run(
+        &page, [table, other] { return diffTables(*table, *other); }, show,
+        [&page](const QString& cause) { page.postError(cause); });
+}
+
+void mergeFrom(TablePage& page, const Snapshot& other, const QString& otherName)
+{
+    const Snapshot table = page.document().table();
+    const auto finish = [&page, table, otherName](const std::shared_ptr<Merge>& merge) {
+        editOnWorker(page, table, TablePage::tr("Merge"), [table, merge, otherName] {
+            const TablePatch patch = patchToPut(*table, merge->rows);
+            return PreparedEdit{patch, TablePage::tr("Merged %1: %2 added and %3 changed. %4")
+                                           .arg(otherName, toQt(countOf(patch.inserted.size() - patch.removed.size())),
+                                                QString::number(patch.removed.size()), lossesOf(merge->dropped))};
+        });
+    };
+    const auto ask = [&page, otherName, finish](const std::shared_ptr<Merge>& merge) {
+        if (merge->conflicts.empty())
+            return finish(merge);
+        std::vector<RowDifference> pairs;
+        for (const auto& conflict : merge->conflicts)
+            pairs.push_back({&conflict.choices.front().row, &conflict.choices.back().row});
+        const QString summary =
+            TablePage::tr("The tables disagree on %1. Tick the side to keep; the other rows merge by themselves.")
+                .arg(toQt(countOf(pairs.size())));
+        auto* dialog =
+            new CompareDialog(std::move(pairs), {page.document().name(), merge}, {otherName}, summary, true, &page);
+        QObject::connect(dialog, &QDialog::accepted, &page, [dialog, merge, finish] {
+            for (std::size_t index = 0; index < merge->conflicts.size(); ++index) {
+                const auto& conflict = merge->conflicts[index];
+                merge->resolve(conflict, dialog->takesRight(index) ? conflict.choices.size() - 1 : 0);
+            }
+            finish(merge);
+        });
+        dialog->open();
+    };
+    const auto plan = [table, other] {
+        return std::make_shared<Merge>(mergeTables({table.get(), other.get()}, table->dialect()));
+    };
+    page.document().worker().run(&page, plan, ask, [&page](const QString& cause) { page.postError(cause); });
+}
+
+} // namespace ndtune

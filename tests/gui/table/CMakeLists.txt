@@ -1,0 +1,1 @@
+ndtune_test(guitable ndtune_guitable Qt6::Test)

@@ -1,0 +1,199 @@
+#include "gui/table/tablemodel.h"
+#include "tests/gui/table/panelfixture.h"
+
+#include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenu>
+#include <qtestkeyboard.h>
+
+using namespace ndtune;
+using namespace ndtune::test;
+
+namespace {
+
+const std::string mali = "gemm_f16_100_g76_MP12;4;1;1\ngemm_f32_20_g76_MP12;16;2;1\npool_f16_3_midgard_MP12;8;1;1\n";
+
+class TableEditing : public PanelFixture {
+protected:
+    void type(int line, Column column, const QString& value)
+    {
+        const QModelIndex index = cell(line, static_cast<int>(column));
+        grid().selectionModel()->setCurrentIndex(index, QItemSelectionModel::NoUpdate);
+        grid().edit(index);
+        auto* editor = grid().findChildren<QLineEdit*>().last();
+        editor->setText(value);
+        QTest::keyClick(editor, Qt::Key_Return);
+        QCoreApplication::processEvents();
+    }
+
+    void select(int top, Column left, int bottom, Column right)
+    {
+        grid().selectionModel()->select({cell(top, int(left)), cell(bottom, int(right))},
+                                        QItemSelectionModel::ClearAndSelect);
+    }
+
+    /// Chooses the first entry of a submenu.
+    void chooseFirst(const QString& name)
+    {
+        auto* menu = action(name).menu();
+        emit menu->aboutToShow();
+        menu->actions().first()->trigger();
+    }
+};
+
+} // namespace
+
+TEST_F(TableEditing, TypingIntoSelectedCellsIsOneStep)
+{
+    open("t.csv", mali);
+    const QAbstractItemModelTester tester(grid().model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
+    const auto before = panel->table();
+    select(0, Column::Z, 1, Column::Z);
+    type(0, Column::Z, "3");
+    EXPECT_EQ(text(), "gemm_f16_100_g76_MP12;4;1;3\ngemm_f32_20_g76_MP12;16;2;3\npool_f16_3_midgard_MP12;8;1;1\n");
+    EXPECT_EQ(formatTable(*before), mali);
+    EXPECT_TRUE(panel->isModified());
+    action("undo").trigger();
+    EXPECT_EQ(text(), mali);
+    EXPECT_FALSE(panel->isModified());
+
+    type(2, Column::X, "many");
+    EXPECT_CONTAINS(notice(), "X takes a whole number");
+    EXPECT_EQ(text(), mali);
+    action("redo").trigger();
+    EXPECT_EQ(panel->table()->row(1).lws[2], 3);
+}
+
+TEST_F(TableEditing, EditsFollowTheSortFilterAndGroups)
+{
+    open("t.csv", mali);
+    const QAbstractItemModelTester tester(grid().model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
+    emit grid().horizontalHeader() -> sectionClicked(int(Column::Dimensions));
+    QTest::keyClicks(shown<QLineEdit>("tableFilter"), "type:f16");
+    EXPECT_EQ(shown<QLabel>("tableCount")->text().toStdString(), "2 of 3 rows, acl");
+    QTest::keyClick(shown<QComboBox>("tableGrouping"), Qt::Key_Down);
+    ASSERT_EQ(grid().model()->rowCount(), 4);
+    EXPECT_CONTAINS(cell(2, 0).data().toString().toStdString(), "pool  (1 row)");
+    emit grid().clicked(cell(0, 0));
+    ASSERT_EQ(grid().model()->rowCount(), 3);
+    grid().selectAll();
+    action("delete").trigger();
+    EXPECT_EQ(brief(*panel->table()), "gemm_f16_100_g76_MP12=4,1,1 gemm_f32_20_g76_MP12=16,2,1");
+
+    action("add").trigger();
+    EXPECT_EQ(shown<QLineEdit>("tableFilter")->text().toStdString(), "");
+    EXPECT_EQ(panel->table()->row(2).key, "kernel_1_g76_MP12");
+}
+
+TEST_F(TableEditing, CopyAndPaste)
+{
+    open("t.csv", "a;1;1;1\nb;2;2;2\n");
+    select(0, Column::X, 1, Column::Y);
+    action("copy").trigger();
+    EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "1\t1\n2\t2");
+    QApplication::clipboard()->setText("5\t6\r\n7\t8\r\n");
+    select(0, Column::Y, 0, Column::Y);
+    action("paste").trigger();
+    EXPECT_EQ(text(), "a;1;5;6\nb;2;7;8\n");
+    select(1, Column::Y, 1, Column::Y);
+    action("paste").trigger();
+    EXPECT_CONTAINS(notice(), "beyond the table");
+    QApplication::clipboard()->setText("c\t3\t3\t3\na\t4\t4\t4\n");
+    action("paste").trigger();
+    EXPECT_EQ(text(), "a;4;4;4\nb;2;7;8\nc;3;3;3\n");
+    EXPECT_CONTAINS(notice(), "replaced 1 row");
+
+    panel->newTable();
+    panel->putRows({measuredRow()});
+    action("cut").trigger();
+    EXPECT_EQ(panel->table()->size(), 0);
+    panel->newTable();
+    action("paste").trigger();
+    EXPECT_EQ(panel->table()->rowsInEffect(), std::vector{measuredRow()});
+}
+
+TEST_F(TableEditing, ReplaceActsOnTheRowsThatShow)
+{
+    open("t.csv", mali);
+    QTest::keyClicks(shown<QLineEdit>("tableFilter"), "gemm");
+    action("replace").trigger();
+    shown<QLineEdit>("tableFind")->setText("f16");
+    shown<QLineEdit>("tableReplacement")->setText("u8");
+    press("Replace All");
+    EXPECT_EQ(panel->table()->row(0).key, "gemm_u8_100_g76_MP12");
+    EXPECT_EQ(panel->table()->row(2).key, "pool_f16_3_midgard_MP12");
+}
+
+TEST_F(TableEditing, ChecksAreLiveAndKnownKernelsLink)
+{
+    open("t.csv", mali + "<b>k</b>;1;1;1\n");
+    EXPECT_EQ(shown<QAbstractButton>("tableProblems"), nullptr);
+    panel->setDevice(DeviceInfo{.name = "small", .maxGroupSize = 16});
+    EXPECT_CONTAINS(cell(1, TableModel::checkColumn).data().toString().toStdString(), "above the limit of 16 on small");
+    type(0, Column::Y, "0");
+    EXPECT_CONTAINS(cell(3, 0).data(Qt::ToolTipRole).toString().toStdString(), "&lt;b&gt;");
+    press("2 problems");
+    EXPECT_EQ(grid().model()->rowCount(), 2);
+
+    QString asked;
+    QObject::connect(panel.get(), &TablePanel::retuneRequested, [&](const QString& key) { asked = key; });
+    panel->setKnownKernels({{"gemm_f32_20"}});
+    grid().setCurrentIndex(cell(0, 0));
+    EXPECT_FALSE(action("retune").isEnabled());
+    panel->showKey("gemm_f32_20_g76_MP12");
+    action("retune").trigger();
+    EXPECT_EQ(asked.toStdString(), "gemm_f32_20_g76_MP12");
+}
+
+TEST_F(TableEditing, MergeShowsConflictsAndDiffShowsTheRest)
+{
+    open("a.csv", "a;9;1;1\nb;9;1;1\nc;9;1;1\n");
+    open("b.csv", "a;1;1;1\nb;1;1;1\n");
+    chooseFirst("merge");
+    ASSERT_TRUE(waitUntil([&] { return shown<QDialog>(); }));
+    auto* conflicts = shown<QDialog>()->findChild<QTableView*>();
+    ASSERT_EQ(conflicts->model()->rowCount(), 2);
+    emit conflicts->clicked(conflicts->model()->index(1, 2));
+    press("Merge");
+    ASSERT_TRUE(waitUntil([&] { return panel->isModified(); }));
+    EXPECT_EQ(text(), "a;1;1;1\nb;9;1;1\nc;9;1;1\n");
+
+    chooseFirst("compare");
+    ASSERT_TRUE(waitUntil([&] { return shown<QDialog>(); }));
+    const auto* differences = shown<QDialog>()->findChild<QTableView*>()->model();
+    ASSERT_EQ(differences->rowCount(), 1);
+    EXPECT_EQ(differences->index(0, 2).data().toString().toStdString(), "{9,1,1}");
+}
+
+TEST_F(TableEditing, RetargetAndRepairCanBeUndone)
+{
+    open("t.csv", mali + "\n");
+    press("Repair");
+    ASSERT_TRUE(waitUntil([&] { return text() == mali; }));
+    action("retarget").trigger();
+    ASSERT_TRUE(waitUntil([&] { return shown<QDialog>()->findChild<QComboBox*>()->currentText() == "g76_MP12"; }));
+    shown<QLineEdit>("retargetTo")->setText("g78_MP14");
+    press("OK");
+    ASSERT_TRUE(waitUntil([&] { return text() != mali; }));
+    EXPECT_EQ(panel->table()->row(2).key, "pool_f16_3_midgard_MP14");
+    action("undo").trigger();
+    action("undo").trigger();
+    EXPECT_EQ(text(), mali + "\n");
+}
+
+TEST_F(TableEditing, ALargeTableIsFilteredOnTheWorker)
+{
+    std::string rows;
+    for (int row = 0; row < 6000; ++row)
+        rows += "k_" + std::to_string(row) + "_end;1;1;1\n";
+    open("t.csv", rows);
+    grid().selectRow(0);
+    QTest::keyClicks(shown<QLineEdit>("tableFilter"), "_5999_");
+    ASSERT_TRUE(waitUntil([&] { return grid().model()->rowCount() == 1; }));
+    type(0, Column::X, "0");
+    EXPECT_EQ(panel->table()->row(5999).lws[0], 0);
+    EXPECT_TRUE(waitUntil([&] { return shown<QAbstractButton>("tableProblems"); }));
+}
