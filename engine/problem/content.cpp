@@ -2,6 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/problem/formula.h"
 #include "engine/problem/npy.h"
 #include "engine/problem/picturefile.h"
 #include "engine/problem/picturelayout.h"
@@ -117,6 +118,8 @@ std::string initialContent(const MemorySpec& memory, const MemoryPlan& plan)
         if (!takesPicture(plan))
             memory.place.fail(inQuotes(memory.name) + " needs 'width' and 'height' to hold a scene");
         return pictureContent(generateScene(plan.width, plan.height), plan);
+    case MemorySpec::Fill::Formula:
+        return formulaContent(memory.fillFormula, plan.scalars(), plan.type.scalar);
     case MemorySpec::Fill::Values:
         break;
     }

@@ -38,6 +38,14 @@ Expression Expression::variable(std::size_t slot)
     return expression;
 }
 
+Expression Expression::buffer(const std::string& name, std::size_t number)
+{
+    Expression expression;
+    expression.m_term =
+        std::make_shared<const Term>(Term{.kind = Term::Kind::Element, .constant = name, .slot = number});
+    return expression;
+}
+
 Slots Expression::slotsUsed() const
 {
     return m_term ? m_term->slotsUsed : slots::none;

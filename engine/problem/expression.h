@@ -28,6 +28,8 @@ public:
     static Expression parse(std::string_view text, const Names& names, const Place& place);
     static Expression constant(const Value& value, const Place& place = {});
     static Expression variable(std::size_t slot);
+    /// What a buffer's name stands for in a formula.
+    static Expression buffer(const std::string& name, std::size_t number);
 
     explicit operator bool() const { return m_term != nullptr; }
     const std::string& text() const { return m_text; }

@@ -1,5 +1,6 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/problem/formula.h"
 #include "engine/problem/picturelayout.h"
 #include "engine/problem/reading.h"
 
@@ -10,16 +11,18 @@ namespace ndtune {
 namespace {
 
 const std::string sharedKeys = "fill range values file width height layout check tolerance relative_tolerance "
-                               "reference access when for_each ";
+                               "reference formula fill_formula access when for_each ";
 
 void readContent(const Node& node, const Names& names, Problem& problem, MemorySpec& memory)
 {
     const Node* fill = node.find("fill");
     const Node* values = node.find("values");
     const Node* file = node.find("file");
-    if ((fill != nullptr) + (values != nullptr) + (file != nullptr) + memory.parent.has_value() > 1)
+    const Node* formula = node.find("fill_formula");
+    if ((formula != nullptr) + (fill != nullptr) + (values != nullptr) + (file != nullptr) + memory.parent.has_value() >
+        1)
         node.fail(inQuotes(memory.name) +
-                  " can take its content from only one of fill, values, file and a parent buffer");
+                  " can take its content from only one of fill, fill_formula, values, file and a parent buffer");
 
     if (const auto input = problem.inputs.find(memory.name); input != problem.inputs.end()) {
         if (memory.parent)
@@ -30,6 +33,9 @@ void readContent(const Node& node, const Names& names, Problem& problem, MemoryS
     } else if (file != nullptr) {
         memory.fill = MemorySpec::Fill::File;
         memory.file = readNamedFile(*file, names, problem, maxInputBytes);
+    } else if (formula != nullptr) {
+        memory.fill = MemorySpec::Fill::Formula;
+        memory.fillFormula = formula->expression(formulaNames(names, {}), slots::indices);
     } else if (fill != nullptr && fill->isText() && (fill->text() == "random" || fill->text() == "scene")) {
         memory.fill = fill->text() == "random" ? MemorySpec::Fill::Random : MemorySpec::Fill::Scene;
     } else if (fill != nullptr && fill->isText() && isIdentifier(fill->text()) && !names.contains(fill->text())) {
@@ -60,6 +66,16 @@ void readChecks(const Node& node, const Names& names, Problem& problem, MemorySp
         memory.reference = readNamedFile(*reference, names, problem, maxInputBytes);
     memory.freeOrder = node.wordOf("order", {"fixed", "free"}) == "free";
     memory.record = node.expressionOf("record", names, slots::none);
+    if (const Node* formula = node.find("formula")) {
+        if (memory.reference || memory.freeOrder || memory.parent || !memory.check)
+            formula->fail("'formula' cannot go with a reference, a free order, a parent or check = false");
+        // It may read what the buffer itself held, as a kernel that updates in place does.
+        std::vector<std::string> readable;
+        for (const MemorySpec& earlier : problem.memory)
+            readable.push_back(earlier.parent || earlier.when ? "" : earlier.name);
+        readable.push_back(memory.name);
+        memory.formula = formula->expression(formulaNames(names, readable), slots::indices);
+    }
 }
 
 void readShape(const Node& node, const Names& names, const Problem& problem, MemorySpec& memory)

@@ -66,6 +66,7 @@ Variables Problem::variables(const DeviceInfo& device, const Values& values) con
     add(device.maxImageWidth, unknown ? 16384 : 0);
     add(device.maxImageHeight, unknown ? 16384 : 0);
     add(device.imagePitchAlignment, 1);
+    add(device.type == "CPU" ? 1 : 0, 0);
     for (const auto& parameter : parameters) {
         const auto given = values.find(parameter.name);
         all.push_back(given != values.end() ? given->second : parameter.values.front());

@@ -38,7 +38,7 @@ struct InputFile {
 
 /// A buffer or an image, as written.
 struct MemorySpec {
-    enum class Fill { Values, Random, Scene, File };
+    enum class Fill { Values, Random, Scene, File, Formula };
 
     std::string name;
     Place place;
@@ -54,11 +54,13 @@ struct MemorySpec {
     std::vector<Expression> values; ///< repeated; zeros where empty
     std::vector<Expression> range;
     InputFile file;
+    Expression fillFormula;
 
     bool check = true;
     bool readOnly = false;
     Expression tolerance, relativeTolerance;
     InputFile reference;
+    Expression formula; ///< the right content, from the first content of the buffers that it reads
     bool freeOrder = false;
     Expression record;
     std::optional<std::size_t> used;

@@ -2,6 +2,8 @@
 
 #include "engine/problem/expression.h"
 
+#include <functional>
+
 namespace ndtune {
 
 /// A node of an expression's tree. Derived values share their nodes with the expressions that use them.
@@ -43,6 +45,9 @@ struct Term {
         Real,
         Int,
         OneOf,
+        // Only in formulas.
+        Sum,     ///< of the second operand, as the variable in `slot` counts up to the first
+        Element, ///< of the buffer numbered `slot` and named `constant`
     };
 
     Kind kind = Kind::Constant;
@@ -55,8 +60,11 @@ struct Term {
     std::size_t size = 1;
 };
 
+/// Gives the value of a formula's own kinds of term.
+using TermExtension = std::function<Value(const Term&)>;
+
 // Both throw InputError without a place.
 std::shared_ptr<const Term> parseTerm(std::string_view text, const Names& names);
-Value evaluate(const Term& term, const Variables& variables);
+Value evaluate(const Term& term, const Variables& variables, const TermExtension* extension = nullptr);
 
 } // namespace ndtune

@@ -77,8 +77,6 @@ Integer divide(Kind kind, Integer a, Integer b)
 
 Integer power(Integer base, Integer exponent)
 {
-    if (exponent < 0)
-        throw InputError("an integer has no negative powers");
     Integer result = 1;
     for (; exponent > 0; exponent /= 2) {
         if (exponent % 2 != 0)
@@ -161,7 +159,7 @@ double realArithmetic(Kind kind, double a, double b)
 
 Value arithmetic(Kind kind, const Value& a, const Value& b)
 {
-    if (!isReal(a) && !isReal(b))
+    if (!isReal(a) && !isReal(b) && (kind != Kind::Pow || integerOf(b) >= 0))
         return integerArithmetic(kind, integerOf(a), integerOf(b));
     const double result = realArithmetic(kind, realOf(a), realOf(b));
     if (!std::isfinite(result))
@@ -228,9 +226,9 @@ Value binary(Kind kind, const Value& a, const Value& b)
 
 } // namespace
 
-Value evaluate(const Term& term, const Variables& variables)
+Value evaluate(const Term& term, const Variables& variables, const TermExtension* extension)
 {
-    const auto operand = [&](std::size_t index) { return evaluate(*term.operands[index], variables); };
+    const auto operand = [&](std::size_t index) { return evaluate(*term.operands[index], variables, extension); };
     const auto truth = [&](std::size_t index) { return realOf(operand(index)) != 0; };
     switch (term.kind) {
     case Kind::Constant:
@@ -243,6 +241,9 @@ Value evaluate(const Term& term, const Variables& variables)
         return truth(0) || truth(1);
     case Kind::And:
         return truth(0) && truth(1);
+    case Kind::Sum:
+    case Kind::Element:
+        return (*extension)(term);
     default:
         break;
     }

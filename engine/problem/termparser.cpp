@@ -79,9 +79,9 @@ void checkDepth(std::size_t depth)
         throw InputError(formatText("nesting is deeper than the limit of {}", Expression::maxDepth));
 }
 
-TermPointer combine(Kind kind, std::vector<TermPointer> operands)
+TermPointer combine(Kind kind, std::vector<TermPointer> operands, std::size_t slot = 0, const Value& name = {})
 {
-    Term term{.kind = kind, .operands = std::move(operands)};
+    Term term{.kind = kind, .constant = name, .slot = slot, .operands = std::move(operands)};
     for (const auto& operand : term.operands) {
         term.slotsUsed |= operand->slotsUsed;
         term.depth = std::max(term.depth, operand->depth + 1);
@@ -225,18 +225,52 @@ private:
         throw InputError(inQuotes(token) + " is not a number");
     }
 
+    std::string_view takeName()
+    {
+        m_rest = trimmed(m_rest);
+        return take(static_cast<std::size_t>(std::ranges::find_if_not(m_rest, isWordCharacter) - m_rest.begin()));
+    }
+
     TermPointer named(std::size_t depth)
     {
-        const auto name =
-            take(static_cast<std::size_t>(std::ranges::find_if_not(m_rest, isWordCharacter) - m_rest.begin()));
+        const auto name = takeName();
         if (accept("("))
-            return call(name, depth);
+            return name == "sum" ? sum(depth) : call(name, depth);
+        if (const auto counter = std::ranges::find(m_counters, name); counter != m_counters.end())
+            return Expression::variable(slots::firstIndex + 1 + static_cast<std::size_t>(counter - m_counters.begin()))
+                .term();
         if (name == "true" || name == "false")
             return literal(name == "true");
         const auto found = m_names.find(name);
         if (found == m_names.end())
             throw InputError("the name " + inQuotes(name) + " is unknown");
-        return found->second.term();
+        const TermPointer& term = found->second.term();
+        if (term->kind != Kind::Element)
+            return term;
+        expect("[");
+        auto place = choice(depth + 1);
+        expect("]");
+        return combine(Kind::Element, {place}, term->slot, term->constant);
+    }
+
+    TermPointer sum(std::size_t depth)
+    {
+        const auto index = m_names.find("i");
+        if (index == m_names.end() || index->second.slotsUsed() != slots::only(slots::firstIndex))
+            throw InputError("only a formula can use sum");
+        if (m_counters.size() + 1 == slots::maxIndices)
+            throw InputError(formatText("sums nest deeper than the limit of {}", m_counters.size()));
+        const auto counter = takeName();
+        if (!isIdentifier(counter) || m_names.contains(counter) || std::ranges::count(m_counters, counter) > 0)
+            throw InputError("sum needs a new name to count with, not " + inQuotes(counter));
+        expect(",");
+        auto count = choice(depth + 1);
+        expect(",");
+        m_counters.push_back(counter);
+        auto body = choice(depth + 1);
+        m_counters.pop_back();
+        expect(")");
+        return combine(Kind::Sum, {count, body}, slots::firstIndex + 1 + m_counters.size());
     }
 
     TermPointer call(std::string_view name, std::size_t depth)
@@ -257,6 +291,7 @@ private:
 
     std::string_view m_rest;
     const Names& m_names;
+    std::vector<std::string_view> m_counters; ///< of the sums that are open
 };
 
 } // namespace
