@@ -1,1 +1,1 @@
-ndtune_library(exchange ndtune_search)
+ndtune_library(exchange ndtune_search ndtune_problem)
