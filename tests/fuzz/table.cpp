@@ -1,0 +1,53 @@
+#include "engine/table/cheader.h"
+#include "engine/table/devices.h"
+#include "engine/table/dialect.h"
+#include "engine/table/edits.h"
+#include "engine/table/filecheck.h"
+#include "engine/table/query.h"
+#include "engine/table/tabletext.h"
+#include "tests/fuzz/target.h"
+
+namespace {
+
+void requireReadsBack(const ndtune::Table& table)
+{
+    using namespace ndtune;
+    try {
+        const ParsedTable again = parseTable(formatTable(table), "t");
+        again.throwFirstError("t");
+        fuzz::require(again.table.rowsInEffect() == table.rowsInEffect(), "a saved table has the same rows");
+    } catch (const InputError& error) {
+        fuzz::require(false, error.what());
+    }
+}
+
+} // namespace
+
+NDTUNE_FUZZ_TARGET(bytes)
+{
+    checkTableFile(bytes, "t", {});
+    const ParsedTable parsed = parseTable(bytes, "t");
+    parsed.throwFirstError("t");
+    const Table& table = parsed.table;
+    require(table.dialect() == Dialect::Json || formatTable(table) == bytes, "an ACL table keeps every byte");
+    requireReadsBack(table);
+
+    Table edited = table;
+    if (table.size() > 0) {
+        edited.put(withCell(table.row(table.size() / 2), Column::X, "12"));
+        edited.apply(patchToRemove(edited, {0}));
+    }
+    edited.put({"added", {1, 2, 3}, 4});
+    requireReadsBack(edited);
+
+    selectRows(table, {"x>0", false, Column::Dimensions, false, Column::Kernel});
+    splitByDevice(table, "t");
+    formatCHeader(table);
+    for (const Dialect dialect : {Dialect::AclWbsm, Dialect::Acl, Dialect::Json}) {
+        const Table converted = convert(table, dialect).table;
+        requireReadsBack(converted);
+        require(dialect != Dialect::AclWbsm ||
+                    judgeAsAcl(formatTable(converted), converted, AclLoader::New).outcome == AclVerdict::Outcome::Reads,
+                "ACL reads a converted table");
+    }
+}
