@@ -12,7 +12,12 @@ include(BuildSettings)
 include(Dependencies)
 include(Targets)
 
-add_subdirectory(engine)
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(engine)
+else()
+    # An application that fetches NDTune builds only what it links.
+    add_subdirectory(engine EXCLUDE_FROM_ALL)
+endif()
 if(NDTUNE_GUI)
     ndtune_add_folders(gui)
 endif()

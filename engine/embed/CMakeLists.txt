@@ -1,0 +1,10 @@
+# One archive holds the engine's parts that the tuner needs, so an application links a single library.
+set(parts base space table measure search clinfo)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:ndtune_\\0>")
+ndtune_folder_sources(sources)
+add_library(ndtune_embed STATIC ${sources} ${parts})
+target_include_directories(ndtune_embed PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(ndtune_embed PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_compile_features(ndtune_embed PUBLIC cxx_std_17)
+target_link_libraries(ndtune_embed PUBLIC OpenCL::OpenCL Threads::Threads)
+include(EmbedPackage)

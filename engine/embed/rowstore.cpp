@@ -1,0 +1,160 @@
+#include "engine/embed/rowstore.h"
+
+#include "engine/opencl/deviceinfo.h"
+#include "engine/table/dialect.h"
+#include "engine/table/edits.h"
+#include "engine/table/key.h"
+#include "engine/table/keyparts.h"
+#include "engine/table/tablefile.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace ndtune::embed {
+
+RowStore::Device& RowStore::deviceFor(cl_device_id id)
+{
+    for (Device& device : m_devices) {
+        if (device.id.get() == id)
+            return device;
+    }
+    require(clRetainDevice(id), "using the device");
+    return m_devices.emplace_back(Device{OwnedDevice(id), queryDevice(id)});
+}
+
+RowStore::Answer RowStore::lookUp(std::string_view configId, cl_device_id id)
+{
+    {
+        const std::shared_lock lock(m_mutex);
+        for (const Device& device : m_devices) {
+            if (device.id.get() != id)
+                continue;
+            if (const auto known = device.answers.find(configId); known != device.answers.end())
+                return known->second;
+        }
+    }
+    const std::unique_lock lock(m_mutex);
+    Device& device = deviceFor(id);
+    Answer answer{.takesWbsm = device.info.batchSizeModifier};
+    if (const Row* row = m_table.find(tableKey(std::string(configId), device.info, m_release), device.info.name)) {
+        answer.kind = row->lws == driverChoice || volume(row->lws) > 0 ? Answer::Kind::Found : Answer::Kind::Unusable;
+        answer.setting = {toLocal(row->lws), row->wbsm};
+    }
+    return device.answers.emplace(configId, answer).first->second;
+}
+
+void RowStore::markUnusable(std::string_view configId, cl_device_id id)
+{
+    const std::unique_lock lock(m_mutex);
+    Device& device = deviceFor(id);
+    device.answers[std::string(configId)] = {Answer::Kind::Unusable, {}, device.info.batchSizeModifier};
+}
+
+DeviceInfo RowStore::deviceInfo(cl_device_id device)
+{
+    const std::unique_lock lock(m_mutex);
+    return deviceFor(device).info;
+}
+
+std::string RowStore::key(std::string_view configId, cl_device_id device)
+{
+    return tableKey(std::string(configId), deviceInfo(device), m_release);
+}
+
+std::optional<Row> RowStore::find(std::string_view configId, cl_device_id device)
+{
+    const std::unique_lock lock(m_mutex);
+    const DeviceInfo& info = deviceFor(device).info;
+    const Row* row = m_table.find(tableKey(std::string(configId), info, m_release), info.name);
+    return row ? std::optional(*row) : std::nullopt;
+}
+
+std::vector<Row> RowStore::rows() const
+{
+    const std::shared_lock lock(m_mutex);
+    return m_table.rowsInEffect();
+}
+
+void RowStore::insert(const Row& row)
+{
+    m_table.put(row);
+    if (!row.device.empty())
+        m_deviceNames.insert(row.device);
+}
+
+void RowStore::forget()
+{
+    for (Device& device : m_devices)
+        device.answers.clear();
+}
+
+void RowStore::put(const Row& row)
+{
+    const std::unique_lock lock(m_mutex);
+    insert(row);
+    for (const std::string& name : m_deviceNames) {
+        if (!row.device.empty() || !m_table.indexOf(row.key, name))
+            continue;
+        Row own = row;
+        own.device = name;
+        m_table.put(own);
+    }
+    // Before ACL 19.08 the key is the config id.
+    for (Device& device : m_devices) {
+        device.answers.erase(row.key);
+        device.answers.erase(std::string(splitEnding(row.key).configId));
+    }
+}
+
+void RowStore::replaceAll(const std::vector<Row>& rows)
+{
+    Table table;
+    for (const Row& row : rows)
+        table.put(row);
+    const std::unique_lock lock(m_mutex);
+    m_table = std::move(table);
+    for (const Row& row : rows)
+        m_deviceNames.insert(row.device);
+    m_replacesFile = true;
+    forget();
+}
+
+void RowStore::addMissing(const Table& table)
+{
+    const std::unique_lock lock(m_mutex);
+    std::vector<Row> missing;
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        const Row& row = table.row(index);
+        if (table.isInEffect(index) && !m_table.find(row.key, row.device))
+            missing.push_back(fitted(row, Dialect::Json));
+    }
+    for (const Row& row : missing)
+        insert(row);
+    forget();
+}
+
+std::string RowStore::save(const std::string& path)
+{
+    const bool replacing = m_replacesFile;
+    std::string said = updateTable(path, [&](Table& file) {
+        // The rows are taken under the file's lock, so that of two saves the later has the newer ones.
+        const std::vector<Row> own = rows();
+        const bool needsWbsm = std::ranges::any_of(own, [](const Row& row) { return row.wbsm != 0; });
+        if (replacing)
+            file = Table(file.dialect());
+        if (needsWbsm && file.dialect() != Dialect::Json && file.dialect() != Dialect::AclWbsm)
+            file = convert(file, Dialect::AclWbsm).table;
+        // An ACL table has one row for a key, and a device's own row is the one that was in use.
+        for (const bool named : {false, true}) {
+            for (const Row& row : own) {
+                if (row.device.empty() != named)
+                    file.put(row);
+            }
+        }
+    });
+    if (replacing)
+        m_replacesFile = false;
+    return said;
+}
+
+} // namespace ndtune::embed

@@ -1,0 +1,3 @@
+add_executable(bench_embed main.cpp)
+target_link_libraries(bench_embed PRIVATE NDTune::embed)
+target_compile_definitions(bench_embed PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)

@@ -1,0 +1,115 @@
+// Loads, filters, sorts, edits and saves tables of 100,000 and a million rows, beside bare baselines.
+
+#include "engine/base/files.h"
+#include "engine/base/stopwatch.h"
+#include "engine/table/dialect.h"
+#include "engine/table/edits.h"
+#include "engine/table/history.h"
+#include "engine/table/query.h"
+#include "engine/table/tablefile.h"
+#include "tests/bench/table/sampletable.h"
+
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <unordered_map>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace ndtune;
+
+namespace {
+
+/// The best of three. What the work returns is freed outside the timed span.
+template <typename Work>
+double seconds(const Work& work)
+{
+    double best = 1e9;
+    for (int round = 0; round < 3; ++round) {
+        const Stopwatch watch;
+        [[maybe_unused]] const auto result = work();
+        best = std::min(best, watch.seconds());
+    }
+    return best;
+}
+
+/// The way of most applications, and of ACL: streams into a hash map, with no checks.
+auto loadWithStreams(const std::string& path)
+{
+    std::unordered_map<std::string, Size3> rows;
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        std::istringstream fields(line);
+        std::string key;
+        Size3 size{};
+        char separator = 0;
+        std::getline(fields, key, ';') >> size[0] >> separator >> size[1] >> separator >> size[2];
+        rows.emplace(key, size);
+    }
+    return rows;
+}
+
+double peakBytes()
+{
+    rusage usage{};
+    ::getrusage(RUSAGE_SELF, &usage);
+    return static_cast<double>(usage.ru_maxrss) * 1024;
+}
+
+void measure(const std::string& path, std::size_t rows, Dialect dialect)
+{
+    const double before = peakBytes();
+    const double load = seconds([&] { return openTable(path); });
+    TableHistory history(readTable(path));
+    const auto table = history.table();
+    const double filter = seconds([&] { return selectRows(*table, {"gemm type:f16 x>2"}); });
+    const double sort = seconds([&] { return selectRows(*table, {.sortBy = Column::Key}); });
+    std::uint64_t size = 100;
+    const double edit = seconds([&] {
+        history.apply(patchToPut(*history.table(), {{table->row(rows / 2).key, {++size, 1, 1}}}), "edit");
+        return true;
+    });
+    const double save = seconds([&] { return saveTable(path, *history.table()); });
+    const double bytesPerRow = (peakBytes() - before) / static_cast<double>(rows);
+
+    const std::string bytes = readFile(path, maxTableBytes);
+    const double write = seconds([&] { return replaceFile(path, bytes), true; });
+    const std::string streams =
+        dialect == Dialect::Json ? "-" : formatText("{:.3f}", seconds([&] { return loadWithStreams(path); }));
+    std::printf("%-5s %8zu %7.3f %7.3f %7.3f %7.3f %7.3f %10.0f %12s %11.3f\n", toString(dialect).c_str(),
+                table->size(), load, filter, save, sort, edit, bytesPerRow, streams.c_str(), write);
+}
+
+/// In a process of its own, so that the peak of memory is this work's.
+template <typename Work>
+bool inChild(const Work& work)
+{
+    std::fflush(stdout);
+    if (::fork() == 0) {
+        work();
+        std::fflush(stdout);
+        ::_exit(0);
+    }
+    int status = 0;
+    return ::wait(&status) > 0 && status == 0;
+}
+
+} // namespace
+
+int main()
+{
+    const std::string path = std::filesystem::temp_directory_path() / formatText("ndtune-bench-{}", ::getpid());
+    std::puts("          rows  load s filter s save s  sort s  edit s  peak B/row stream load s bare write s");
+    bool done = true;
+    for (const Dialect dialect : {Dialect::Acl, Dialect::Json}) {
+        for (const std::size_t rows : {100'000, 1'000'000}) {
+            done = done && inChild([&] { saveTable(path, sampleTable(rows, dialect)); }) &&
+                   inChild([&] { measure(path, rows, dialect); });
+        }
+    }
+    std::filesystem::remove(path);
+    return done ? 0 : 1;
+}
