@@ -11,3 +11,4 @@ set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(ndtune main.cpp)
 target_link_libraries(ndtune PRIVATE ndtune_cli)
+add_dependencies(ndtune ndtune-layer)

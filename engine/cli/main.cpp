@@ -8,5 +8,6 @@ int main(int argc, char** argv)
                        "Exit status: 0 done, 1 the work failed, 2 bad usage or unreadable input.");
         addCandidatesCommand(program);
         addTableCommand(program);
+        addCaptureCommands(program);
     });
 }

@@ -1,0 +1,1 @@
+ndtune_library(capture ndtune_table ndtune_measure)

@@ -1,0 +1,204 @@
+#include "engine/capture/childprocess.h"
+
+#include "engine/base/files.h"
+#include "engine/base/format.h"
+#include "engine/base/stopwatch.h"
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+#include <map>
+#include <thread>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ndtune {
+
+namespace {
+
+constexpr double secondsToEnd = 2;
+constexpr int pollMs = 100;
+
+std::map<std::string, std::string> environmentOf(const ProgramCommand& command, const std::vector<std::string>& more)
+{
+    std::map<std::string, std::string> entries;
+    const auto add = [&](const std::string& entry) { entries[entry.substr(0, entry.find('='))] = entry; };
+    for (char** entry = environ; *entry != nullptr; ++entry)
+        add(*entry);
+    std::ranges::for_each(command.environment, add);
+    std::ranges::for_each(more, add);
+    return entries;
+}
+
+/// Keeps this process alive to report, and passes on the signals that were sent to it alone.
+class SignalRelay {
+public:
+    SignalRelay()
+    {
+        s_child = 0;
+        struct sigaction action{};
+        action.sa_flags = SA_SIGINFO | SA_RESTART;
+        action.sa_sigaction = [](int number, siginfo_t* info, void*) {
+            // The terminal signals the whole group, so the program has it already.
+            if (info->si_code != SI_KERNEL && s_child > 0)
+                ::kill(s_child, number);
+        };
+        for (std::size_t index = 0; index < signals.size(); ++index) {
+            ::sigaction(signals[index], nullptr, &m_old[index]);
+            // The program inherits what is ignored, as under nohup.
+            if (m_old[index].sa_handler != SIG_IGN)
+                ::sigaction(signals[index], &action, nullptr);
+        }
+    }
+    ~SignalRelay()
+    {
+        for (std::size_t index = 0; index < signals.size(); ++index)
+            ::sigaction(signals[index], &m_old[index], nullptr);
+    }
+
+    static void relayTo(pid_t child) { s_child = child; }
+
+private:
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
+    static inline std::atomic<pid_t> s_child;
+    std::array<struct sigaction, signals.size()> m_old{};
+};
+
+pid_t spawn(const ProgramCommand& command, const std::vector<std::string>& layerVariables, int output)
+{
+    std::vector<std::string> words = command.words;
+    auto environment = environmentOf(command, layerVariables);
+    std::vector<char*> arguments;
+    std::vector<char*> variables;
+    for (std::string& word : words)
+        arguments.push_back(word.data());
+    for (auto& [name, entry] : environment)
+        variables.push_back(entry.data());
+    arguments.push_back(nullptr);
+    variables.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawnattr_init(&attributes);
+    if (!command.workingFolder.empty())
+        ::posix_spawn_file_actions_addchdir_np(&actions, command.workingFolder.c_str());
+    if (output >= 0) {
+        ::posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+        ::posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+        ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        sigset_t defaults;
+        ::sigemptyset(&defaults);
+        ::sigaddset(&defaults, SIGPIPE);
+        ::posix_spawnattr_setsigdefault(&attributes, &defaults);
+        ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    }
+    pid_t child = 0;
+    const int errorNumber =
+        ::posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), variables.data());
+    ::posix_spawn_file_actions_destroy(&actions);
+    ::posix_spawnattr_destroy(&attributes);
+    if (errorNumber != 0)
+        throw CannotStart(words[0], errorNumber);
+    return child;
+}
+
+/// False once there can be no more.
+bool passOutput(int pipe, const ProgramCommand& command)
+{
+    std::string block(1 << 16, '\0');
+    const auto count = ::read(pipe, block.data(), block.size());
+    if (count > 0)
+        command.output(std::string_view(block).substr(0, static_cast<std::size_t>(count)));
+    return count > 0 || (count < 0 && errno == EINTR);
+}
+
+std::pair<Descriptor, Descriptor> makePipe()
+{
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+        throw Error("cannot make a pipe: " + systemMessage(errno));
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+} // namespace
+
+CannotStart::CannotStart(const std::string& program, int errorNumber)
+    : Error(formatText("cannot run {}: {}", inQuotes(program), systemMessage(errorNumber))),
+      m_status(errorNumber == ENOENT ? 127 : 126)
+{
+}
+
+std::string variableFor(const ProgramCommand& command, const std::string& name)
+{
+    const std::string entry = environmentOf(command, {})[name];
+    return entry.substr(std::min(entry.size(), name.size() + 1));
+}
+
+ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string>& layerVariables,
+                    const std::stop_token& stop)
+{
+    if (command.words.empty())
+        throw InputError("name a program to run");
+    if (std::error_code error;
+        !command.workingFolder.empty() && !std::filesystem::is_directory(command.workingFolder, error))
+        throw InputError(command.workingFolder, 0, "is not a folder");
+    auto [output, outputInlet] = command.output ? makePipe() : std::pair<Descriptor, Descriptor>();
+    auto [ended, endedInlet] = makePipe();
+    std::optional<SignalRelay> relay;
+    if (!command.output)
+        relay.emplace();
+
+    ProgramRun run;
+    const Stopwatch stopwatch;
+    const pid_t child = spawn(command, layerVariables, outputInlet.get());
+    outputInlet = Descriptor();
+    if (relay)
+        SignalRelay::relayTo(child);
+    // It is not reaped here, so its number stays its own for as long as signals may be sent to it.
+    std::jthread waiter([&run, &stopwatch, child, inlet = endedInlet.get()] {
+        siginfo_t info{};
+        while (::waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+        }
+        run.wallSeconds = stopwatch.seconds();
+        writeAll(inlet, "!");
+    });
+
+    const pid_t target = command.output ? -child : child;
+    std::optional<Stopwatch> sinceStop;
+    std::array<pollfd, 2> watched{{{ended.get(), POLLIN, 0}, {output.get(), POLLIN, 0}}};
+    while (::poll(watched.data(), watched.size(), pollMs) < 0 || watched[0].revents == 0) {
+        if (watched[1].revents != 0 && !passOutput(output.get(), command))
+            watched[1].fd = -1;
+        watched[1].revents = 0;
+        if (stop.stop_requested() && !sinceStop) {
+            sinceStop.emplace();
+            ::kill(target, SIGTERM);
+        } else if (sinceStop && sinceStop->seconds() > secondsToEnd) {
+            ::kill(target, SIGKILL);
+        }
+    }
+    waiter.join();
+    // One read empties a pipe. Children that it left behind could go on writing for ever.
+    if (::poll(&watched[1], 1, 0) > 0)
+        passOutput(output.get(), command);
+    if (sinceStop)
+        ::kill(target, SIGKILL);
+    relay.reset();
+
+    int status = 0;
+    ::waitpid(child, &status, 0);
+    run.stopped = sinceStop.has_value();
+    run.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    run.status = run.signal != 0 ? 128 + run.signal : WEXITSTATUS(status);
+    return run;
+}
+
+} // namespace ndtune

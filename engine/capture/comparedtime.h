@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/capture/programrun.h"
+
+namespace ndtune {
+
+/// Runs at the same place in the two lists are a pair; a run without a partner is left out. Where the table changed
+/// no launch, any difference is chance, and the verdict is "no_gain".
+ComparedTime compareTimes(std::vector<double> withoutMs, std::vector<double> withMs, bool tableChangedLaunches);
+
+} // namespace ndtune

@@ -1,0 +1,97 @@
+#include "engine/capture/layersettings.h"
+
+#include "engine/base/error.h"
+#include "engine/base/format.h"
+#include "engine/base/installation.h"
+#include "engine/base/text.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+namespace ndtune {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string layerName = "libndtune-layer.so";
+constexpr std::array<std::string_view, 3> recordNames{"counts", "times", "copies"};
+
+std::string variable(const char* name)
+{
+    const char* value = ::secure_getenv(name);
+    return value != nullptr ? value : "";
+}
+
+/// The program may change its working folder.
+std::string absolute(const std::string& path)
+{
+    return path.empty() ? path : fs::absolute(path).string();
+}
+
+} // namespace
+
+LayerSettings layerSettingsFromEnvironment()
+{
+    LayerSettings settings;
+    settings.table = absolute(variable("NDTUNE_TABLE"));
+    settings.capture.folder = absolute(variable("NDTUNE_CAPTURE"));
+    const std::string kernels = variable("NDTUNE_CAPTURE_KERNELS");
+    for (const std::string_view pattern : split(kernels, ",")) {
+        if (!trimmed(pattern).empty())
+            settings.capture.kernels.emplace_back(trimmed(pattern));
+    }
+    if (const std::string text = variable("NDTUNE_CAPTURE_MAX_BYTES"); !text.empty()) {
+        const auto bytes = parseByteCount(text);
+        if (!bytes)
+            throw InputError("NDTUNE_CAPTURE_MAX_BYTES takes a size such as 512M, not " + inQuotes(text));
+        settings.capture.maxBytes = *bytes;
+    }
+    if (const std::string text = variable("NDTUNE_RECORD"); !text.empty()) {
+        const auto found = std::ranges::find(recordNames, text);
+        if (found == recordNames.end())
+            throw InputError("NDTUNE_RECORD takes counts, times or copies, not " + inQuotes(text));
+        settings.record = static_cast<LayerSettings::Record>(found - recordNames.begin());
+    }
+    return settings;
+}
+
+std::vector<std::string> layerEnvironment(const LayerSettings& settings, const std::string& otherLayers)
+{
+    // The loader passes over a layer that it cannot find without a word.
+    const std::string layer = absolute(installedPath("lib/ndtune/" + layerName));
+    if (std::error_code error; !fs::is_regular_file(layer, error))
+        throw Error("the layer is not installed: " + layer + " is missing");
+    if (layer.find(':') != std::string::npos)
+        throw Error("the OpenCL loader cannot load a layer whose path holds a colon: " + layer);
+    std::vector<std::string> layers;
+    for (const std::string_view other : split(otherLayers, ":")) {
+        if (!other.empty() && fs::path(other).filename() != layerName)
+            layers.emplace_back(other);
+    }
+    layers.push_back(layer);
+    return {"OPENCL_LAYERS=" + join(layers, ":"),
+            "NDTUNE_TABLE=" + absolute(settings.table),
+            "NDTUNE_CAPTURE=" + absolute(settings.capture.folder),
+            "NDTUNE_CAPTURE_KERNELS=" + join(settings.capture.kernels, ","),
+            formatText("NDTUNE_CAPTURE_MAX_BYTES={}", settings.capture.maxBytes),
+            formatText("NDTUNE_RECORD={}", recordNames[static_cast<std::size_t>(settings.record)])};
+}
+
+std::optional<std::uint64_t> parseByteCount(std::string_view text)
+{
+    const std::string lower = lowerCase(trimmed(text));
+    const std::size_t digits = std::min(lower.find_first_not_of("0123456789."), lower.size());
+    const auto number = parseReal(lower.substr(0, digits));
+    const std::string_view unit = trimmed(std::string_view(lower).substr(digits));
+    double scale = 1;
+    for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+        if (number && *number * scale < 0x1p62 && (unit == prefix || unit == prefix + "b" || unit == prefix + "ib"))
+            return static_cast<std::uint64_t>(*number * scale);
+        scale *= 1024;
+    }
+    return std::nullopt;
+}
+
+} // namespace ndtune

@@ -1,0 +1,154 @@
+#include "engine/capture/summary.h"
+
+#include "engine/base/format.h"
+
+#include <algorithm>
+
+namespace ndtune {
+
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string counted(std::uint64_t count, const char* one, const char* many)
+{
+    return formatText("{} {}", count, count == 1 ? one : many);
+}
+
+/// Indented, in aligned columns.
+void addRows(Lines& lines, std::vector<Lines> rows, std::size_t maxRows)
+{
+    const std::size_t left = rows.size() - std::min(rows.size(), maxRows);
+    rows.resize(rows.size() - left);
+    std::vector<std::size_t> widths;
+    for (const Lines& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size());
+    }
+    for (const Lines& row : rows) {
+        std::string line;
+        for (std::size_t column = 0; column < row.size(); ++column)
+            line += "  " + row[column] + std::string(widths[column] - row[column].size(), ' ');
+        lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+    if (left != 0)
+        lines.push_back(formatText("  and {} more, which --json lists", left));
+}
+
+std::string outcomeOf(const CapturedLaunch& launch)
+{
+    const std::string size = sizeText(launch.rowLws, launch.dimensions);
+    if (launch.use == RowUse::Refused)
+        return size + ": " + launch.whyRefused;
+    if (launch.use != RowUse::Applied)
+        return "no row";
+    return launch.changedCount == 0 ? size + ", as without the table"
+                                    : size + " in place of " + sizeText(launch.lws, launch.dimensions);
+}
+
+Lines timeRow(const char* name, const ComparedTime& time)
+{
+    if (time.verdict == "unmeasured")
+        return {name, "not measured"};
+    const auto withInterval = [](double ms, const std::array<double, 2>& interval) {
+        return formatText("{} ({} to {})", formatMilliseconds(ms), formatMilliseconds(interval[0]),
+                          formatMilliseconds(interval[1]));
+    };
+    return {name, withInterval(time.withoutMeanMs, time.withoutInterval),
+            withInterval(time.withMeanMs, time.withInterval),
+            formatText("{:.2f}x ({:.2f} to {:.2f})", time.speedup, time.speedupInterval[0], time.speedupInterval[1])};
+}
+
+std::string conclusion(const Comparison& comparison)
+{
+    if (std::ranges::none_of(comparison.applied.launches, &CapturedLaunch::changedCount))
+        return "No gain: the table changed no launch of this program.";
+    const auto phrase = [](const ComparedTime& time, const char* measure) {
+        if (time.verdict == "faster")
+            return formatText("is {:.2f}x faster in {}", time.speedup, measure);
+        if (time.verdict == "slower")
+            return formatText("is {:.2f}x slower in {}", 1 / time.speedup, measure);
+        return formatText("shows no measurable gain in {}", measure);
+    };
+    const bool gains = comparison.device.verdict == "faster" || comparison.wall.verdict == "faster";
+    return formatText("{} the table, the program {} and {}.", gains ? "With" : "No gain: with",
+                      phrase(comparison.device, "device time"), phrase(comparison.wall, "wall time"));
+}
+
+} // namespace
+
+std::string sizeText(const Size3& size, unsigned dimensions)
+{
+    if (size == driverChoice)
+        return "driver";
+    std::string text = std::to_string(size[0]);
+    // A typed row can have more dimensions than its launch.
+    for (unsigned axis = 1; axis < 3; ++axis) {
+        if (axis < dimensions || size[axis] > 1 || size[2] > 1)
+            text += "x" + std::to_string(size[axis]);
+    }
+    return text;
+}
+
+Lines captureSummary(const Capture& capture, std::size_t maxRows)
+{
+    if (const auto why = capture.whyEmpty())
+        return {*why};
+    std::vector<Lines> rows{{"share", "count", "device time", "kernel", "global", "local", "problem"}};
+    std::uint64_t count = 0;
+    std::uint64_t replayable = 0;
+    for (const CapturedLaunch& launch : capture.launches) {
+        count += launch.count;
+        replayable += !launch.problemPath.empty();
+        const std::string offset = launch.offset == Size3{} ? "" : " at " + sizeText(launch.offset, launch.dimensions);
+        rows.push_back({formatText("{:5.1f}%", launch.share * 100), std::to_string(launch.count),
+                        launch.deviceMs > 0 ? formatMilliseconds(launch.deviceMs) : "-", launch.kernel,
+                        sizeText(launch.gws, launch.dimensions) + offset, sizeText(launch.lws, launch.dimensions),
+                        launch.problemPath.empty() ? "none: " + launch.whyNotReplayed : launch.configId + ".toml"});
+    }
+    Lines lines{formatText("{} in {} of device time: {} distinct, {} replayable", counted(count, "launch", "launches"),
+                           formatMilliseconds(capture.deviceMs()), capture.launches.size(), replayable)};
+    addRows(lines, std::move(rows), std::max(maxRows, maxRows + 1));
+    return lines;
+}
+
+Lines applySummary(const Capture& capture, std::size_t maxRows)
+{
+    if (const auto why = capture.whyEmpty())
+        return {*why};
+    std::vector<Lines> rows;
+    const auto list = [&](RowUse use) {
+        const std::size_t before = rows.size();
+        for (const CapturedLaunch& launch : capture.launches) {
+            if (launch.use == use)
+                rows.push_back(
+                    {toString(use), launch.key, counted(launch.count, "launch", "launches"), outcomeOf(launch)});
+        }
+        return rows.size() - before;
+    };
+    const std::size_t refused = list(RowUse::Refused);
+    const std::size_t applied = list(RowUse::Applied);
+    const std::size_t missed = list(RowUse::Missed);
+    Lines lines{formatText("{} applied, {} missed, {} refused", counted(applied, "row", "rows"), missed, refused)};
+    addRows(lines, std::move(rows), maxRows);
+    return lines;
+}
+
+Lines comparisonSummary(const Comparison& comparison)
+{
+    if (!comparison.failure.empty())
+        return {"No comparison: " + comparison.failure};
+    if (comparison.wall.verdict == "unmeasured")
+        return {"No comparison: it was stopped before two runs each way had ended."};
+    Lines lines{formatText("{} runs each way, interleaved; 95% intervals in brackets", comparison.wall.withMs.size())};
+    addRows(lines,
+            {{"", "without the table", "with the table", "speed-up"},
+             timeRow("device time", comparison.device),
+             timeRow("wall time", comparison.wall)},
+            3);
+    lines.push_back(conclusion(comparison));
+    return lines;
+}
+
+} // namespace ndtune

@@ -1,0 +1,181 @@
+// The launch itself: counted, timed, copied, and given the table's size.
+
+#include "engine/base/format.h"
+#include "engine/layer/copying.h"
+#include "engine/layer/hooks.h"
+
+namespace ndtune::layer {
+
+namespace {
+
+/// Past this many launches in flight, repeated ones go untimed, so that memory stays bounded.
+constexpr std::size_t maxTimedInFlight = 4096;
+constexpr std::uint64_t alwaysTimed = 16;
+
+struct Call {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_uint dimensions;
+    const std::size_t* offset;
+    const std::size_t* global;
+    const std::size_t* local;
+    cl_uint waitCount;
+    const cl_event* waits;
+    cl_event* event;
+    bool isTask = false;
+
+    cl_int make() const
+    {
+        return isTask ? next.clEnqueueTask(queue, kernel, waitCount, waits, event)
+                      : next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits,
+                                                    event);
+    }
+
+    /// Nothing for a call that is malformed or launches nothing, which is the driver's to answer.
+    std::optional<Geometry> geometry() const
+    {
+        if (dimensions < 1 || dimensions > 3 || global == nullptr || (waitCount == 0) != (waits == nullptr))
+            return std::nullopt;
+        Geometry geometry{.dimensions = dimensions, .lws = local != nullptr ? Size3{1, 1, 1} : driverChoice};
+        for (cl_uint axis = 0; axis < dimensions; ++axis) {
+            if (global[axis] == 0 || (local != nullptr && local[axis] == 0))
+                return std::nullopt;
+            geometry.gws[axis] = global[axis];
+            geometry.offset[axis] = offset != nullptr ? offset[axis] : 0;
+            if (local != nullptr)
+                geometry.lws[axis] = local[axis];
+        }
+        return geometry;
+    }
+};
+
+/// Makes the call with the row's size, and where the driver refuses that, as the program made it.
+cl_int launchWithRow(const Call& original, Site& site, const Kernel& kernel)
+{
+    const Size3& lws = site.row.lws;
+    const std::array local{static_cast<std::size_t>(lws[0]), static_cast<std::size_t>(lws[1]),
+                           static_cast<std::size_t>(lws[2])};
+    Call changed = original;
+    changed.local = lws == driverChoice ? nullptr : local.data();
+    const auto setModifier = [&](int modifier) {
+        if (site.row.wbsm != 0 && !kernel.hasOwnScheduling)
+            withLayer([&](Layer&) { setBatchSizeModifier(original.kernel, modifier); });
+    };
+    setModifier(site.row.wbsm);
+    const cl_int refusal = changed.make();
+    setModifier(0);
+    if (refusal == CL_SUCCESS) {
+        site.entry.tally->changed.fetch_add(1, std::memory_order_relaxed);
+        return refusal;
+    }
+    const cl_int status = original.make();
+    // Where that fails too, the row was not to blame.
+    if (status == CL_SUCCESS && site.changesLaunch.exchange(false)) {
+        withLayer([&](Layer& layer) {
+            layer.log().noteRefused(site.entry, formatText("the driver would not launch it (error {})", refusal));
+        });
+    }
+    return status;
+}
+
+void time(Layer& layer, cl_event launch, Tally* tally)
+{
+    if (layer.timings.size() >= maxTimedInFlight && tally->launches > alwaysTimed)
+        return;
+    next.clRetainEvent(launch);
+    layer.timings.add(launch, [tally](cl_event event, bool succeeded) {
+        const auto start = queryValue<cl_ulong>(next.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+        const auto end = queryValue<cl_ulong>(next.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+        if (succeeded && end != 0 && end >= start) {
+            tally->deviceNs += end - start;
+            ++tally->timed;
+        }
+    });
+}
+
+/// Takes over the launch's event, and gives the program that one or its stand-in.
+void handOver(cl_event launch, cl_event standIn, cl_event* wanted)
+{
+    if (wanted == nullptr) {
+        next.clReleaseEvent(launch);
+        if (standIn != nullptr)
+            next.clReleaseEvent(standIn);
+        return;
+    }
+    *wanted = standIn != nullptr ? standIn : launch;
+    if (standIn != nullptr)
+        withLayer([&](Layer& layer) { layer.standIns.add(standIn, launch); });
+}
+
+cl_int enqueue(const Call& original)
+{
+    std::shared_ptr<Kernel> kernel;
+    Site* site = nullptr;
+    bool timed = false;
+    std::optional<Copying> copying;
+    std::vector<cl_event> waits;
+    withLayer([&](Layer& layer) {
+        const auto geometry = original.geometry();
+        kernel = layer.kernels.find(original.kernel);
+        const auto device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, original.queue, CL_QUEUE_DEVICE);
+        if (!geometry || !kernel || device == nullptr)
+            return;
+        site = layer.siteOf(original.kernel, *kernel, device, *geometry);
+        timed = layer.settings().times();
+        if (site == nullptr || !timed)
+            return;
+        collectAtExit();
+        layer.copies.collect(1);
+        layer.timings.collect(1);
+        if (site->wantsCopy && site->wantsCopy.exchange(false))
+            waits =
+                copying.emplace(layer, *site)
+                    .begin(original.queue, original.kernel, *kernel, *geometry, {original.waits, original.waitCount});
+    });
+    if (site == nullptr)
+        return original.make();
+
+    Call call = original;
+    cl_event launch = nullptr;
+    if (timed)
+        call.event = &launch;
+    if (!waits.empty()) {
+        call.waitCount = static_cast<cl_uint>(waits.size());
+        call.waits = waits.data();
+    }
+    // Counted first: a kernel that takes the process down was launched all the same.
+    Tally* tally = site->entry.tally;
+    tally->launches.fetch_add(1, std::memory_order_relaxed);
+    const cl_int status = site->changesLaunch ? launchWithRow(call, *site, *kernel) : call.make();
+    if (status != CL_SUCCESS) {
+        --tally->launches;
+        launch = nullptr;
+    }
+    if (!timed)
+        return status;
+
+    cl_event standIn = nullptr;
+    withLayer([&](Layer& layer) {
+        if (copying)
+            standIn = copying->end(launch);
+        if (launch != nullptr)
+            time(layer, launch, tally);
+    });
+    if (launch != nullptr)
+        handOver(launch, standIn, original.event);
+    return status;
+}
+
+} // namespace
+
+void hookLaunches(cl_icd_dispatch& table)
+{
+    table.clEnqueueNDRangeKernel = [](auto... arguments) { return enqueue({arguments...}); };
+    table.clEnqueueTask = [](cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* waits,
+                             cl_event* event) {
+        const std::size_t one = 1;
+        return enqueue({queue, kernel, 1, nullptr, &one, &one, count, waits, event, true});
+    };
+}
+
+} // namespace ndtune::layer

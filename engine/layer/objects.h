@@ -1,0 +1,79 @@
+#pragma once
+
+#include "engine/capture/launchkey.h"
+#include "engine/layer/next.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace ndtune::layer {
+
+struct Site;
+
+using Bytes = std::shared_ptr<const std::string>;
+
+/// What a program object was made from, and how it was built.
+struct ProgramCode {
+    enum class Form { Source, Il, Binary, Linked, BuiltIn };
+    struct Binary {
+        std::string hash;
+        Bytes content;
+    };
+
+    Form form = Form::Source;
+    std::string hash;
+    /// The source or IL, where copies are kept and it alone makes the program.
+    Bytes content;
+    std::map<cl_device_id, Binary> binaries;
+    std::string options;
+};
+
+struct ProgramIdentity {
+    ProgramTag tag;
+    bool guessed = false; ///< a binary that is only taken to come from that source
+};
+
+/// The distinct launches of the kernels of one name in one build.
+struct KernelSites {
+    std::mutex mutex;
+    std::map<std::pair<cl_device_id, Geometry>, Site*> sites;
+};
+
+/// One build of a program, with what has been worked out about it.
+struct Build {
+    explicit Build(ProgramCode code) : code(std::move(code)) {}
+
+    const ProgramCode code;
+    std::mutex mutex;
+    std::map<std::string, KernelSites> kernels;
+    std::map<cl_device_id, ProgramIdentity> identities;
+    std::map<cl_device_id, Bytes> fetchedBinaries;
+};
+
+/// What a kernel's argument can be, other than plain bytes.
+enum class ObjectKind { None, Memory, Sampler, Pipe, Graphics, SharedVirtualMemory };
+
+struct Argument {
+    std::size_t size = 0; ///< 0 until it is set
+    std::string bytes;    ///< empty where the program passed none, as for local memory
+    ObjectKind object = ObjectKind::None;
+};
+
+/// OpenCL lets one thread at a time change a kernel, so this needs no lock.
+struct Kernel {
+    std::shared_ptr<Build> build;
+    std::string name;
+    KernelSites* sites = nullptr;    ///< the build's
+    std::vector<Argument> arguments; ///< only where copies are kept
+    bool reachesSharedMemory = false;
+    bool hasOwnScheduling = false;
+};
+
+/// A queue that has profiling only because the layer asked for it.
+struct ProfiledQueue {
+    bool hidden = false;
+    std::vector<cl_queue_properties> givenProperties;
+};
+
+} // namespace ndtune::layer

@@ -1,0 +1,159 @@
+#include "engine/layer/programidentity.h"
+
+#include "engine/base/error.h"
+#include "engine/base/files.h"
+#include "engine/base/hash.h"
+#include "engine/base/text.h"
+#include "engine/capture/folder.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ndtune::layer {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view guessMark = " guessed";
+constexpr std::uint64_t maxNoteBytes = 256;
+
+/// Throws Error where there is no place for it.
+fs::path cacheFolder()
+{
+    std::vector<fs::path> places;
+    if (const char* cache = ::secure_getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/')
+        places.push_back(fs::path(cache) / "ndtune");
+    if (const char* home = ::secure_getenv("HOME"); home != nullptr && *home == '/')
+        places.push_back(fs::path(home) / ".cache/ndtune");
+    // Services often have no home.
+    places.emplace_back("/var/tmp");
+    for (const fs::path& place : places) {
+        std::error_code error;
+        fs::create_directories(place, error);
+        const fs::path folder =
+            place / (&place == &places.back() ? "ndtune-" + std::to_string(::geteuid()) : "programs");
+        ::mkdir(folder.c_str(), S_IRWXU);
+        struct stat status{};
+        if (::lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == ::geteuid())
+            return folder;
+    }
+    throw Error("there is no cache folder");
+}
+
+/// Holds an entry for each source that was seen with these kernels on this device.
+fs::path sourcesFolder(cl_program program, cl_device_id device)
+{
+    const std::string list = queryText(next.clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES);
+    const auto parts = split(list, ";");
+    std::vector<std::string> names(parts.begin(), parts.end());
+    std::ranges::sort(names);
+    names.push_back(queryText(next.clGetDeviceInfo, device, CL_DEVICE_NAME));
+    return cacheFolder() / ("sources-" + contentHash(join(names, ";")));
+}
+
+void writeOrigin(const std::string& binaryHash, const ProgramIdentity& identity)
+{
+    writePrivateFile(cacheFolder() / binaryHash, identity.tag.text() + std::string(identity.guessed ? guessMark : ""));
+}
+
+std::optional<ProgramIdentity> readOrigin(const std::string& binaryHash)
+{
+    const std::string path = cacheFolder() / binaryHash;
+    const std::string note = isPlainFile(path) ? readFile(path, maxNoteBytes) : "";
+    const auto tag = ProgramTag::parse(note.substr(0, note.find(' ')));
+    return tag ? std::optional(ProgramIdentity{*tag, note.ends_with(guessMark)}) : std::nullopt;
+}
+
+/// The one known source with the same kernels and options, unless another binary has been taken for it.
+std::optional<ProgramIdentity> guessOrigin(const std::string& binaryHash, const ProgramTag& own,
+                                           const fs::path& sources)
+{
+    std::vector<ProgramTag> candidates;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(sources, error)) {
+        if (const auto tag = ProgramTag::parse(entry.path().filename().string()); tag && tag->mayBeSameProgram(own))
+            candidates.push_back(*tag);
+    }
+    if (candidates.size() != 1)
+        return std::nullopt;
+    const std::string claim = sources / candidates[0].text();
+    if (const std::string taken = readFile(claim, maxNoteBytes); !taken.empty() && taken != binaryHash)
+        return std::nullopt;
+    writePrivateFile(claim, binaryHash);
+    return ProgramIdentity{candidates[0], true};
+}
+
+ProgramIdentity workOut(const ProgramCode& code, cl_program program, cl_device_id device, bool noteSource)
+{
+    const bool fromBinary = code.form == ProgramCode::Form::Binary;
+    const auto binary = code.binaries.find(device);
+    const std::string& hash = binary != code.binaries.end() ? binary->second.hash : code.hash;
+    const ProgramIdentity own{ProgramTag(fromBinary, hash, code.options)};
+    try {
+        if (fromBinary) {
+            if (const auto known = readOrigin(hash))
+                return *known;
+            if (const auto guess = guessOrigin(hash, own.tag, sourcesFolder(program, device))) {
+                writeOrigin(hash, *guess);
+                return *guess;
+            }
+        } else if (noteSource) {
+            const fs::path sources = sourcesFolder(program, device);
+            makePrivateFolder(sources);
+            if (!isPlainFile(sources / own.tag.text()))
+                writePrivateFile(sources / own.tag.text(), "");
+        }
+    } catch (const Error&) {
+        // Without the cache, a binary goes by its own content.
+    }
+    return own;
+}
+
+} // namespace
+
+ProgramIdentity identify(Build& build, cl_program program, cl_device_id device, bool noteSource)
+{
+    {
+        const std::lock_guard lock(build.mutex);
+        if (const auto found = build.identities.find(device); found != build.identities.end())
+            return found->second;
+    }
+    const ProgramIdentity identity = workOut(build.code, program, device, noteSource);
+    const std::lock_guard lock(build.mutex);
+    return build.identities.emplace(device, identity).first->second;
+}
+
+void rememberBinaries(Build& build, cl_program program, const unsigned char* const* binaries, std::size_t count)
+{
+    const auto devices = queryList<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+    const auto sizes = queryList<std::size_t>(next.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+    for (std::size_t index = 0; index < std::min({count, devices.size(), sizes.size()}); ++index) {
+        if (binaries[index] != nullptr && sizes[index] != 0)
+            writeOrigin(contentHash({reinterpret_cast<const char*>(binaries[index]), sizes[index]}),
+                        workOut(build.code, program, devices[index], false));
+    }
+}
+
+std::string fetchBinary(cl_program program, cl_device_id device)
+{
+    const auto devices = queryList<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+    const auto sizes = queryList<std::size_t>(next.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+    const auto place = static_cast<std::size_t>(std::ranges::find(devices, device) - devices.begin());
+    std::vector<std::string> binaries(sizes.size());
+    std::vector<char*> pointers;
+    for (std::size_t index = 0; index < sizes.size(); ++index) {
+        binaries[index].resize(sizes[index]);
+        pointers.push_back(binaries[index].data());
+    }
+    if (place >= binaries.size() || next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, pointers.size() * sizeof(char*),
+                                                          pointers.data(), nullptr) != CL_SUCCESS)
+        return {};
+    return std::move(binaries[place]);
+}
+
+} // namespace ndtune::layer
