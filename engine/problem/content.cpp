@@ -78,18 +78,8 @@ std::string listedBytes(const MemorySpec& memory, const MemoryPlan& plan)
 {
     const Scalar scalar = plan.type.scalar;
     std::string bytes(sizeOf(scalar) * std::max<std::size_t>(memory.values.size(), 1), '\0');
-    for (std::size_t index = 0; index < memory.values.size(); ++index) {
-        const Expression& value = memory.values[index];
-        char* target = &bytes[index * sizeOf(scalar)];
-        if (isFloating(scalar)) {
-            storeScalar(scalar, value.number(), target);
-            continue;
-        }
-        const std::int64_t integer = value.integer();
-        if (!holdsInteger(scalar, integer))
-            value.place().fail(formatText("{} does not fit into the type {}", integer, toString(scalar)));
-        std::memcpy(target, &integer, sizeOf(scalar));
-    }
+    for (std::size_t index = 0; index < memory.values.size(); ++index)
+        memory.values[index].store(scalar, {}, &bytes[index * sizeOf(scalar)]);
     return bytes;
 }
 

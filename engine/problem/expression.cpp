@@ -5,6 +5,7 @@
 #include "engine/problem/term.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace ndtune {
 
@@ -91,6 +92,18 @@ std::uint64_t Expression::count(const Variables& variables, std::uint64_t least)
     if (result < 0 || static_cast<std::uint64_t>(result) < least)
         fail(formatText("the value is {}, but must be at least {}", result, least));
     return static_cast<std::uint64_t>(result);
+}
+
+void Expression::store(Scalar scalar, const Variables& variables, char* bytes) const
+{
+    if (isFloating(scalar)) {
+        storeScalar(scalar, number(variables), bytes);
+        return;
+    }
+    const std::int64_t result = integer(variables);
+    if (!holdsInteger(scalar, result))
+        fail(formatText("{} does not fit into the type {}", result, toString(scalar)));
+    std::memcpy(bytes, &result, sizeOf(scalar));
 }
 
 bool Expression::holds(const Variables& variables) const

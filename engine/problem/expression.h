@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/problem/elementtype.h"
 #include "engine/problem/place.h"
 #include "engine/problem/variables.h"
 
@@ -42,6 +43,8 @@ public:
     std::int64_t integer(const Variables& variables = {}) const;
     /// An integer that must be at least `least`.
     std::uint64_t count(const Variables& variables, std::uint64_t least) const;
+    /// Writes the value as a scalar, which it must fit.
+    void store(Scalar scalar, const Variables& variables, char* bytes) const;
     /// An absent condition holds.
     bool holds(const Variables& variables = {}) const;
 

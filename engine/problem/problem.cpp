@@ -47,6 +47,17 @@ std::optional<std::size_t> Problem::findMemory(std::string_view name) const
     return findNamed(memory, name);
 }
 
+void Problem::requireMemory(const std::string& name) const
+{
+    if (findMemory(name))
+        return;
+    std::vector<std::string> known;
+    for (const auto& each : memory)
+        known.push_back(each.name);
+    throw InputError(path, 0,
+                     formatText("there is no buffer {}; the buffers are {}", inQuotes(name), join(known, ", ")));
+}
+
 std::optional<std::size_t> Problem::findStage(std::string_view name) const
 {
     return findNamed(stages, name);

@@ -97,6 +97,11 @@ struct ProgramSpec {
     FileStore::File content; ///< a source has its includes written out
 };
 
+struct MetricSpec {
+    std::string unit;
+    Expression work; ///< absent where there is no metric
+};
+
 struct StageSpec {
     std::string name;
     std::string configId;
@@ -119,6 +124,7 @@ struct StageSpec {
     Expression slices;
     std::optional<std::size_t> untilZero;
     std::uint64_t maxRepeats = 0;
+    MetricSpec metric;
 
     /// Whether its local size is there to be searched.
     bool isFree() const { return tune && local.empty(); }
@@ -155,14 +161,15 @@ struct Problem {
     std::vector<Expression> constraints;
     std::vector<Requirement> requirements;
     std::optional<bool> joint;
-    std::string metricUnit;
-    Expression metricWork;
+    MetricSpec metric;
 
     std::vector<MemorySpec> memory;
     std::vector<SamplerSpec> samplers;
     std::vector<StageSpec> stages;
 
     std::optional<std::size_t> findMemory(std::string_view name) const;
+    /// Throws InputError, listing the buffers, where there is none of that name.
+    void requireMemory(const std::string& name) const;
     std::optional<std::size_t> findStage(std::string_view name) const;
 
     /// Parameters that `values` lacks are at their first value.

@@ -124,11 +124,7 @@ void readRules(const Node& root, const Names& names, Problem& problem)
     }
     if (root.find("tune") != nullptr)
         problem.joint = root.wordOf("tune", {"joint", "stages"}) == "joint";
-    if (const Node* metric = root.find("metric")) {
-        metric->allowKeys("unit work");
-        problem.metricUnit = metric->at("unit").text();
-        problem.metricWork = metric->at("work").expression(names, known);
-    }
+    problem.metric = readMetric(root, names);
 }
 
 void checkSettings(const Problem& problem)
@@ -144,19 +140,6 @@ void checkSettings(const Problem& problem)
                 problem.path, 0,
                 formatText("there is no setting {}; {}", inQuotes(name),
                            known.empty() ? "the problem has none" : "the settings are " + join(known, ", ")));
-    }
-}
-
-void checkInputs(const Problem& problem)
-{
-    std::vector<std::string> known;
-    for (const auto& memory : problem.memory)
-        known.push_back(memory.name);
-    for (const auto& [name, file] : problem.inputs) {
-        if (!problem.findMemory(name))
-            throw InputError(
-                problem.path, 0,
-                formatText("there is no buffer {}; the buffers are {}", inQuotes(name), join(known, ", ")));
     }
 }
 
@@ -210,7 +193,8 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
     readRules(root, names, problem);
     problem.checkRequirements(nullptr);
     readMemory(root, names, problem);
-    checkInputs(problem);
+    for (const auto& [name, file] : problem.inputs)
+        problem.requireMemory(name);
     readStages(root, names, problem);
     nameConfigurations(root, names, problem);
     return problem;

@@ -51,6 +51,15 @@ InputFile readNamedFile(const Node& node, const Names& names, Problem& problem, 
     }
 }
 
+MetricSpec readMetric(const Node& owner, const Names& names)
+{
+    const Node* metric = owner.find("metric");
+    if (metric == nullptr)
+        return {};
+    metric->allowKeys("unit work");
+    return {metric->at("unit").text(), metric->at("work").expression(names, slots::configuration & ~slots::parameters)};
+}
+
 std::size_t readMemoryName(const Node& node, const Names& names, const Problem& problem)
 {
     const std::string name = node.textTemplate(names, slots::none).expand();

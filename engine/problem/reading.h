@@ -27,6 +27,7 @@ inline constexpr std::uint64_t maxInputBytes = 4ULL << 30;
 /// The index of the buffer that a node names.
 std::size_t readMemoryName(const Node& node, const Names& names, const Problem& problem);
 
+MetricSpec readMetric(const Node& owner, const Names& names);
 void readMemory(const Node& root, const Names& names, Problem& problem);
 void readStages(const Node& root, const Names& names, Problem& problem);
 ArgumentSpec readArgument(const Node& node, const Names& names, const Problem& problem);

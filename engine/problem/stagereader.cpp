@@ -55,7 +55,7 @@ public:
     void read(const Node& node, const Turn& turn)
     {
         node.allowKeys("source binary il kernel name config_id global offset args local default_local pad non_uniform "
-                       "tune options defines parameters slices until_zero max_repeats when for_each");
+                       "tune options defines parameters slices until_zero max_repeats metric when for_each");
         StageSpec stage{.place = node.place};
         if (!readCondition(node, turn.names, stage.when))
             return;
@@ -175,6 +175,7 @@ private:
             stage.arguments.push_back(readArgument(entry, names, m_problem));
             stage.arguments.back().when = when;
         }
+        stage.metric = readMetric(node, names);
         stage.pad = node.flagOr("pad", false);
         stage.tune = node.flagOr("tune", true);
         if (const Node* nonUniform = node.find("non_uniform"))

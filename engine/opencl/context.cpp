@@ -1,0 +1,68 @@
+#include "engine/opencl/context.h"
+
+#include "engine/base/format.h"
+#include "engine/opencl/deviceinfo.h"
+#include "engine/opencl/errornames.h"
+#include "engine/opencl/rig.h"
+
+namespace ndtune {
+
+namespace {
+
+std::vector<cl::Device> allDevices()
+{
+    std::vector<cl::Platform> platforms;
+    std::vector<cl::Device> all;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error&) {
+        return all; // The loader reports "no platform" as an error.
+    }
+    for (const cl::Platform& platform : platforms) {
+        try {
+            std::vector<cl::Device> devices;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            all.insert(all.end(), devices.begin(), devices.end());
+        } catch (const cl::Error&) {
+            continue; // A driver without its hardware must not hide the other platforms.
+        }
+    }
+    return all;
+}
+
+} // namespace
+
+std::vector<DeviceInfo> listDevices()
+{
+    std::vector<DeviceInfo> infos;
+    for (const cl::Device& device : allDevices())
+        infos.push_back(queryDevice(device()));
+    return infos;
+}
+
+Context::Context(std::size_t deviceIndex)
+{
+    const auto devices = allDevices();
+    if (deviceIndex >= devices.size())
+        throw Error(formatText("device {} is no longer there", deviceIndex));
+    device = devices[deviceIndex];
+    info = queryDevice(device());
+    if (openClVersion(info) < 120)
+        throw Error(formatText("{} has {}, and NDTune needs OpenCL 1.2 or later", info.name, info.version));
+    context = cl::Context(device);
+    queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
+}
+
+std::string messageOf(const cl::Error& error)
+{
+    return formatText("{} failed with {}", error.what(), openClErrorName(error.err()));
+}
+
+double deviceMilliseconds(const cl::Event& event)
+{
+    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
+}
+
+} // namespace ndtune

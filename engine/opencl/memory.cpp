@@ -1,0 +1,255 @@
+#include "engine/opencl/memory.h"
+
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+#include "engine/problem/content.h"
+
+#include <map>
+
+namespace ndtune {
+
+namespace {
+
+const cl::array<cl::size_type, 3> corner{0, 0, 0};
+
+cl_image_format formatOf(const MemorySpec& spec, const MemoryPlan& plan)
+{
+    static const std::map<std::string, cl_channel_order> orders{{"R", CL_R},
+                                                                {"A", CL_A},
+                                                                {"RG", CL_RG},
+                                                                {"RA", CL_RA},
+                                                                {"RGBA", CL_RGBA},
+                                                                {"BGRA", CL_BGRA},
+                                                                {"ARGB", CL_ARGB},
+                                                                {"INTENSITY", CL_INTENSITY},
+                                                                {"LUMINANCE", CL_LUMINANCE},
+                                                                {"DEPTH", CL_DEPTH}};
+    static const std::map<std::string, cl_channel_type> types{
+        {"unorm_int8", CL_UNORM_INT8},         {"unorm_int16", CL_UNORM_INT16},
+        {"snorm_int8", CL_SNORM_INT8},         {"snorm_int16", CL_SNORM_INT16},
+        {"unsigned_int8", CL_UNSIGNED_INT8},   {"unsigned_int16", CL_UNSIGNED_INT16},
+        {"unsigned_int32", CL_UNSIGNED_INT32}, {"signed_int8", CL_SIGNED_INT8},
+        {"signed_int16", CL_SIGNED_INT16},     {"signed_int32", CL_SIGNED_INT32},
+        {"half_float", CL_HALF_FLOAT},         {"float", CL_FLOAT}};
+    return {orders.at(spec.channels), types.at(plan.channelType)};
+}
+
+cl_mem_object_type imageTypeOf(const MemoryPlan& plan)
+{
+    if (plan.depth != 0)
+        return CL_MEM_OBJECT_IMAGE3D;
+    if (plan.layers != 0)
+        return plan.height != 0 ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    return plan.height != 0 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE1D;
+}
+
+cl::Buffer partOf(cl::Buffer whole, std::size_t offset, std::size_t bytes)
+{
+    const cl_buffer_region region{offset, bytes};
+    return whole.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+} // namespace
+
+Memory::Memory(const Context& context, const MemorySpec& spec, const MemoryPlan& plan, const Memory* parent,
+               bool guarded)
+    : m_context(context), m_spec(spec), m_plan(plan)
+{
+    try {
+        if (spec.isImage)
+            createImage(parent);
+        else
+            createBuffer(parent, guarded);
+        if (parent != nullptr)
+            return;
+        if (!spec.isImage && (m_pattern = uniformContent(spec, plan))) {
+            fill(*m_pattern);
+            return;
+        }
+        const std::string content = initialContent(spec, plan);
+        context.queue.enqueueWriteBuffer(m_buffer, CL_TRUE, 0, content.size(), content.data());
+        if (spec.isImage)
+            load(m_buffer);
+    } catch (const cl::Error& error) {
+        throw Error(formatText("{} of {} cannot be made on {}: {}", inQuotes(spec.name), formatBytes(plan.bytes),
+                               context.info.name, messageOf(error)));
+    }
+}
+
+void Memory::createBuffer(const Memory* parent, bool guarded)
+{
+    if (parent != nullptr) {
+        m_buffer = partOf(parent->m_front != 0 ? parent->m_guarded : parent->m_buffer, parent->m_front + m_plan.offset,
+                          m_plan.bytes);
+        return;
+    }
+    // A sub-buffer must start at the device's alignment, which is a power of two.
+    const std::size_t front =
+        std::max<std::size_t>(guardBytes, m_context.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
+    if (!guarded || front + m_plan.bytes + guardBytes > m_context.info.maxAllocationBytes) {
+        m_buffer = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
+        return;
+    }
+    m_front = front;
+    m_guarded = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, m_front + m_plan.bytes + guardBytes);
+    m_buffer = partOf(m_guarded, m_front, m_plan.bytes);
+    renewGuards();
+}
+
+void Memory::createImage(const Memory* parent)
+{
+    if (m_context.info.maxImageWidth == 0)
+        throw Error(formatText("{} is an image, and {} has none", inQuotes(m_spec.name), m_context.info.name));
+    const cl_image_format format = formatOf(m_spec, m_plan);
+    cl_image_desc shape{};
+    shape.image_type = imageTypeOf(m_plan);
+    shape.image_width = m_plan.width;
+    shape.image_height = m_plan.height;
+    shape.image_depth = m_plan.depth;
+    shape.image_array_size = m_plan.layers;
+    const std::uint64_t alignment = m_context.info.imagePitchAlignment * m_plan.type.bytes();
+    if (parent != nullptr && alignment != 0 && m_plan.rowPitch % alignment == 0) {
+        shape.image_row_pitch = m_plan.rowPitch;
+        shape.buffer = parent->m_buffer();
+    } else if (parent != nullptr) {
+        m_viewed = parent->m_buffer;
+    }
+    cl_int status = CL_SUCCESS;
+    const cl_mem image = clCreateImage(m_context.context(), parent != nullptr ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
+                                       &format, &shape, nullptr, &status);
+    if (status != CL_SUCCESS)
+        throw cl::Error(status, "clCreateImage");
+    // The bindings' classes for each kind of image add nothing to the handle, so one serves for all.
+    m_image = std::make_unique<cl::Image2D>(image);
+    if (parent == nullptr || (isCopiedView() && m_plan.rowPitch != m_plan.width * m_plan.type.bytes()))
+        m_buffer = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
+}
+
+const cl::Memory& Memory::argument() const
+{
+    return m_image ? static_cast<const cl::Memory&>(*m_image) : m_buffer;
+}
+
+cl::array<cl::size_type, 3> Memory::region() const
+{
+    const auto extent = [](std::uint64_t size) { return std::max<cl::size_type>(size, 1); };
+    if (m_plan.height == 0)
+        return {m_plan.width, extent(m_plan.layers), 1};
+    return {m_plan.width, m_plan.height, extent(m_plan.depth + m_plan.layers)};
+}
+
+void Memory::renewGuards()
+{
+    if (m_front == 0)
+        return;
+    m_context.queue.enqueueFillBuffer(m_guarded, guardValue, 0, m_front);
+    m_context.queue.enqueueFillBuffer(m_guarded, guardValue, m_front + m_plan.bytes, guardBytes);
+}
+
+void Memory::fill(std::string pattern)
+{
+    // Drivers fill faster by words than by bytes.
+    while (pattern.size() < 4 && m_plan.bytes % (2 * pattern.size()) == 0)
+        pattern += pattern;
+    const cl_int status = clEnqueueFillBuffer(m_context.queue(), m_buffer(), pattern.data(), pattern.size(), 0,
+                                              m_plan.bytes, 0, nullptr, nullptr);
+    if (status != CL_SUCCESS)
+        throw cl::Error(status, "clEnqueueFillBuffer");
+}
+
+void Memory::load(const cl::Buffer& content)
+{
+    if (m_image)
+        m_context.queue.enqueueCopyBufferToImage(content, *m_image, 0, corner, region());
+    else
+        m_context.queue.enqueueCopyBuffer(content, m_buffer, 0, 0, m_plan.bytes);
+}
+
+void Memory::willChange()
+{
+    if (!m_pattern && m_initial() == nullptr)
+        m_initial = duplicate();
+    m_changed = true;
+}
+
+void Memory::keep()
+{
+    if (m_changed)
+        m_kept = duplicate();
+    m_changed = false;
+}
+
+void Memory::restore()
+{
+    if (!std::exchange(m_changed, false))
+        return;
+    if (m_kept() != nullptr)
+        load(m_kept);
+    else if (m_pattern)
+        fill(*m_pattern);
+    else
+        load(m_initial);
+}
+
+void Memory::reset()
+{
+    m_changed = m_changed || m_kept() != nullptr;
+    m_kept = cl::Buffer();
+    restore();
+}
+
+void Memory::clear()
+{
+    fill(std::string(1, '\0'));
+}
+
+std::vector<cl::Event> Memory::refreshView()
+{
+    std::vector<cl::Event> copies;
+    const std::size_t rowBytes = m_plan.width * m_plan.type.bytes();
+    const bool packed = m_plan.rowPitch == rowBytes;
+    if (!packed)
+        m_context.queue.enqueueCopyBufferRect(m_viewed, m_buffer, corner, corner, {rowBytes, m_plan.height, 1},
+                                              m_plan.rowPitch, 0, rowBytes, 0, nullptr, &copies.emplace_back());
+    m_context.queue.enqueueCopyBufferToImage(packed ? m_viewed : m_buffer, *m_image, 0, corner, region(), nullptr,
+                                             &copies.emplace_back());
+    return copies;
+}
+
+const cl::Buffer& Memory::asBuffer()
+{
+    if (m_buffer() == nullptr)
+        m_buffer = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
+    if (m_image)
+        m_context.queue.enqueueCopyImageToBuffer(*m_image, m_buffer, corner, region(), 0);
+    return m_buffer;
+}
+
+cl::Buffer Memory::duplicate()
+{
+    cl::Buffer copy(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
+    m_context.queue.enqueueCopyBuffer(asBuffer(), copy, 0, 0, m_plan.bytes);
+    return copy;
+}
+
+std::string Memory::read()
+{
+    return readBuffer(m_context, asBuffer(), m_plan.bytes);
+}
+
+BufferData Memory::describe(std::string bytes) const
+{
+    const bool picture = !m_plan.layout.empty();
+    return {m_spec.name,   toString(m_plan.type), picture ? m_plan.width : 0, picture ? m_plan.height : 0,
+            m_plan.layout, std::move(bytes)};
+}
+
+std::string readBuffer(const Context& context, const cl::Buffer& buffer, std::size_t bytes)
+{
+    std::string content(bytes, '\0');
+    if (bytes != 0)
+        context.queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, content.data());
+    return content;
+}
+
+} // namespace ndtune

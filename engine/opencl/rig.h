@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/problem/job.h"
+#include "engine/search/outcome.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace ndtune {
+
+/// Every device of every platform.
+std::vector<DeviceInfo> listDevices();
+
+/// Hears what a rig is about to do, so that a hang or a crash can be blamed on it.
+class Monitor {
+public:
+    enum class Activity { Other, Build, Launch };
+
+    virtual ~Monitor() = default;
+    virtual void enter(Activity, std::size_t /*stage*/) {}
+    /// While a launch waits for the driver to compile it: `hasStarted` may be polled until the next `enter`.
+    virtual void awaitStart(std::function<bool()> /*hasStarted*/) {}
+    /// Brackets the launch that makes the reference output anew, which is no candidate's fault.
+    virtual void makingReference(bool) {}
+};
+
+/// One device with one context and one profiling queue, on which a problem is built, launched and checked. It keeps
+/// OpenCL's headers out of its users' way. Calls throw Error or InputError.
+class Rig {
+public:
+    Rig(std::size_t deviceIndex, Monitor& monitor);
+    ~Rig();
+
+    void open(Problem problem);
+    /// Chooses what `launch` times, and forgets the reference.
+    void select(const Scope& scope);
+
+    /// Builds every stage and checks its arguments.
+    std::vector<StageFacts> describe(const Values& parameters);
+    /// Builds what these parameters need, several programs at a time. Failures are kept for `launch` to report.
+    void prebuild(const std::vector<Values>& parameters, unsigned threads);
+
+    /// One launch of the scope, on restored inputs. A check compares with the output of `reference`, which is made
+    /// first where need be; without one, or where it fails, this launch becomes the reference.
+    Outcome launch(const Configuration& configuration, bool check, const std::optional<Configuration>& reference);
+    /// False after a fault that has left the context unusable, as a GPU's memory fault does.
+    bool isHealthy() const;
+    std::vector<BufferStates> inspect(const Configuration& configuration, const Configuration& reference);
+
+    /// Runs every stage on buffers without guards, as an application would.
+    PassReport pass(const Choice& choice, const std::vector<std::string>& buffers, unsigned repeats);
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> m_implementation;
+};
+
+} // namespace ndtune
