@@ -15,6 +15,7 @@ endfunction()
 
 ndtune_require_header(boost/math/distributions/students_t.hpp libboost-dev)
 ndtune_require_header(eigen3/Eigen/Core libeigen3-dev)
+ndtune_require_header(cereal/cereal.hpp libcereal-dev)
 ndtune_require_header(fmt/core.h libfmt-dev)
 ndtune_require_header(nlohmann/json.hpp nlohmann-json3-dev)
 ndtune_require_header(xxhash.h libxxhash-dev)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/remote/messages.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ndtune {
+
+// A runner's stream starts with one line of text, which every version can read. Then both sides send frames.
+
+inline constexpr int protocolVersion = 1;
+inline constexpr std::string_view greetingStart = "ndtune-runner speaks protocol ";
+/// With its line feed.
+std::string greeting();
+
+/// A mark, the length, a hash of the payload, and the payload.
+std::string frame(std::string_view payload);
+
+/// A fault's frame is made without allocating.
+using FaultFrame = std::array<char, 4 + sizeof(message::Fault)>;
+FaultFrame frame(const message::Fault& fault);
+
+/// Cuts a stream into frames.
+class FrameDecoder {
+public:
+    using Frame = std::variant<std::string, message::Fault>;
+
+    void feed(std::string_view bytes);
+    /// Absent until a whole frame has come. Throws Error, quoting them, for bytes that are no frame.
+    std::optional<Frame> next();
+
+private:
+    std::string m_bytes;
+    std::size_t m_used = 0;
+};
+
+} // namespace ndtune

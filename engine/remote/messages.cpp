@@ -1,0 +1,109 @@
+#include "engine/remote/messages.h"
+
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+// The fields of each structure that travels, in order. Any change here needs a new protocol version.
+#define NDTUNE_FIELDS(Type, ...)                                                                                       \
+    template <typename Archive>                                                                                        \
+    void serialize(Archive& archive, Type& m)                                                                          \
+    {                                                                                                                  \
+        archive(__VA_ARGS__);                                                                                          \
+    }
+
+namespace ndtune {
+
+NDTUNE_FIELDS(DeviceInfo, m.name, m.vendor, m.type, m.platform, m.platformVersion, m.version, m.driver, m.extensions,
+              m.computeUnits, m.clockMhz, m.maxGroupSize, m.maxItemSizes, m.localMemoryBytes, m.globalMemoryBytes,
+              m.maxAllocationBytes, m.cacheBytes, m.cacheLineBytes, m.timerResolutionNs, m.imagePitchAlignment,
+              m.maxImageWidth, m.maxImageHeight, m.nonUniformGroups, m.batchSizeModifier)
+NDTUNE_FIELDS(KernelInfo, m.maxGroupSize, m.preferredMultiple, m.requiredSize, m.localMemoryBytes, m.privateMemoryBytes)
+NDTUNE_FIELDS(ProblemRequest, m.path, m.settings, m.inputs)
+NDTUNE_FIELDS(Configuration, m.lws, m.wbsm, m.parameters)
+NDTUNE_FIELDS(Launch, m.configuration, m.check)
+NDTUNE_FIELDS(Outcome, m.status, m.ms, m.checked, m.detail, m.buildMs, m.firstLaunchMs, m.transferMs, m.checkMs,
+              m.stageMs)
+NDTUNE_FIELDS(Scope, m.first, m.end, m.coldCaches)
+NDTUNE_FIELDS(Choice, m.parameters, m.lws, m.wbsm)
+NDTUNE_FIELDS(StageFacts, m.kernel, m.nonUniformGroups, m.copiesImage)
+NDTUNE_FIELDS(StageReport, m.gws, m.lws, m.ms, m.launches, m.fallback)
+NDTUNE_FIELDS(BufferData, m.name, m.type, m.width, m.height, m.layout, m.bytes)
+NDTUNE_FIELDS(PassReport, m.stages, m.buffers)
+NDTUNE_FIELDS(BufferStates, m.before, m.expected, m.actual)
+
+namespace message {
+
+template <typename Archive, typename Empty>
+    requires std::is_empty_v<Empty>
+void serialize(Archive&, Empty&)
+{
+}
+
+NDTUNE_FIELDS(SendFile, m.hash, m.bytes)
+NDTUNE_FIELDS(Open, m.device, m.problem, m.hashes)
+NDTUNE_FIELDS(Describe, m.parameters)
+NDTUNE_FIELDS(Selection, m.serial, m.scope, m.reference, m.timeoutSeconds)
+NDTUNE_FIELDS(LaunchBatch, m.selection, m.launches, m.buildTogether)
+NDTUNE_FIELDS(Inspect, m.selection, m.configuration)
+NDTUNE_FIELDS(RunPass, m.choice, m.buffers, m.repeats, m.timeoutSeconds)
+NDTUNE_FIELDS(Done, m.needsRestart)
+NDTUNE_FIELDS(Failure, m.text, m.badInput)
+NDTUNE_FIELDS(Devices, m.devices, m.cores)
+NDTUNE_FIELDS(Outcomes, m.outcomes)
+NDTUNE_FIELDS(Fault, m.signal, m.launch, m.stage, m.activity, m.makingReference)
+
+} // namespace message
+
+namespace {
+
+template <typename Message>
+std::string write(const Message& message)
+{
+    std::ostringstream stream;
+    cereal::PortableBinaryOutputArchive{stream}(message);
+    return std::move(stream).str();
+}
+
+template <typename Message>
+Message read(std::string payload)
+{
+    try {
+        std::istringstream stream(std::move(payload));
+        Message message;
+        cereal::PortableBinaryInputArchive{stream}(message);
+        return message;
+    } catch (const std::exception&) {
+        throw Error("a message that cannot be read");
+    }
+}
+
+} // namespace
+
+std::string serialise(const Request& request)
+{
+    return write(request);
+}
+
+std::string serialise(const Reply& reply)
+{
+    return write(reply);
+}
+
+Request parseRequest(std::string payload)
+{
+    return read<Request>(std::move(payload));
+}
+
+Reply parseReply(std::string payload)
+{
+    return read<Reply>(std::move(payload));
+}
+
+} // namespace ndtune

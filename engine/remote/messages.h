@@ -1,0 +1,108 @@
+#pragma once
+
+#include "engine/problem/job.h"
+#include "engine/search/executor.h"
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace ndtune {
+
+/// What a tuner and its runner say to each other. Every request but SendFile ends in one reply other than Beat and
+/// Outcomes. Paths in them are only names: a runner reads nothing from its own disk.
+namespace message {
+
+struct ListDevices {};
+
+struct SendFile {
+    std::string hash;
+    std::string bytes;
+};
+
+struct Open {
+    std::uint64_t device = 0;
+    ProblemRequest problem;
+    std::map<std::string, std::string> hashes; ///< of files that were sent before, by path
+};
+
+struct Describe {
+    Values parameters;
+};
+
+/// What a search holds fixed. A new serial number makes the runner forget its reference output.
+struct Selection {
+    std::uint64_t serial = 0;
+    Scope scope;
+    std::optional<Configuration> reference;
+    double timeoutSeconds = 0;
+};
+
+struct LaunchBatch {
+    Selection selection;
+    std::vector<Launch> launches;
+    bool buildTogether = true;
+};
+
+struct Inspect {
+    Selection selection;
+    Configuration configuration;
+};
+
+struct RunPass {
+    Choice choice;
+    std::vector<std::string> buffers;
+    std::uint32_t repeats = 1;
+    double timeoutSeconds = 0;
+};
+
+/// A sign of life from a busy runner.
+struct Beat {};
+
+struct Done {
+    bool needsRestart = false; ///< it left the rest of the batch, because its state cannot be trusted
+};
+
+struct Failure {
+    std::string text;
+    bool badInput = false;
+};
+
+struct Devices {
+    std::vector<DeviceInfo> devices;
+    std::uint32_t cores = 1;
+};
+
+struct Outcomes {
+    std::vector<Outcome> outcomes;
+};
+
+/// A runner's last words. It is plain numbers, so that a signal handler can send it.
+struct Fault {
+    enum Activity : std::int32_t { Other, Build, Launch };
+
+    std::int32_t signal = 0;  ///< 0 for a timeout
+    std::int32_t launch = -1; ///< its place in the batch
+    std::int32_t stage = 0;
+    std::int32_t activity = Other;
+    std::int32_t makingReference = 0;
+};
+
+} // namespace message
+
+using Request = std::variant<message::ListDevices, message::SendFile, message::Open, message::Describe,
+                             message::LaunchBatch, message::Inspect, message::RunPass>;
+using Reply = std::variant<message::Beat, message::Done, message::Failure, message::Devices, std::vector<StageFacts>,
+                           message::Outcomes, std::vector<BufferStates>, PassReport, message::Fault>;
+
+/// The limit on a build, and on any other step of a runner's that is not a launch.
+inline constexpr double buildLimitSeconds = 300;
+
+std::string serialise(const Request& request);
+std::string serialise(const Reply& reply);
+// These throw Error.
+Request parseRequest(std::string payload);
+Reply parseReply(std::string payload);
+
+} // namespace ndtune

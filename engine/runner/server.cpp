@@ -1,0 +1,130 @@
+#include "engine/runner/server.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <sched.h>
+
+namespace ndtune {
+
+namespace {
+
+/// Those that this process may use, which under a scheduler are not all of the machine's.
+unsigned usableCores()
+{
+    cpu_set_t cores;
+    return ::sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
+}
+
+} // namespace
+
+void Server::serve()
+{
+    while (auto request = m_channel.receive()) {
+        std::optional<Reply> reply;
+        m_watchdog.begin(0);
+        try {
+            reply = std::visit([this](auto& each) { return handle(each); }, *request);
+        } catch (const InputError& error) {
+            reply = message::Failure{error.what(), true};
+        } catch (const std::bad_alloc&) {
+            reply = message::Failure{"the runner is out of memory"};
+        } catch (const std::exception& error) {
+            reply = message::Failure{error.what()};
+        }
+        m_watchdog.end();
+        if (reply)
+            m_channel.send(*reply);
+    }
+}
+
+Rig& Server::rig()
+{
+    if (!m_rig)
+        throw Error("the runner has no problem open");
+    return *m_rig;
+}
+
+void Server::select(const message::Selection& selection)
+{
+    m_watchdog.begin(selection.timeoutSeconds);
+    if (std::exchange(m_selection, selection.serial) != selection.serial) {
+        rig().select(selection.scope);
+        m_survived.clear();
+    }
+}
+
+std::optional<Reply> Server::handle(message::ListDevices&)
+{
+    return message::Devices{listDevices(), usableCores()};
+}
+
+std::optional<Reply> Server::handle(message::SendFile& request)
+{
+    m_files[request.hash] = {std::make_shared<const std::string>(std::move(request.bytes)), request.hash};
+    return std::nullopt;
+}
+
+std::optional<Reply> Server::handle(message::Open& request)
+{
+    FileStore files;
+    files.seal();
+    for (const auto& [path, hash] : request.hashes)
+        files.add(path, m_files.at(hash));
+    if (!m_rig || m_device != request.device)
+        m_rig.emplace(request.device, m_watchdog);
+    m_device = request.device;
+    m_selection = 0;
+    m_rig->open(loadProblem(request.problem, std::move(files)));
+    return message::Done();
+}
+
+std::optional<Reply> Server::handle(message::Describe& request)
+{
+    return rig().describe(request.parameters);
+}
+
+std::optional<Reply> Server::handle(message::LaunchBatch& request)
+{
+    select(request.selection);
+    std::set<Values> parameters;
+    for (const Launch& launch : request.launches) {
+        if (!m_survived.contains(launch.configuration))
+            parameters.insert(launch.configuration.parameters);
+    }
+    // All builds end before the first launch, so that none disturbs a CPU device's timings.
+    if (request.buildTogether && parameters.size() > 1)
+        rig().prebuild({parameters.begin(), parameters.end()}, usableCores());
+
+    int place = 0;
+    for (const auto& [configuration, check] : request.launches) {
+        // What is held must not go down with a configuration that has never run.
+        if (m_survived.insert(configuration).second)
+            m_channel.flush();
+        m_watchdog.blame(place++);
+        Outcome outcome = rig().launch(configuration, check, request.selection.reference);
+        if (outcome.status == Status::LaunchError && !rig().isHealthy())
+            outcome.status = Status::Crashed;
+        // A write past the guards may have damaged anything in the process.
+        const bool tainted = outcome.status == Status::Crashed || outcome.status == Status::Overrun;
+        m_channel.hold(std::move(outcome));
+        if (tainted)
+            return message::Done{.needsRestart = true};
+    }
+    return message::Done();
+}
+
+std::optional<Reply> Server::handle(message::Inspect& request)
+{
+    select(request.selection);
+    return rig().inspect(request.configuration, request.selection.reference.value_or(request.configuration));
+}
+
+std::optional<Reply> Server::handle(message::RunPass& request)
+{
+    m_watchdog.begin(request.timeoutSeconds);
+    m_selection = 0;
+    return rig().pass(request.choice, request.buffers, request.repeats);
+}
+
+} // namespace ndtune

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/runner/watchdog.h"
+
+#include <set>
+
+namespace ndtune {
+
+/// Answers a tuner's requests with a rig.
+class Server {
+public:
+    Server(Channel& channel, Watchdog& watchdog) : m_channel(channel), m_watchdog(watchdog) {}
+
+    /// Returns when the tuner has closed the stream.
+    void serve();
+
+private:
+    std::optional<Reply> handle(message::ListDevices& request);
+    std::optional<Reply> handle(message::SendFile& request);
+    std::optional<Reply> handle(message::Open& request);
+    std::optional<Reply> handle(message::Describe& request);
+    std::optional<Reply> handle(message::LaunchBatch& request);
+    std::optional<Reply> handle(message::Inspect& request);
+    std::optional<Reply> handle(message::RunPass& request);
+    Rig& rig();
+    void select(const message::Selection& selection);
+
+    Channel& m_channel;
+    Watchdog& m_watchdog;
+    std::map<std::string, FileStore::File> m_files;
+    std::optional<Rig> m_rig;
+    std::uint64_t m_device = 0;
+    std::uint64_t m_selection = 0;
+    std::set<Configuration> m_survived;
+};
+
+} // namespace ndtune
