@@ -6,7 +6,11 @@ namespace ndtune {
 
 // Each adds its subcommands to the program.
 
-void addTuningCommands(Command program);
+void addListCommands(Command program);
+
+void addTuneCommand(Command program);
+
+void addRunCommand(Command program);
 
 void addCandidatesCommand(Command program);
 

@@ -6,6 +6,9 @@ int main(int argc, char** argv)
     return Command::run(argc, argv, [](Command program) {
         program.footer("Run 'ndtune COMMAND --help' for a command's options.\n"
                        "Exit status: 0 done, 1 the work failed, 2 bad usage or unreadable input.");
+        addListCommands(program);
+        addTuneCommand(program);
+        addRunCommand(program);
         addCandidatesCommand(program);
         addTableCommand(program);
         addCaptureCommands(program);

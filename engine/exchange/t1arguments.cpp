@@ -9,7 +9,7 @@ namespace ndtune {
 
 namespace {
 
-struct ElementType {
+struct ArgumentType {
     std::string scalar; ///< OpenCL's name
     std::int64_t scalarBytes = 1;
     std::int64_t scalars = 1;
@@ -17,10 +17,10 @@ struct ElementType {
     bool isReal() const { return scalar == "half" || scalar == "float" || scalar == "double"; }
 };
 
-ElementType typeOf(const Json& argument)
+ArgumentType typeOf(const Json& argument)
 {
     // T1's int8 is one byte, and not OpenCL's vector of that name.
-    static const std::map<std::string, ElementType> types{
+    static const std::map<std::string, ArgumentType> types{
         {"bool", {"uchar", 1}},    {"int8", {"char", 1}}, {"uint8", {"uchar", 1}}, {"int16", {"short", 2}},
         {"uint16", {"ushort", 2}}, {"int32", {"int", 4}}, {"uint32", {"uint", 4}}, {"int64", {"long", 8}},
         {"uint64", {"ulong", 8}},  {"half", {"half", 2}}, {"float", {"float", 4}}, {"double", {"double", 8}}};
@@ -45,7 +45,7 @@ std::string scalarsIn(const Json& argument, T1Context& context, std::int64_t fac
 }
 
 /// A generator's expression, in which i counts the elements.
-std::string formulaOf(const Json& source, const ElementType& type, T1Context& context)
+std::string formulaOf(const Json& source, const ArgumentType& type, T1Context& context)
 {
     if (type.scalars != 1)
         throw InputError("a Generator fills only vectors of plain numbers");
@@ -55,7 +55,7 @@ std::string formulaOf(const Json& source, const ElementType& type, T1Context& co
     return tomlString(formula);
 }
 
-std::string fillOf(const Json& argument, const ElementType& type, T1Context& context)
+std::string fillOf(const Json& argument, const ArgumentType& type, T1Context& context)
 {
     const auto kind = argument.value("FillType", "Constant");
     if (kind == "Constant")
@@ -74,7 +74,7 @@ std::string fillOf(const Json& argument, const ElementType& type, T1Context& con
     return formatText("fill = \"random\"\nrange = [{}, {}]\n", std::min(bound, 0.0), std::max(bound, 0.0));
 }
 
-std::string referenceOf(const Json& reference, const ElementType& type, T1Context& context)
+std::string referenceOf(const Json& reference, const ArgumentType& type, T1Context& context)
 {
     std::string text;
     const auto kind = reference.at("FillType").get<std::string>();
@@ -128,7 +128,7 @@ T1Arguments restateArguments(const Json& kernel, T1Context& context)
     std::vector<std::string> list;
     std::set<std::string> taken = context.parameters;
     const auto restate = [&](const Json& argument) {
-        const ElementType type = typeOf(argument);
+        const ArgumentType type = typeOf(argument);
         const auto memory = argument.at("MemoryType").get<std::string>();
         if (memory == "Scalar") {
             const std::string value = tomlString(context.expression(argument.at("FillValue"), "FillValue"));

@@ -1,0 +1,99 @@
+#include "engine/base/error.h"
+#include "engine/cli/commands.h"
+#include "engine/cli/console.h"
+#include "engine/cli/interruption.h"
+#include "engine/cli/targetoptions.h"
+#include "engine/cli/terminalobserver.h"
+#include "engine/cli/tunereport.h"
+#include "engine/session/campaign.h"
+#include "engine/session/target.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace ndtune {
+
+namespace {
+
+struct TuneArguments {
+    std::vector<std::string> targets;
+    TargetOptions shared;
+    DeviceOptions devices;
+    TuneOptions options;
+    std::string mode = "auto";
+    std::string pipeline;
+    std::string table;
+    std::optional<std::uint64_t> seed;
+
+    Campaign campaign() const
+    {
+        Campaign campaign{.devices = devices.choices(), .options = options, .table = table};
+        campaign.options.mode = parseMode(mode).value();
+        campaign.options.seed = seed.value_or(options.seed);
+        campaign.options.timeoutSeconds = shared.timeout.value_or(options.timeoutSeconds);
+        campaign.options.aclRelease = shared.release();
+        if (!pipeline.empty())
+            campaign.options.pipeline = pipeline == "joint" ? PipelineTuning::Joint : PipelineTuning::StageByStage;
+        for (const auto& target : targets)
+            std::ranges::move(expandTarget(shared.request(target)), std::back_inserter(campaign.targets));
+        return campaign;
+    }
+};
+
+int tune(const TuneArguments& arguments)
+{
+    const Campaign campaign = arguments.campaign();
+    const Interruption interruption;
+    TerminalObserver observer(!arguments.shared.json);
+    const auto [runs, error] = runCampaign(campaign, observer, interruption.token());
+
+    if (!arguments.shared.json)
+        printPipelines(runs);
+    else if (!runs.empty() || !error)
+        printJson(tuneJson(runs));
+    if (error)
+        std::rethrow_exception(error);
+    if (interruption.exitStatus() != 0) {
+        observer.noted(Severity::Note, campaign.options.journal.empty()
+                                           ? "Stopped. With --journal FILE, a stopped search can be resumed."
+                                           : "Stopped. The same command resumes from the journal.");
+        return interruption.exitStatus();
+    }
+    return std::ranges::any_of(runs, [](const Run& run) { return run.result->verdict == Verdict::Failed; }) ? 1 : 0;
+}
+
+} // namespace
+
+void addTuneCommand(Command program)
+{
+    const auto arguments = std::make_shared<TuneArguments>();
+    TuneOptions& options = arguments->options;
+    Command command = program.subcommand("tune", "Find the fastest local size and parameters");
+    command.texts("TARGET", arguments->targets, "",
+                  "A built-in kernel, a problem file, a capture folder or a recorded space", Command::Need::Required);
+    command.choice("--mode", arguments->mode, {"auto", "rapid", "normal", "exhaustive", "full"},
+                   "auto (the default) is guided by a model; the next three walk ACL's lists; full tries everything");
+    command.text("--table", arguments->table, "FILE",
+                 "Use this table's rows, and add the missing ones (a new .csv is ACL's, else JSON)");
+    command.flag("--retune", options.retune, "Search even where the table has a row, which is then the baseline");
+    command.text("--journal", options.journal, "FILE", "Record every launch, and resume from what is there");
+    command.count("--max-launches", options.budget.maxLaunches, 1,
+                  "The budget of each search in launches, of every kind");
+    command.count("--max-configs", options.budget.maxConfigs, 1, "The budget in distinct configurations");
+    command.seconds("--max-seconds", options.budget.maxSeconds, 0.01, "The budget in wall time");
+    command.count("--seed", arguments->seed, 0, "Seeds the search (default: 1)");
+    command.flag("--cold", options.coldCaches, "Empty the device's caches before each launch");
+    command.choice("--pipeline", arguments->pipeline, {"joint", "stages"},
+                   "Tune a pipeline as a whole, or stage by stage");
+    command.texts("--stage", options.stages, "NAME", "Tune only this stage");
+    arguments->shared.addTo(command);
+    arguments->devices.addTo(command);
+    command.footer("Examples:\n"
+                   "  ndtune tune sobel3x3 --input src=photo.jpg --table tuning.json\n"
+                   "  ndtune tune blur --set width=640,1280,1920 --journal blur.jsonl\n"
+                   "  ndtune tune my.toml --mode normal --table acl_tuner.csv --runner 'ssh board ndtune-runner'");
+    command.action([arguments] { return tune(*arguments); });
+}
+
+} // namespace ndtune

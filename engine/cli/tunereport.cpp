@@ -1,0 +1,120 @@
+#include "engine/cli/tunereport.h"
+
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+#include "engine/cli/console.h"
+
+#include <map>
+
+namespace ndtune {
+
+namespace {
+
+constexpr std::size_t shownTies = 4;
+
+std::string nameOf(const Configuration& configuration, const Result& result)
+{
+    if (configuration != Configuration())
+        return toString(configuration);
+    const bool fixed =
+        result.stages.size() == 1 && result.best == configuration && result.stages.front().lws != driverChoice;
+    return fixed ? toString(result.stages.front().lws) : "the driver's choice {0,0,0}";
+}
+
+std::string timeOf(double ms, const Metric& metric)
+{
+    return formatMilliseconds(ms) +
+           (metric.unit.empty() || ms <= 0 ? "" : formatText(", {:.4g} {}", metric.work / ms * 1000, metric.unit));
+}
+
+void printFailures(const Run& run)
+{
+    std::map<Status, std::pair<std::size_t, const Trial*>> failures;
+    for (const Trial& trial : run.trials()) {
+        if (trial.status != Status::Ok)
+            ++failures.try_emplace(trial.status, 0, &trial).first->second.first;
+    }
+    for (const auto& [status, found] : failures) {
+        const auto& [count, first] = found;
+        const auto lines = splitLines(first->detail);
+        const std::string detail =
+            lines.empty() ? "" : ": " + std::string(lines[0]) + (lines.size() > 1 ? " " + std::string(lines[1]) : "");
+        printLine(formatText("  {}: {}{}{}", toString(status), count > 1 ? formatText("{}, such as ", count) : "",
+                             toString(first->configuration), detail));
+    }
+}
+
+} // namespace
+
+void printRun(const Run& run)
+{
+    const Result& result = *run.result;
+    const Metric& metric = run.info.metric;
+    const std::string best = nameOf(result.best, result);
+    if (result.verdict == Verdict::Failed)
+        return printLine(run.info.key + ": failed");
+    if (result.verdict == Verdict::FromTable)
+        return printLine(formatText("{}: {}, from the table; --retune searches again", run.info.key, best));
+
+    if (result.verdict == Verdict::Faster) {
+        printLine(formatText("{}: {} is {:.2f}x faster (95% interval {:.2f} to {:.2f}), output verified", run.info.key,
+                             best, result.speedup, result.speedupInterval[0], result.speedupInterval[1]));
+        printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
+                             timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
+    } else {
+        printLine(formatText("{}: {}; {} stays{}", run.info.key, result.stopped ? "stopped" : "no measurable gain",
+                             best, result.bestMs > 0 ? ", at " + timeOf(result.bestMs, metric) : ""));
+    }
+    for (const StageLaunch& stage : result.stages) {
+        if (result.stages.size() > 1)
+            printLine(formatText("  {}: global {}, local {}", stage.key, toString(stage.gws), toString(stage.lws)));
+    }
+    if (!result.ties.empty()) {
+        std::vector<std::string> ties;
+        for (std::size_t index = 0; index < std::min(result.ties.size(), shownTies); ++index)
+            ties.push_back(toString(result.ties[index]));
+        printLine(formatText("  ties: {}{}", join(ties, ", "),
+                             result.ties.size() > shownTies ? formatText(" and {} more", result.ties.size() - shownTies)
+                                                            : ""));
+    }
+    if (const auto limit = run.info.kernelInfo.maxGroupSize; limit != 0 && volume(result.best.lws) > limit)
+        printLine(
+            formatText("  it launches, but is above the kernel's reported limit of {}, so ACL would drop it", limit));
+    printFailures(run);
+    const Overheads& spent = run.overheads();
+    printLine(formatText("  {} configurations, {} launches, {} (builds {}, first launches {}, transfers {}, checks {})",
+                         run.trials().size(), run.launches(), formatMilliseconds(result.seconds * 1000),
+                         formatMilliseconds(spent.buildMs), formatMilliseconds(spent.firstLaunchMs),
+                         formatMilliseconds(spent.transferMs), formatMilliseconds(spent.checkMs)));
+}
+
+void printPipelines(const std::vector<Run>& runs)
+{
+    for (auto first = runs.begin(), end = first; first != runs.end(); first = end) {
+        double before = 0;
+        double after = 0;
+        bool timed = true;
+        for (; end != runs.end() && end->info.target == first->info.target &&
+               (end == first || end->info.key != first->info.key);
+             ++end) {
+            before += end->result->baselineMs;
+            after += end->result->bestMs;
+            timed = timed && end->result->bestMs > 0 && end->result->baselineMs > 0;
+        }
+        if (end - first < 2 || !timed)
+            continue;
+        std::vector<std::vector<std::string>> rows{{"stage", "before", "after", "share", "local size"}};
+        for (auto run = first; run != end; ++run) {
+            const Result& result = *run->result;
+            rows.push_back({join(run->info.stages, "+"), formatMilliseconds(result.baselineMs),
+                            formatMilliseconds(result.bestMs), formatText("{:.0f}%", 100 * result.bestMs / after),
+                            toString(result.best)});
+        }
+        rows.push_back({"total", formatMilliseconds(before), formatMilliseconds(after), "",
+                        formatText("{:.2f}x", before / after)});
+        printLine("");
+        printColumns(rows);
+    }
+}
+
+} // namespace ndtune

@@ -1,0 +1,1 @@
+ndtune_library(session ndtune_remote ndtune_table ndtune_exchange)

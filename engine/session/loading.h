@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/problem/problem.h"
+#include "engine/session/target.h"
+
+#include <memory>
+
+namespace ndtune {
+
+// These throw InputError.
+
+/// The file or folder that a target names: a path that exists, else a built-in kernel's problem file.
+std::string targetPath(const std::string& target);
+TargetKind targetKind(const std::string& path);
+
+std::shared_ptr<const Problem> loadTarget(const TargetRequest& request);
+
+/// With absolute paths, so that a journal can be reopened from any folder.
+TargetRequest anchored(TargetRequest request);
+
+/// The problem files of the built-in kernels, ordered by id.
+std::vector<std::string> builtinPaths();
+
+/// The baseline's parameters: the first values, or the first combination that satisfies the constraints.
+Values firstParameters(const Problem& problem, const DeviceInfo& device);
+
+} // namespace ndtune

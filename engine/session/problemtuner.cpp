@@ -1,0 +1,243 @@
+#include "engine/session/problemtuner.h"
+
+#include "engine/base/format.h"
+#include "engine/base/hash.h"
+#include "engine/base/text.h"
+#include "engine/problem/parameterspace.h"
+#include "engine/problem/plan.h"
+#include "engine/session/journalledsearch.h"
+#include "engine/session/loading.h"
+#include "engine/session/spacebuilder.h"
+#include "engine/table/table.h"
+
+#include <algorithm>
+
+namespace ndtune {
+
+namespace {
+
+std::string setupHashOf(const Subject& subject, const RunInfo& info, bool forAcl)
+{
+    std::vector<std::string> parts;
+    for (const auto& [path, file] : subject.problem->files.files())
+        parts.push_back(file.hash);
+    std::ranges::sort(parts);
+    for (const auto& [name, value] : subject.problem->settings)
+        parts.push_back(name + "=" + value);
+    for (const MemorySpec& memory : subject.problem->memory)
+        parts.push_back(memory.file.content.hash);
+    parts.push_back(formatText("{} {} {}", join(info.stages, " "), info.coldCaches, forAcl));
+    return contentHash(join(parts, "\n"));
+}
+
+} // namespace
+
+ProblemTuner::ProblemTuner(RunnerClient& runner, Subject whole, const TargetRequest& target, const TuneOptions& options,
+                           const Table* table, RunObserver& observer, const std::stop_token& stop)
+    : m_runner(runner), m_whole(std::move(whole)), m_problem(*m_whole.problem), m_target(anchored(target)),
+      m_options(options), m_table(table), m_forAcl(table != nullptr && table->dialect() != Dialect::Json),
+      m_observer(observer), m_stop(stop), m_current(chooseFromTable(m_whole, table))
+{
+    for (const Parameter& parameter : m_problem.parameters) {
+        if (m_forAcl && parameter.values.size() > 1)
+            throw InputError(formatText(
+                "an ACL table cannot hold the parameter {} of {}; use a JSON table, or pin every parameter with --set",
+                parameter.name, m_problem.path));
+    }
+}
+
+std::vector<Subject> ProblemTuner::subjects() const
+{
+    std::vector<std::string> names;
+    for (const StageSpec& stage : m_problem.stages)
+        names.push_back(stage.name);
+    for (const auto& name : m_options.stages) {
+        if (!m_problem.findStage(name))
+            throw InputError(m_problem.path, 0,
+                             formatText("there is no stage {}; the stages are {}", inQuotes(name), join(names, ", ")));
+    }
+    bool joint = m_problem.joint.value_or(m_whole.ownParameters() != slots::none);
+    if (m_options.pipeline != PipelineTuning::AsProblemSays)
+        joint = m_options.pipeline == PipelineTuning::Joint;
+    if (joint && m_options.stages.empty())
+        return {m_whole};
+
+    std::vector<Subject> all;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        Subject subject = m_whole;
+        subject.scope = {index, index + 1, m_options.coldCaches};
+        const bool wanted = m_options.stages.empty() || std::ranges::count(m_options.stages, names[index]) > 0;
+        const bool runs =
+            m_problem.stages[index].when.holds(m_problem.variables(m_whole.device, m_current.choice.parameters));
+        if (wanted && runs && (m_problem.stages[index].tune || subject.ownParameters() != slots::none))
+            all.push_back(std::move(subject));
+    }
+    if (all.empty())
+        m_observer.noted(Severity::Warning,
+                         m_problem.path + ": every stage has tune = false, so there is nothing to search");
+    return all;
+}
+
+RunInfo ProblemTuner::describe(const Subject& subject) const
+{
+    const StageSpec& first = m_problem.stages[subject.scope.first];
+    const Variables variables = m_problem.variables(subject.device, m_current.choice.parameters);
+    RunInfo info{.key = subject.key(),
+                 .kernel = first.kernel.expand(variables),
+                 .target = m_target,
+                 .sizes = m_problem.sizes,
+                 .device = subject.device,
+                 .sourceHash = first.sourceHash,
+                 .mode = m_options.mode,
+                 .budget = m_options.budget,
+                 .seed = m_options.seed,
+                 .coldCaches = m_options.coldCaches};
+    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index)
+        info.stages.push_back(m_problem.stages[index].name);
+    info.setupHash = setupHashOf(subject, info, m_forAcl);
+    const bool isWhole = subject.scope.end - subject.scope.first == m_problem.stages.size();
+    if (const MetricSpec& metric = first.metric.work && !subject.isJoint() ? first.metric
+                                   : isWhole                               ? m_problem.metric
+                                                                           : MetricSpec();
+        metric.work)
+        info.metric = {metric.unit, metric.work.number(variables)};
+
+    // The origin undoes what the table says of this subject, and keeps what other stages have settled.
+    Variables original = variables;
+    const Variables firstValues = m_problem.variables(subject.device, firstParameters(m_problem, subject.device));
+    for (std::size_t slot = slots::firstParameter; slot < original.size(); ++slot) {
+        if ((subject.ownParameters() & slots::only(slot)) != 0)
+            original[slot] = firstValues[slot];
+    }
+    const Values parameters =
+        m_problem.parameterValues(brokenConstraint(m_problem, original) == nullptr ? original : variables);
+    info.origin = subject.configurationOf(ownChoice(m_problem, subject.device, parameters));
+    info.baseline = m_options.baseline.value_or(subject.configurationOf(m_current.choice));
+    if (const auto launches = subject.launchesOf(info.origin); !launches.empty())
+        info.rules.gws = launches.front().gws;
+    return info;
+}
+
+void ProblemTuner::addSpace(const Subject& subject, RunInfo& info)
+{
+    SpaceOptions options{.localSizes = {m_options.mode, m_options.aclRelease, subject.device.batchSizeModifier},
+                         .mayExceedKernelLimit = !m_forAcl && !isAclMode(m_options.mode),
+                         .varied = isAclMode(m_options.mode) ? slots::none : subject.ownParameters()};
+    if (options.localSizes.wbsm && m_forAcl && m_table->dialect() != Dialect::AclWbsm) {
+        options.localSizes.wbsm = false;
+        m_observer.noted(Severity::Note, "the table has no wbsm column, so the batch size modifier is not searched");
+    }
+    std::vector<StageFacts> facts(m_problem.stages.size());
+    try {
+        facts = m_runner.describe(info.origin.parameters, m_stop);
+    } catch (const WorkFailed&) {
+        // Other parameter values may build, and the search will find out.
+        if (options.varied == slots::none)
+            throw;
+    }
+
+    const auto free = freeStages(m_problem, subject.scope);
+    const std::size_t lead = free.empty() ? subject.scope.first : free.front();
+    const Variables variables = m_problem.variables(subject.device, info.origin.parameters);
+    info.kernelInfo = facts[lead].kernel;
+    if (m_problem.stages[lead].when.holds(variables))
+        info.rules = stageRules(m_problem.stages[lead], variables, subject.device, facts[lead]);
+    info.rules.mayExceedKernelLimit = options.mayExceedKernelLimit;
+    for (Configuration* configuration : {&info.origin, &info.baseline}) {
+        if (!free.empty() && options.varied == slots::none && configuration->lws == driverChoice)
+            configuration->lws = info.kernelInfo.requiredSize;
+    }
+    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+        if (facts[index].copiesImage)
+            m_observer.noted(Severity::Note, formatText("{}: the device cannot make an image from a buffer, so it is "
+                                                        "copied, and the copy is part of the time",
+                                                        info.key));
+    }
+    buildSpace(subject, facts, options, info, m_stop);
+}
+
+std::optional<Result> ProblemTuner::fromTable(const Subject& subject, const RunInfo& info) const
+{
+    Result result{.verdict = Verdict::FromTable,
+                  .best = info.baseline,
+                  .baseline = info.baseline,
+                  .stages = subject.launchesOf(info.baseline)};
+    const Variables variables = m_problem.variables(subject.device, info.baseline.parameters);
+    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+        if (!m_problem.stages[index].when.holds(variables))
+            continue;
+        const Row* row = m_current.rows[index];
+        if (row == nullptr)
+            return std::nullopt;
+        std::ranges::copy(m_current.warnings[index], std::back_inserter(result.warnings));
+        result.bestMs = row->timeMs;
+        result.baselineMs = row->baselineMs;
+    }
+    return result;
+}
+
+Run ProblemTuner::tune(const Subject& subject, Journal* journal)
+{
+    SearchRequest request{.info = describe(subject)};
+    if (auto found = m_options.retune || m_options.baseline ? std::nullopt : fromTable(subject, request.info))
+        return announce(std::move(request.info), std::move(*found), m_observer);
+    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+        for (const auto& warning : m_current.warnings[index])
+            m_observer.noted(Severity::Warning, warning);
+    }
+    try {
+        addSpace(subject, request.info);
+    } catch (const WorkFailed& failure) {
+        const Configuration& baseline = request.info.baseline;
+        return announce(request.info, {.best = baseline, .baseline = baseline, .failure = failure.what()}, m_observer);
+    }
+    request.hints = hintsFromTable(subject, m_table, request.info);
+    RunnerExecutor executor(m_runner, subject, request.info.origin, m_options.timeoutSeconds);
+    return journalledSearch(std::move(request), executor, journal, m_options.retune, m_observer, m_stop);
+}
+
+std::vector<Run> ProblemTuner::tune(Journal* journal)
+{
+    std::vector<Run> runs;
+    try {
+        for (const Subject& subject : subjects()) {
+            const Run& run = runs.emplace_back(tune(subject, journal));
+            // What cannot be built or allocated for one stage cannot for the next either.
+            if (m_stop.stop_requested() || (run.result->verdict == Verdict::Failed && run.launches() == 0))
+                break;
+            m_current.choice.parameters =
+                m_problem.parameterValues(m_problem.variables(subject.device, run.result->best.parameters));
+        }
+    } catch (const Stopped&) {
+        return runs;
+    }
+    return runs;
+}
+
+std::vector<Preview> ProblemTuner::preview()
+{
+    std::vector<Preview> previews;
+    for (const Subject& subject : subjects()) {
+        RunInfo info = describe(subject);
+        addSpace(subject, info);
+        Outcome sample;
+        const std::array launches{Launch{info.origin}};
+        RunnerExecutor(m_runner, subject, info.origin, m_options.timeoutSeconds)
+            .launch(launches, [&](const Outcome& outcome) { sample = outcome; }, m_stop);
+        if (m_stop.stop_requested())
+            throw Stopped();
+
+        // Candidates are slower than the baseline on the whole, and each launch has its restore.
+        constexpr double slowdown = 2;
+        constexpr double launchOverheadMs = 0.05;
+        const auto count = static_cast<double>(expectedLaunches(info));
+        const double newMs = sample.firstLaunchMs + (subject.ownParameters() != slots::none ? sample.buildMs : 0);
+        const double seconds = (count * (slowdown * sample.ms + launchOverheadMs) +
+                                std::min(count / 2, static_cast<double>(info.space->size())) * newMs) /
+                               1000;
+        previews.push_back({std::move(info), std::min(seconds, m_options.budget.maxSeconds.value_or(seconds))});
+    }
+    return previews;
+}
+
+} // namespace ndtune

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/session/runnerexecutor.h"
+#include "engine/session/session.h"
+#include "engine/session/tableuse.h"
+
+namespace ndtune {
+
+class Journal;
+
+/// Divides a problem into searches and makes them, on a runner that has the problem open.
+class ProblemTuner {
+public:
+    /// `whole` spans all stages.
+    ProblemTuner(RunnerClient& runner, Subject whole, const TargetRequest& target, const TuneOptions& options,
+                 const Table* table, RunObserver& observer, const std::stop_token& stop);
+
+    std::vector<Preview> preview();
+    std::vector<Run> tune(Journal* journal);
+
+private:
+    std::vector<Subject> subjects() const;
+    RunInfo describe(const Subject& subject) const;
+    void addSpace(const Subject& subject, RunInfo& info);
+    std::optional<Result> fromTable(const Subject& subject, const RunInfo& info) const;
+    Run tune(const Subject& subject, Journal* journal);
+
+    RunnerClient& m_runner;
+    Subject m_whole;
+    const Problem& m_problem;
+    TargetRequest m_target;
+    const TuneOptions& m_options;
+    const Table* m_table;
+    bool m_forAcl;
+    RunObserver& m_observer;
+    const std::stop_token& m_stop;
+    /// What the user has now. Its parameters follow each stage's winner.
+    TableChoice m_current;
+};
+
+} // namespace ndtune

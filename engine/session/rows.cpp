@@ -1,0 +1,74 @@
+#include "engine/session/rows.h"
+
+#include "engine/base/error.h"
+#include "engine/session/loading.h"
+#include "engine/session/subject.h"
+#include "engine/table/keyparts.h"
+
+#include <utility>
+
+namespace ndtune {
+
+namespace {
+
+std::vector<Row> rowsFor(const Run& run, const Configuration& configuration, std::vector<StageLaunch> launches)
+{
+    const RunInfo& info = run.info;
+    if (launches.empty())
+        launches.push_back({info.key, info.rules.gws, configuration.lws, info.sourceHash});
+    const auto place = run.find(configuration);
+    const Trial* trial = place ? &run.trials()[*place] : nullptr;
+    const bool isBest = run.result && run.result->best == configuration;
+
+    Row shared{.parameters = configuration.parameters,
+               .device = info.device.name,
+               .driver = info.device.driver,
+               .timeMs = isBest             ? run.result->bestMs
+                         : trial != nullptr ? trial->medianMs()
+                                            : 0,
+               .baselineMs = run.result ? run.result->baselineMs : 0,
+               .verified = trial != nullptr && trial->verified};
+    // Further stages' sizes have rows of their own.
+    std::erase_if(shared.parameters, [](const auto& entry) { return entry.first.find(".lws_") != std::string::npos; });
+    std::vector<Row> rows;
+    int wbsm = configuration.wbsm;
+    for (const StageLaunch& launch : launches) {
+        Row& row = rows.emplace_back(shared);
+        row.key = launch.key;
+        row.lws = launch.lws;
+        row.gws = launch.gws;
+        row.sourceHash = launch.sourceHash;
+        row.wbsm = launch.lws == configuration.lws ? std::exchange(wbsm, 0) : 0;
+        row.aboveKernelLimit = info.kernelInfo.maxGroupSize != 0 && volume(launch.lws) > info.kernelInfo.maxGroupSize;
+    }
+    return rows;
+}
+
+} // namespace
+
+std::vector<Row> rowsOf(const Run& run)
+{
+    if (!run.result || run.result->stopped || run.result->verdict == Verdict::Failed ||
+        run.result->verdict == Verdict::FromTable)
+        return {};
+    return rowsFor(run, run.result->best, run.result->stages);
+}
+
+std::vector<Row> rowsOf(const Run& run, const Configuration& configuration)
+{
+    if (run.result && run.result->best == configuration && !run.result->stages.empty())
+        return rowsFor(run, configuration, run.result->stages);
+    const RunInfo& info = run.info;
+    const bool plain = info.stages.size() <= 1 && configuration.parameters.empty() && !info.rules.padding &&
+                       configuration.lws != driverChoice;
+    if (plain || info.target.target.empty() || targetKind(targetPath(info.target.target)) != TargetKind::Problem)
+        return rowsFor(run, configuration, {});
+
+    auto launches = subjectOf(info).launchesOf(configuration);
+    // The run's key has the target of whichever ACL release was asked for then.
+    for (StageLaunch& launch : launches)
+        launch.key = std::string(splitEnding(launch.key).configId) + "_" + splitEnding(info.key).device();
+    return rowsFor(run, configuration, std::move(launches));
+}
+
+} // namespace ndtune

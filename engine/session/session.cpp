@@ -1,0 +1,241 @@
+#include "engine/session/session.h"
+
+#include "engine/base/format.h"
+#include "engine/base/installation.h"
+#include "engine/base/stopwatch.h"
+#include "engine/problem/parameterspace.h"
+#include "engine/problem/plan.h"
+#include "engine/problem/tolerance.h"
+#include "engine/search/journal.h"
+#include "engine/session/devicechoice.h"
+#include "engine/session/loading.h"
+#include "engine/session/problemtuner.h"
+#include "engine/session/recordedtuner.h"
+
+#include <algorithm>
+
+namespace ndtune {
+
+namespace {
+
+/// A search launches a kernel many times, and its printf says the same each time.
+constexpr std::size_t searchOutputLines = 10;
+constexpr std::size_t passOutputLines = 100'000;
+
+bool isRecording(const TargetRequest& target)
+{
+    return targetKind(targetPath(target.target)) == TargetKind::RecordedSpace;
+}
+
+std::vector<Measurement> measureInRounds(Executor& executor, std::vector<Configuration> configurations,
+                                         unsigned samples, RunObserver& observer, const std::stop_token& stop)
+{
+    const Stopwatch watch;
+    std::vector<Measurement> measurements;
+    for (unsigned round = 0; round < samples && !stop.stop_requested(); ++round) {
+        std::vector<Launch> batch;
+        for (Configuration& configuration : configurations)
+            batch.push_back({std::move(configuration), round == 0});
+        configurations.clear();
+        auto launch = batch.begin();
+        executor.launch(
+            batch,
+            [&](const Outcome& outcome) {
+                measurements.push_back({launch++->configuration, Phase::Manual, outcome, watch.seconds()});
+                observer.measured(measurements.back(), false);
+                if (outcome.status == Status::Ok)
+                    configurations.push_back(measurements.back().configuration);
+            },
+            stop);
+    }
+    return measurements;
+}
+
+} // namespace
+
+class Session::Implementation {
+public:
+    Implementation(DeviceChoice choice, RunObserver& listener)
+        : observer(listener),
+          runner(choice.runner.empty() ? std::vector{installedPath("bin/ndtune-runner")} : choice.runner,
+                 [this](const std::string& line) { relay(line); }),
+          m_wanted(std::move(choice.device))
+    {
+    }
+
+    std::size_t deviceIndex(const std::stop_token& stop) { return pickDevice(runner.devices(stop).devices, m_wanted); }
+
+    /// The whole problem, opened on the device.
+    Subject open(std::shared_ptr<const Problem> problem, std::size_t outputLines, const std::stop_token& stop)
+    {
+        m_linesLeft = outputLines;
+        const std::size_t index = deviceIndex(stop);
+        const DeviceInfo& device = runner.devices(stop).devices[index];
+        problem->checkRequirements(&device);
+        runner.open(index, problem);
+        return {problem, device, {0, problem->stages.size()}, {}};
+    }
+
+    Subject reopen(const RunInfo& info, const std::stop_token& stop)
+    {
+        const Subject then = subjectOf(info);
+        Subject now = open(then.problem, searchOutputLines, stop);
+        if (now.device.name != info.device.name)
+            throw Error(
+                formatText("this run was made on {}, and the chosen device is {}", info.device.name, now.device.name));
+        if (then.problem->stages[then.scope.first].sourceHash != info.sourceHash)
+            throw Error("the kernel has changed since this run, so new times would not compare with it; tune it again");
+        now.scope = then.scope;
+        return now;
+    }
+
+    ProblemTuner tuner(const TargetRequest& target, const TuneOptions& options, const Table* table,
+                       const std::stop_token& stop)
+    {
+        Subject whole = open(loadTarget(target), searchOutputLines, stop);
+        whole.scope.coldCaches = options.coldCaches;
+        whole.aclRelease = options.aclRelease;
+        return {runner, std::move(whole), target, options, table, observer, stop};
+    }
+
+    RunObserver& observer;
+    RunnerClient runner;
+
+private:
+    void relay(const std::string& line)
+    {
+        // A compiler's count of its messages says nothing without them.
+        if (m_linesLeft == 0 || line.ends_with(" generated."))
+            return;
+        observer.noted(Severity::Note, line);
+        if (--m_linesLeft == 0)
+            observer.noted(Severity::Note, "(further output of the kernel or the driver is not shown)");
+    }
+
+    std::string m_wanted;
+    std::size_t m_linesLeft = searchOutputLines;
+};
+
+Session::Session(DeviceChoice choice, RunObserver& observer)
+    : m_implementation(std::make_unique<Implementation>(std::move(choice), observer))
+{
+}
+
+Session::~Session() = default;
+
+std::vector<DeviceInfo> Session::devices(const std::stop_token& stop)
+{
+    return m_implementation->runner.devices(stop).devices;
+}
+
+DeviceInfo Session::device(const std::stop_token& stop)
+{
+    return devices(stop).at(m_implementation->deviceIndex(stop));
+}
+
+std::vector<Preview> Session::preview(const TargetRequest& target, const TuneOptions& options, const Table* table,
+                                      const std::stop_token& stop)
+{
+    if (isRecording(target))
+        return {previewRecording(target, options, table)};
+    return m_implementation->tuner(target, options, table, stop).preview();
+}
+
+std::vector<Run> Session::tune(const TargetRequest& target, const TuneOptions& options, const Table* table,
+                               const std::stop_token& stop)
+{
+    std::optional<ProblemTuner> tuner;
+    if (!isRecording(target))
+        tuner.emplace(m_implementation->tuner(target, options, table, stop));
+    std::unique_ptr<Journal> journal;
+    if (!options.journal.empty()) {
+        journal = std::make_unique<Journal>(options.journal);
+        for (const auto& warning : journal->warnings())
+            m_implementation->observer.noted(Severity::Warning, warning);
+    }
+    if (tuner)
+        return tuner->tune(journal.get());
+    return {tuneRecording(target, options, table, journal.get(), m_implementation->observer, stop)};
+}
+
+std::vector<Measurement> Session::measure(const RunInfo& info, const std::vector<Configuration>& configurations,
+                                          unsigned samples, double timeoutSeconds, const std::stop_token& stop)
+{
+    RunObserver& observer = m_implementation->observer;
+    if (isRecording(info.target)) {
+        const auto seed = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+        return measureInRounds(*recordingExecutor(info, seed), configurations, samples, observer, stop);
+    }
+    const Subject subject = m_implementation->reopen(info, stop);
+    std::vector<Configuration> allowed;
+    std::vector<Measurement> measurements;
+    for (const Configuration& configuration : configurations) {
+        const Expression* broken =
+            brokenConstraint(*subject.problem, subject.problem->variables(subject.device, configuration.parameters));
+        const bool tied = configuration.lws != driverChoice && freeStages(*subject.problem, subject.scope).empty();
+        if (broken == nullptr && !tied) {
+            allowed.push_back(configuration);
+            continue;
+        }
+        measurements.push_back({configuration,
+                                Phase::Manual,
+                                {.status = Status::LaunchError,
+                                 .detail = tied ? "the problem fixes the local size" : "it breaks " + broken->text()}});
+        observer.measured(measurements.back(), false);
+    }
+    RunnerExecutor executor(m_implementation->runner, subject, info.origin, timeoutSeconds);
+    std::ranges::move(measureInRounds(executor, allowed, samples, observer, stop), std::back_inserter(measurements));
+    return measurements;
+}
+
+std::vector<BufferInspection> Session::inspect(const RunInfo& info, const Configuration& configuration,
+                                               double timeoutSeconds, const std::stop_token& stop)
+{
+    const Subject subject = m_implementation->reopen(info, stop);
+    RunnerClient& runner = m_implementation->runner;
+    std::vector<BufferInspection> inspections;
+    for (auto& [before, expected, actual] :
+         runner.inspect({runner.select(subject.scope, info.origin, timeoutSeconds), configuration}, stop)) {
+        const MemorySpec& memory = subject.problem->memory.at(subject.problem->findMemory(before.name).value());
+        const Scalar scalar = parseElementType(before.type).value().scalar;
+        std::string differs =
+            memory.freeOrder ? "" : differenceMask(scalar, expected.bytes, actual.bytes, toleranceOf(memory, scalar));
+        inspections.push_back({std::move(before), std::move(expected), std::move(actual), std::move(differs)});
+    }
+    return inspections;
+}
+
+PipelinePass Session::run(const TargetRequest& target, const PassOptions& options, const Table* table,
+                          const std::stop_token& stop)
+{
+    const auto problem = loadTarget(target);
+    for (const auto& name : options.buffers)
+        problem->requireMemory(name);
+    Subject whole = m_implementation->open(problem, passOutputLines, stop);
+    whole.aclRelease = options.aclRelease;
+    const TableChoice chosen = chooseFromTable(whole, table);
+    PassReport report =
+        m_implementation->runner.pass({chosen.choice, options.buffers, options.repeats, options.timeoutSeconds}, stop);
+
+    PipelinePass pass{.buffers = std::move(report.buffers)};
+    for (std::size_t index = 0; index < problem->stages.size(); ++index) {
+        const StageSpec& stage = problem->stages[index];
+        const StageReport& ran = report.stages[index];
+        const std::string key = whole.keyOf(index);
+        for (const auto& warning : chosen.warnings[index])
+            m_implementation->observer.noted(Severity::Warning, warning);
+        if (!ran.fallback.empty())
+            m_implementation->observer.noted(Severity::Warning, formatText("the row {} failed, so {} was used: {}", key,
+                                                                           toString(ran.lws), ran.fallback));
+        if (ran.launches > 0)
+            pass.stages.push_back({stage.name,
+                                   {key, ran.gws, ran.lws, stage.sourceHash},
+                                   chosen.choice.parameters,
+                                   chosen.rows[index] != nullptr && ran.fallback.empty(),
+                                   ran.ms,
+                                   ran.launches});
+    }
+    return pass;
+}
+
+} // namespace ndtune

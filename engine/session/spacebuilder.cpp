@@ -1,0 +1,233 @@
+#include "engine/session/spacebuilder.h"
+
+#include "engine/base/format.h"
+#include "engine/problem/parameterspace.h"
+#include "engine/problem/plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace ndtune {
+
+namespace {
+
+/// The product of several stages' sizes is thinned to about this many points.
+constexpr double maxJointPoints = 250'000;
+
+/// The sizes that go with all parameter values that launch alike.
+struct Sizes {
+    std::vector<std::vector<Configuration>> byStage; ///< one list for each free stage
+    std::vector<Exclusion> excluded;
+    std::uint64_t uses = 0;
+    Values example;
+};
+
+class SpaceBuilder {
+public:
+    SpaceBuilder(const Subject& subject, std::vector<StageFacts> facts, const SpaceOptions& options)
+        : m_subject(subject), m_problem(*subject.problem), m_facts(std::move(facts)), m_options(options),
+          m_free(freeStages(m_problem, subject.scope))
+    {
+        for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+            m_launchSlots |= m_problem.stages[index].launchSlots();
+            if ((m_problem.stages[index].parameters & options.varied) == 0)
+                continue;
+            // Other values build another kernel, whose needs only its own build can tell.
+            KernelInfo& kernel = m_facts[index].kernel;
+            if (kernel.requiredSize != driverChoice)
+                m_compiledIn.insert(index);
+            kernel = {.maxGroupSize = kernel.maxGroupSize, .preferredMultiple = kernel.preferredMultiple};
+        }
+    }
+
+    void build(RunInfo& info, const std::stop_token& stop)
+    {
+        Variables variables = m_problem.variables(m_subject.device, info.baseline.parameters);
+        ParameterSpace parameters = enumerateParameters(m_problem, variables, m_options.varied, stop);
+        const double room =
+            (m_free.size() > 1 ? maxJointPoints : Space::maxPoints) / static_cast<double>(parameters.size);
+        m_sizesPerStage = static_cast<std::size_t>(
+            std::max(1.0, std::pow(room, 1.0 / static_cast<double>(std::max<std::size_t>(m_free.size(), 1)))));
+
+        const std::size_t width = parameters.axes.size();
+        std::vector<const Sizes*> sizesOfPoint;
+        std::vector<Space::Index> launchKey(width);
+        for (std::size_t point = 0; point < parameters.size; ++point) {
+            const Space::Index* indices = parameters.indices.data() + point * width;
+            for (std::size_t axis = 0; axis < width; ++axis)
+                launchKey[axis] = (m_launchSlots & slots::only(slots::firstParameter + axis)) != 0 ? indices[axis] : 0;
+            Sizes& sizes = m_sizes[launchKey];
+            if (sizes.uses++ == 0) {
+                if (stop.stop_requested())
+                    throw Stopped();
+                for (std::size_t axis = 0; axis < width; ++axis)
+                    variables[slots::firstParameter + axis] = parameters.axes[axis].values[indices[axis]];
+                listSizes(variables, sizes);
+            }
+            sizesOfPoint.push_back(&sizes);
+        }
+
+        info.exclusions = std::move(parameters.exclusions);
+        for (const auto& [key, sizes] : m_sizes) {
+            for (const auto& [reason, count, example] : sizes.excluded)
+                addExclusion(info.exclusions, reason, {example.lws, example.wbsm, sizes.example}, count * sizes.uses);
+        }
+        if (width == 0 && m_free.size() <= 1) {
+            const auto& lists = sizesOfPoint.front()->byStage;
+            info.space =
+                std::make_shared<const Space>(m_free.empty() || lists.empty() ? Space() : Space::of(lists.front()));
+        } else {
+            info.space = std::make_shared<const Space>(combine(parameters, sizesOfPoint));
+        }
+    }
+
+private:
+    void listSizes(Variables& variables, Sizes& sizes) const
+    {
+        sizes.example = m_problem.parameterValues(variables);
+        const auto rejectAll = [&](const std::string& reason) {
+            sizes.byStage.assign(m_free.size() + 1, {});
+            sizes.excluded = {{reason, 1, {}}};
+        };
+        try {
+            for (std::size_t index = m_subject.scope.first; index < m_subject.scope.end; ++index) {
+                const StageSpec& stage = m_problem.stages[index];
+                const bool runs = stage.when.holds(variables) && !m_compiledIn.contains(index);
+                if (stage.isFree()) {
+                    sizes.byStage.push_back(runs ? freeSizes(index, variables, sizes.excluded)
+                                                 : std::vector<Configuration>(1));
+                    continue;
+                }
+                if (!stage.when.holds(variables))
+                    continue;
+                const Size3 lws = ownLocalSize(stage, variables, m_subject.device);
+                setLocalSize(variables, lws);
+                if (const auto reason = whyStageCannotRun(stage, variables, m_subject.device, m_facts[index], lws))
+                    return rejectAll(m_subject.isJoint() ? stage.name + ": " + *reason : *reason);
+            }
+        } catch (const InputError& error) {
+            if (m_options.varied == slots::none)
+                throw;
+            rejectAll(error.cause());
+        }
+    }
+
+    std::vector<Configuration> freeSizes(std::size_t index, Variables& variables,
+                                         std::vector<Exclusion>& excluded) const
+    {
+        const StageSpec& stage = m_problem.stages[index];
+        LaunchRules rules = stageRules(stage, variables, m_subject.device, m_facts[index]);
+        rules.mayExceedKernelLimit = m_options.mayExceedKernelLimit;
+        LocalSizeOptions options = m_options.localSizes;
+        options.wbsm = options.wbsm && index == m_free.front();
+        auto [legal, left] = listLocalSizes(rules, options);
+        for (const auto& [reason, count, example] : left)
+            addExclusion(excluded, reason, example, count);
+
+        const auto needsTooMuch = [&](const Configuration& candidate) {
+            setLocalSize(variables, candidate.lws);
+            const auto reason = whyStageCannotRun(stage, variables, m_subject.device, m_facts[index], candidate.lws);
+            if (reason)
+                addExclusion(excluded, *reason, candidate);
+            return reason.has_value();
+        };
+        if (std::ranges::count(stage.arguments, ArgumentSpec::Kind::Local, &ArgumentSpec::kind) > 0)
+            std::erase_if(legal, needsTooMuch);
+        if (legal.size() > m_sizesPerStage)
+            thin(legal, std::max<std::uint64_t>(m_facts[index].kernel.preferredMultiple, 1), excluded);
+        if (legal.empty() && m_free.size() > 1)
+            legal.push_back({.lws = ownLocalSize(stage, variables, m_subject.device)});
+        return std::move(legal);
+    }
+
+    /// Keeps an even spread, of the sizes that fill whole warps where there are enough of those.
+    void thin(std::vector<Configuration>& sizes, std::uint64_t multiple, std::vector<Exclusion>& excluded) const
+    {
+        addExclusion(excluded, "thinned out, to keep a joint space within its limit", sizes.front(),
+                     sizes.size() - m_sizesPerStage);
+        const auto fills = [&](const Configuration& size) { return volume(size.lws) % multiple == 0; };
+        const auto filling =
+            static_cast<std::size_t>(std::ranges::stable_partition(sizes, fills).begin() - sizes.begin());
+        const std::size_t pool = std::max(filling, m_sizesPerStage);
+        for (std::size_t place = 0; place < m_sizesPerStage; ++place)
+            sizes[place] = sizes[(2 * place + 1) * pool / (2 * m_sizesPerStage)];
+        sizes.resize(m_sizesPerStage);
+    }
+
+    /// Three axes for each free stage, and one for the first stage's modifier.
+    struct SizeAxis {
+        std::size_t list;
+        std::size_t dimension;
+        std::map<std::int64_t, Space::Index> places;
+
+        std::int64_t valueOf(const Configuration& size) const
+        {
+            return dimension < 3 ? static_cast<std::int64_t>(size.lws[dimension]) : size.wbsm;
+        }
+    };
+
+    Space combine(const ParameterSpace& parameters, const std::vector<const Sizes*>& sizesOfPoint) const
+    {
+        std::vector<Axis> axes;
+        std::vector<SizeAxis> sizeAxes;
+        for (std::size_t list = 0; list < m_free.size(); ++list) {
+            for (std::size_t dimension = 0; dimension < (list == 0 && m_options.localSizes.wbsm ? 4U : 3U);
+                 ++dimension) {
+                SizeAxis& sizeAxis = sizeAxes.emplace_back(SizeAxis{list, dimension, {}});
+                Axis& axis = axes.emplace_back();
+                axis.name = dimension == 3 ? "wbsm"
+                            : list == 0    ? slots::fixedNames[dimension]
+                                           : stageAxisName(m_problem.stages[m_free[list]], dimension);
+                for (const auto& [key, sizes] : m_sizes) {
+                    for (const Configuration& size : sizes.byStage[list])
+                        sizeAxis.places.try_emplace(sizeAxis.valueOf(size));
+                }
+                for (auto& [value, place] : sizeAxis.places) {
+                    place = static_cast<Space::Index>(axis.values.size());
+                    axis.values.emplace_back(value);
+                }
+            }
+        }
+        axes.insert(axes.end(), parameters.axes.begin(), parameters.axes.end());
+
+        std::vector<Space::Index> indices;
+        const std::size_t width = parameters.axes.size();
+        for (std::size_t point = 0; point < parameters.size; ++point) {
+            const auto& lists = sizesOfPoint[point]->byStage;
+            std::size_t combinations = 1;
+            for (const auto& list : lists)
+                combinations *= list.size();
+            for (std::size_t combination = 0; combination < combinations; ++combination) {
+                for (const SizeAxis& axis : sizeAxes) {
+                    std::size_t digit = combination;
+                    for (std::size_t list = 0; list < axis.list; ++list)
+                        digit /= lists[list].size();
+                    indices.push_back(axis.places.at(axis.valueOf(lists[axis.list][digit % lists[axis.list].size()])));
+                }
+                std::copy_n(parameters.indices.data() + point * width, width, std::back_inserter(indices));
+            }
+        }
+        return {std::move(axes), std::move(indices)};
+    }
+
+    const Subject& m_subject;
+    const Problem& m_problem;
+    std::vector<StageFacts> m_facts;
+    const SpaceOptions& m_options;
+    std::vector<std::size_t> m_free;
+    std::set<std::size_t> m_compiledIn; ///< stages whose size follows their parameters through reqd_work_group_size
+    Slots m_launchSlots = slots::none;
+    std::size_t m_sizesPerStage = 0;
+    std::map<std::vector<Space::Index>, Sizes> m_sizes;
+};
+
+} // namespace
+
+void buildSpace(const Subject& subject, const std::vector<StageFacts>& facts, const SpaceOptions& options,
+                RunInfo& info, const std::stop_token& stop)
+{
+    SpaceBuilder(subject, facts, options).build(info, stop);
+}
+
+} // namespace ndtune

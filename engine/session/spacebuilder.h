@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/session/subject.h"
+#include "engine/space/localsizes.h"
+
+#include <stop_token>
+
+namespace ndtune {
+
+struct SpaceOptions {
+    LocalSizeOptions localSizes;
+    bool mayExceedKernelLimit = true;
+    Slots varied = slots::none; ///< the parameters to search; the others keep the baseline's values
+};
+
+/// Sets `info.space` and `info.exclusions`: the legal parameters, each with the legal sizes of the free stages.
+/// `facts` are those of the baseline's build. Throws InputError where the constraints leave nothing.
+void buildSpace(const Subject& subject, const std::vector<StageFacts>& facts, const SpaceOptions& options,
+                RunInfo& info, const std::stop_token& stop);
+
+} // namespace ndtune

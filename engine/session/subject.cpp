@@ -1,0 +1,76 @@
+#include "engine/session/subject.h"
+
+#include "engine/base/text.h"
+#include "engine/problem/plan.h"
+#include "engine/session/loading.h"
+#include "engine/table/key.h"
+
+namespace ndtune {
+
+Slots Subject::ownParameters() const
+{
+    Slots own = slots::none;
+    for (std::size_t index = 0; index < problem->parameters.size(); ++index) {
+        const std::size_t owner = problem->ownerOf(index);
+        if (owner >= scope.first && owner < scope.end && problem->parameters[index].values.size() > 1)
+            own |= slots::only(slots::firstParameter + index);
+    }
+    return own;
+}
+
+std::string Subject::key() const
+{
+    return isJoint() ? tableKey(problem->configId, device, aclRelease) : keyOf(scope.first);
+}
+
+std::string Subject::keyOf(std::size_t stage) const
+{
+    return tableKey(problem->stages[stage].configId, device, aclRelease);
+}
+
+Configuration Subject::configurationOf(const Choice& choice) const
+{
+    Configuration configuration{.parameters = choice.parameters};
+    const auto stages = freeStages(*problem, scope);
+    for (const std::size_t stage : stages) {
+        if (stage == stages.front()) {
+            configuration.lws = choice.lws[stage];
+            configuration.wbsm = choice.wbsm[stage];
+            continue;
+        }
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            configuration.parameters[stageAxisName(problem->stages[stage], axis)] =
+                static_cast<std::int64_t>(choice.lws[stage][axis]);
+    }
+    return configuration;
+}
+
+std::vector<StageLaunch> Subject::launchesOf(const Configuration& configuration) const
+{
+    Choice choice = ownChoice(*problem, device, configuration.parameters);
+    applySizes(*problem, scope, configuration, choice);
+    const Variables variables = problem->variables(device, choice.parameters);
+    std::vector<StageLaunch> launches;
+    for (std::size_t index = scope.first; index < scope.end; ++index) {
+        const StageSpec& stage = problem->stages[index];
+        if (!stage.when.holds(variables))
+            continue;
+        const Size3 gws = globalSize(stage, variables);
+        launches.push_back(
+            {keyOf(index), stage.pad ? paddedSize(gws, choice.lws[index]) : gws, choice.lws[index], stage.sourceHash});
+    }
+    return launches;
+}
+
+Subject subjectOf(const RunInfo& info)
+{
+    Subject subject{loadTarget(info.target), info.device, {}, {}};
+    const auto first = info.stages.empty() ? std::nullopt : subject.problem->findStage(info.stages.front());
+    const auto last = info.stages.empty() ? std::nullopt : subject.problem->findStage(info.stages.back());
+    if (!first || !last || *last < *first)
+        throw InputError(subject.problem->path, 0, "no longer has the stages " + join(info.stages, ", "));
+    subject.scope = {*first, *last + 1, info.coldCaches};
+    return subject;
+}
+
+} // namespace ndtune

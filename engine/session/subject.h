@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/base/aclrelease.h"
+#include "engine/problem/job.h"
+#include "engine/search/executor.h"
+#include "engine/search/runinfo.h"
+
+#include <memory>
+
+namespace ndtune {
+
+/// What one search is about: some stages of a problem, on a device.
+struct Subject {
+    std::shared_ptr<const Problem> problem;
+    DeviceInfo device;
+    Scope scope;
+    std::optional<AclRelease> aclRelease;
+
+    bool isJoint() const { return scope.end - scope.first > 1; }
+    /// The parameters that are searched with these stages.
+    Slots ownParameters() const;
+
+    std::string key() const;
+    std::string keyOf(std::size_t stage) const;
+
+    /// A choice's sizes for the stages that are searched, with its parameters.
+    Configuration configurationOf(const Choice& choice) const;
+    /// The launches that a configuration makes, as they reach the driver.
+    std::vector<StageLaunch> launchesOf(const Configuration& configuration) const;
+};
+
+/// Reads a run's problem again. Throws InputError where it no longer has the run's stages.
+Subject subjectOf(const RunInfo& info);
+
+} // namespace ndtune

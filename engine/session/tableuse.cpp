@@ -1,0 +1,124 @@
+#include "engine/session/tableuse.h"
+
+#include "engine/base/format.h"
+#include "engine/problem/parameterspace.h"
+#include "engine/session/loading.h"
+#include "engine/table/keyparts.h"
+#include "engine/table/table.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ndtune {
+
+namespace {
+
+constexpr std::size_t maxHints = 4;
+
+/// Takes the stage's parameters from its row, unless one of them cannot be.
+std::optional<std::string> takeParameters(const Problem& problem, std::size_t stage, const Row& row, Values& parameters)
+{
+    Values taken = parameters;
+    for (std::size_t index = 0; index < problem.parameters.size(); ++index) {
+        const Parameter& parameter = problem.parameters[index];
+        const auto given = row.parameters.find(parameter.name);
+        if (given == row.parameters.end() || problem.ownerOf(index) != stage)
+            continue;
+        if (parameter.pinned && given->second != parameter.values.front())
+            return formatText("it has {}={}, and {} is asked for", parameter.name, toString(given->second),
+                              toString(parameter.values.front()));
+        // A word goes into the build options, so it must be one that the problem offers.
+        if (!toNumber(given->second) && std::ranges::count(parameter.listed, given->second) == 0)
+            return formatText("the problem has no {}={}", parameter.name, toString(given->second));
+        taken[parameter.name] = given->second;
+    }
+    parameters = std::move(taken);
+    return std::nullopt;
+}
+
+std::optional<std::string> whyStale(const Row& row, const StageSpec& stage, const DeviceInfo& device)
+{
+    if (!row.sourceHash.empty() && row.sourceHash != stage.sourceHash)
+        return "the source or the build options have changed";
+    if (!row.driver.empty() && row.driver != device.driver)
+        return formatText("it was measured with driver {}, and this is {}", row.driver, device.driver);
+    return std::nullopt;
+}
+
+} // namespace
+
+TableChoice chooseFromTable(const Subject& subject, const Table* table)
+{
+    const Problem& problem = *subject.problem;
+    const std::size_t count = problem.stages.size();
+    TableChoice result{{}, std::vector<const Row*>(count), std::vector<std::vector<std::string>>(count)};
+    const auto drop = [&](std::size_t stage, const std::string& reason) {
+        result.warnings[stage].push_back(formatText("the row {} is not used: {}", result.rows[stage]->key, reason));
+        result.rows[stage] = nullptr;
+    };
+    const Values first = firstParameters(problem, subject.device);
+    Values parameters = first;
+    for (std::size_t stage = 0; table != nullptr && stage < count; ++stage) {
+        result.rows[stage] = table->find(subject.keyOf(stage), subject.device.name);
+        if (const auto reason = result.rows[stage] != nullptr
+                                    ? takeParameters(problem, stage, *result.rows[stage], parameters)
+                                    : std::nullopt)
+            drop(stage, *reason);
+    }
+    const Expression* broken = brokenConstraint(problem, problem.variables(subject.device, parameters));
+    result.choice = ownChoice(problem, subject.device, broken != nullptr ? first : parameters);
+
+    for (std::size_t stage = 0; stage < count; ++stage) {
+        if (broken != nullptr && result.rows[stage] != nullptr && !result.rows[stage]->parameters.empty())
+            drop(stage, "its parameters break " + broken->text());
+        const Row* row = result.rows[stage];
+        if (row == nullptr)
+            continue;
+        if (const auto reason = whyStale(*row, problem.stages[stage], subject.device))
+            result.warnings[stage].push_back(
+                formatText("the row {} is stale: {}; --retune measures it again", row->key, *reason));
+        if (problem.stages[stage].isFree()) {
+            result.choice.lws[stage] = row->lws;
+            result.choice.wbsm[stage] = subject.device.batchSizeModifier ? row->wbsm : 0;
+        }
+    }
+    return result;
+}
+
+std::vector<Configuration> hintsFromTable(const Subject& subject, const Table* table, const RunInfo& info)
+{
+    if (table == nullptr)
+        return {};
+    const auto free = freeStages(*subject.problem, subject.scope);
+    const std::string key = subject.keyOf(free.empty() ? subject.scope.first : free.front());
+    const KeyParts ours = splitKey(key);
+    std::vector<std::pair<double, Configuration>> found;
+    for (std::size_t index = 0; index < table->size(); ++index) {
+        const Row& row = table->row(index);
+        if (row.key == key || (!row.device.empty() && row.device != subject.device.name) ||
+            splitEnding(row.key).device() != ours.ending.device() || splitKey(row.key).kernel != ours.kernel)
+            continue;
+        Configuration hint = info.baseline;
+        if (!free.empty()) {
+            hint.lws = row.lws;
+            hint.wbsm = row.wbsm;
+        }
+        for (auto& [name, value] : hint.parameters) {
+            if (const auto given = row.parameters.find(name); given != row.parameters.end())
+                value = given->second;
+        }
+        const double ratio =
+            (static_cast<double>(volume(row.gws)) + 1) / (static_cast<double>(volume(info.rules.gws)) + 1);
+        if (info.space->find(hint))
+            found.emplace_back(std::abs(std::log(ratio)), std::move(hint));
+    }
+    std::ranges::sort(found, {}, [](const auto& each) { return each.first; });
+    std::vector<Configuration> hints;
+    for (const auto& [distance, hint] : found) {
+        if (hints.size() < maxHints && std::ranges::count(hints, hint) == 0)
+            hints.push_back(hint);
+    }
+    return hints;
+}
+
+} // namespace ndtune

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/session/subject.h"
+#include "engine/table/row.h"
+
+namespace ndtune {
+
+class Table;
+
+/// What a table says of a problem.
+struct TableChoice {
+    Choice choice;                                  ///< the problem's own, wherever no usable row says otherwise
+    std::vector<const Row*> rows;                   ///< for each stage, the row in use, or null
+    std::vector<std::vector<std::string>> warnings; ///< for each stage: its row is stale, or cannot be used
+};
+
+/// `table` may be null. A row whose parameters contradict a pinned one or a constraint is not used.
+TableChoice chooseFromTable(const Subject& subject, const Table* table);
+
+/// The table's configurations for the same kernel at other sizes, the nearest in size first.
+std::vector<Configuration> hintsFromTable(const Subject& subject, const Table* table, const RunInfo& info);
+
+} // namespace ndtune
