@@ -10,6 +10,7 @@
 #include "engine/capture/summary.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/console.h"
+#include "engine/cli/interruption.h"
 
 #include <nlohmann/json.hpp>
 
@@ -132,8 +133,10 @@ ProgramRun capture(const Arguments& arguments, const ProgramCommand& command)
     printOutcome(run, captureSummary(run.capture));
     if (adds)
         printNote("This run was added to the earlier capture in that folder, whose problem files were kept.");
+    // With its slash, the folder cannot be taken for a built-in kernel.
     if (!run.capture.problemPaths().empty())
-        printNote("Next: " + joinShellWords({"ndtune", "tune", arguments.out, "--table", "tuned.json"}));
+        printNote("Next: " + joinShellWords({"ndtune", "tune", std::filesystem::path(arguments.out) / "", "--table",
+                                             "tuned.json"}));
     return run;
 }
 
@@ -213,7 +216,11 @@ Comparison compare(const Arguments& arguments, ProgramCommand command)
         if (done == 0)
             printNote(formatText("Running the program {} times, with its output hidden", total));
     };
-    Comparison comparison = compareProgram(command, arguments.table, static_cast<unsigned>(runs), progress);
+    const Interruption interruption;
+    Comparison comparison =
+        compareProgram(command, arguments.table, static_cast<unsigned>(runs), progress, interruption.token());
+    if (comparison.stopped)
+        comparison.status = interruption.exitStatus();
     std::ranges::for_each(comparison.warnings, printWarning);
     if (!comparison.failure.empty()) {
         if (!output.empty())

@@ -3,6 +3,7 @@
 #include "engine/cli/console.h"
 #include "engine/cli/targetoptions.h"
 #include "engine/cli/terminalobserver.h"
+#include "engine/session/target.h"
 #include "engine/table/tablefile.h"
 
 #include <nlohmann/json.hpp>
@@ -72,8 +73,16 @@ int run(const RunArguments& arguments)
     std::ranges::for_each(warnings, printWarning);
 
     TerminalObserver observer(false);
-    const PipelinePass pass = Session(arguments.devices.choice(), observer)
-                                  .run(arguments.shared.request(arguments.target), options, table ? &*table : nullptr);
+    const auto targets = expandTarget(arguments.shared.request(arguments.target));
+    if (targets.size() > 1 && !outputs.empty())
+        throw InputError(formatText("--output needs one problem, and this target stands for {}", targets.size()));
+    Session session(arguments.devices.choice(), observer);
+    PipelinePass pass;
+    for (const TargetRequest& target : targets) {
+        PipelinePass part = session.run(target, options, table ? &*table : nullptr);
+        pass.stages.insert(pass.stages.end(), part.stages.begin(), part.stages.end());
+        pass.buffers = std::move(part.buffers);
+    }
     for (const BufferData& buffer : pass.buffers)
         saveBuffer(buffer, outputs.at(buffer.name));
     if (arguments.shared.json)
@@ -89,7 +98,8 @@ void addRunCommand(Command program)
 {
     const auto arguments = std::make_shared<RunArguments>();
     Command command = program.subcommand("run", "Run a kernel or a pipeline once, with a table's sizes");
-    command.text("TARGET", arguments->target, "", "A built-in kernel or a problem file", Command::Need::Required);
+    command.text("TARGET", arguments->target, "", "A built-in kernel, a problem file or a capture folder",
+                 Command::Need::Required);
     command.text("--table", arguments->table, "FILE", "Launch with this table's rows");
     command.texts("--output", arguments->outputs, "BUFFER=FILE", "Save a buffer as a PNG, .npy or raw file");
     command.count("--repeat", arguments->repeats, 1, "Report the median time of this many passes");

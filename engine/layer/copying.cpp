@@ -1,6 +1,7 @@
 #include "engine/layer/copying.h"
 
 #include "engine/base/error.h"
+#include "engine/capture/compilerfiles.h"
 #include "engine/layer/programidentity.h"
 
 namespace ndtune::layer {
@@ -37,6 +38,10 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
                     .options = code.options,
                     .nonUniformGroups = allowsNonUniformGroups(*site.device, code.options),
                     .geometry = geometry};
+    if (optionThatReadsFiles(copy.options)) {
+        copy.options.clear();
+        copy.code = nullptr;
+    }
     if (!copy.code) {
         copy.codeKind = LaunchCopy::Code::Binary;
         copy.code = binaryOf(*kernel.build, queryValue<cl_program>(next.clGetKernelInfo, handle, CL_KERNEL_PROGRAM),

@@ -2,7 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
-#include "engine/base/text.h"
+#include "engine/capture/compilerfiles.h"
 #include "engine/layer/hooks.h"
 #include "engine/layer/programidentity.h"
 
@@ -20,18 +20,10 @@ Bytes kept(const Layer& layer, std::string_view content)
     return layer.settings().copies() ? std::make_shared<const std::string>(content) : nullptr;
 }
 
-bool hasIncludes(std::string_view source)
-{
-    return std::ranges::any_of(splitLines(source), [](std::string_view line) {
-        line = trimmed(line);
-        return line.starts_with('#') && trimmed(line.substr(1)).starts_with("include");
-    });
-}
-
 ProgramCode sourceCode(const Layer& layer, const std::string& source)
 {
     // The layer cannot see which files the compiler reads, so such a program is kept as its binary.
-    const bool keep = layer.settings().copies() && !hasIncludes(source);
+    const bool keep = layer.settings().copies() && !sourceReadsFiles(source);
     return {Form::Source, contentHash(source), keep ? kept(layer, source) : nullptr};
 }
 

@@ -4,6 +4,7 @@
 #include "engine/base/installation.h"
 #include "engine/base/text.h"
 #include "engine/problem/parameterspace.h"
+#include "engine/session/capturetarget.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -62,6 +63,8 @@ std::shared_ptr<const Problem> loadTarget(const TargetRequest& request)
         throw InputError(path, 0, "is a folder; name a problem file in it");
     if (fs::path(path).extension() == ".cl")
         throw InputError(path, 0, "is a kernel's source; 'ndtune new " + path + "' writes a problem file for it");
+    if (isCapturedProblem(path))
+        return std::make_shared<const Problem>(loadCapturedProblem({path, request.settings, request.inputs}));
     return std::make_shared<const Problem>(loadProblem({path, request.settings, request.inputs}));
 }
 

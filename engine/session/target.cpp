@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/problem/plan.h"
 #include "engine/search/recordedspace.h"
+#include "engine/session/capturetarget.h"
 #include "engine/session/loading.h"
 
 #include <filesystem>
@@ -67,6 +68,8 @@ TargetSummary describeTarget(const TargetRequest& request)
     TargetSummary summary{.kind = targetKind(path), .id = std::filesystem::path(path).stem(), .path = path};
     if (summary.kind == TargetKind::RecordedSpace)
         describeRecording(summary);
+    else if (summary.kind == TargetKind::Capture)
+        describeCapture(summary);
     else
         describeProblem(*loadTarget(request), summary);
     return summary;
@@ -83,6 +86,11 @@ std::vector<TargetSummary> builtinKernels()
 std::vector<TargetRequest> expandTarget(const TargetRequest& request)
 {
     std::vector<TargetRequest> requests{request};
+    if (const std::string path = targetPath(request.target); targetKind(path) == TargetKind::Capture) {
+        requests.clear();
+        for (const std::string& problem : capturedProblems(path))
+            requests.emplace_back(request).target = problem;
+    }
     for (const auto& [name, list] : request.settings) {
         // The commas of a function's arguments are no list.
         const auto values =
