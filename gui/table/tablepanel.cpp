@@ -217,6 +217,11 @@ QStringList TablePanel::files() const
     return paths;
 }
 
+QString TablePanel::currentFile() const
+{
+    return m_implementation->tabs.current().document().path();
+}
+
 void TablePanel::recoverUnsaved()
 {
     m_implementation->tabs.recover();

@@ -27,6 +27,8 @@ public:
     void newTable(Dialect dialect = Dialect::Json);
     /// The files of the open tabs, to open again next time.
     QStringList files() const;
+    /// Empty where the current table has never been saved.
+    QString currentFile() const;
     /// Brings back the unsaved tables of a run that crashed, and says so. Call it once `message` is connected.
     void recoverUnsaved();
 

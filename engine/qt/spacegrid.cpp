@@ -1,0 +1,172 @@
+#include "engine/qt/spacegrid.h"
+
+#include <algorithm>
+
+namespace ndtune {
+namespace {
+
+int placeOfAxis(const RunIndex& index, const std::string& name)
+{
+    const auto found = std::ranges::find(index.axes(), name, &Axis::name);
+    return found == index.axes().end() ? -1 : static_cast<int>(found - index.axes().begin());
+}
+
+int coordinateOf(const RunIndex& index, std::size_t axis, const Value& value)
+{
+    Configuration holder;
+    setValueOn(holder, index.axes()[axis].name, value);
+    return index.coordinate(holder, axis);
+}
+
+const Configuration& leader(const RunIndex& index)
+{
+    const auto winner = index.winner();
+    return winner ? index.trial(*winner).configuration : index.baseline();
+}
+
+} // namespace
+
+Projection defaultProjection(const RunIndex& index)
+{
+    std::vector<const Axis*> axes;
+    for (const Axis& axis : index.axes())
+        axes.push_back(&axis);
+    std::ranges::stable_sort(axes, std::greater(), [](const Axis* axis) {
+        const bool plane = (axis->name == "lws_x" || axis->name == "lws_y") && axis->values.size() > 2;
+        return plane ? Space::maxPoints : axis->values.size();
+    });
+    return {.x = axes.empty() ? "" : axes[0]->name, .y = axes.size() < 2 ? "" : axes[1]->name};
+}
+
+template <typename Coordinate>
+std::optional<GridCell> SpaceGrid::project(Coordinate coordinate) const
+{
+    if (m_width == 0)
+        return std::nullopt;
+    for (const auto& [axis, wanted] : m_fixed) {
+        if (coordinate(axis) != wanted)
+            return std::nullopt;
+    }
+    const GridCell cell{coordinate(static_cast<std::size_t>(m_xAxis)),
+                        m_yAxis < 0 ? 0 : coordinate(static_cast<std::size_t>(m_yAxis))};
+    return contains(cell) ? std::optional(cell) : std::nullopt;
+}
+
+void SpaceGrid::layOut(const RunIndex& index, const Projection& projection)
+{
+    *this = {};
+    m_projection = projection;
+    m_xAxis = placeOfAxis(index, projection.x);
+    m_yAxis = projection.y == projection.x ? -1 : placeOfAxis(index, projection.y);
+    if (m_xAxis < 0)
+        return;
+    m_columns = index.axes()[static_cast<std::size_t>(m_xAxis)].values;
+    m_rows = m_yAxis < 0 ? std::vector<Value>{std::string()} : index.axes()[static_cast<std::size_t>(m_yAxis)].values;
+    const std::size_t cells = m_columns.size() * m_rows.size();
+    if (cells == 0 || cells > maxCells)
+        return;
+    m_width = static_cast<int>(m_columns.size());
+    m_height = static_cast<int>(m_rows.size());
+    m_trials.assign(cells, noTrial);
+    m_candidates.assign(cells, 0);
+    m_example.assign(cells, 0);
+    for (const auto& [name, value] : projection.fixed) {
+        if (const int axis = placeOfAxis(index, name); axis >= 0 && axis != m_xAxis && axis != m_yAxis)
+            m_fixed.emplace_back(axis, coordinateOf(index, static_cast<std::size_t>(axis), value));
+    }
+
+    // The index's axes begin with the space's, but may have more values.
+    const Space& space = *index.info().space;
+    std::vector<std::vector<int>> widened(space.axes().size());
+    std::vector<int> leading;
+    const Configuration& lead = leader(index);
+    for (std::size_t axis = 0; axis < widened.size(); ++axis) {
+        for (const Value& value : space.axes()[axis].values)
+            widened[axis].push_back(coordinateOf(index, axis, value));
+        leading.push_back(index.coordinate(lead, axis));
+    }
+    std::vector<int> nearest(cells);
+    for (std::size_t point = 0; point < space.size(); ++point) {
+        const auto indices = space.indices(point);
+        const auto cell = project(
+            [&](std::size_t axis) { return axis < widened.size() ? widened[axis][indices[axis]] : RunIndex::absent; });
+        if (!cell)
+            continue;
+        int distance = 0;
+        for (std::size_t axis = 0; axis < widened.size(); ++axis)
+            distance += std::abs(widened[axis][indices[axis]] - leading[axis]);
+        const std::size_t at = offset(*cell);
+        if (m_candidates[at]++ == 0 || distance < nearest[at]) {
+            nearest[at] = distance;
+            m_example[at] = static_cast<std::uint32_t>(point);
+        }
+    }
+    // The baseline may always be launched, even from outside the space.
+    if (const auto cell = cellOf(index, index.baseline()); cell && candidatesAt(*cell) == 0) {
+        m_candidates[offset(*cell)] = 1;
+        m_example[offset(*cell)] = static_cast<std::uint32_t>(space.size());
+    }
+}
+
+void SpaceGrid::fill(const RunIndex& index)
+{
+    std::ranges::fill(m_trials, noTrial);
+    for (std::size_t trial = 0; trial < index.size(); ++trial) {
+        const auto cell = cellOfTrial(index, trial);
+        if (!cell)
+            continue;
+        int& held = m_trials[offset(*cell)];
+        const double heldMs = held == noTrial ? 0 : index.workingMs(static_cast<std::size_t>(held));
+        if (held == noTrial || (index.works(trial) && (heldMs == 0 || index.workingMs(trial) < heldMs)))
+            held = static_cast<int>(trial);
+    }
+    // The winner's marker must select the winner, although a luckier sample may share its cell.
+    if (const auto winner = index.winner()) {
+        if (const auto cell = cellOfTrial(index, *winner))
+            m_trials[offset(*cell)] = static_cast<int>(*winner);
+    }
+}
+
+std::optional<GridCell> SpaceGrid::cellOf(const RunIndex& index, const Configuration& configuration) const
+{
+    return project([&](std::size_t axis) { return index.coordinate(configuration, axis); });
+}
+
+std::optional<GridCell> SpaceGrid::cellOfTrial(const RunIndex& index, std::size_t trial) const
+{
+    return project([&](std::size_t axis) { return index.coordinate(trial, axis); });
+}
+
+Configuration SpaceGrid::configurationAt(const RunIndex& index, GridCell cell) const
+{
+    if (trialAt(cell) != noTrial)
+        return index.trial(static_cast<std::size_t>(trialAt(cell))).configuration;
+    if (candidatesAt(cell) > 0) {
+        const std::size_t point = m_example[offset(cell)];
+        return point < index.info().space->size() ? index.info().space->configuration(point) : index.baseline();
+    }
+    Configuration configuration = index.baseline();
+    const bool sized = m_projection.x.starts_with("lws_") || m_projection.y.starts_with("lws_");
+    if (sized && configuration.lws == driverChoice)
+        configuration.lws = {1, 1, 1};
+    for (const auto& [name, value] : m_projection.fixed)
+        setValueOn(configuration, name, value);
+    setValueOn(configuration, m_projection.x, m_columns[static_cast<std::size_t>(cell.x)]);
+    if (m_yAxis >= 0)
+        setValueOn(configuration, m_projection.y, m_rows[static_cast<std::size_t>(cell.y)]);
+    return configuration;
+}
+
+std::vector<Configuration> SpaceGrid::configurationsIn(const RunIndex& index, GridCell first, GridCell last) const
+{
+    std::vector<Configuration> configurations;
+    for (int y = std::min(first.y, last.y); y <= std::max(first.y, last.y); ++y) {
+        for (int x = std::min(first.x, last.x); x <= std::max(first.x, last.x); ++x) {
+            if (contains({x, y}) && (trialAt({x, y}) != noTrial || candidatesAt({x, y}) > 0))
+                configurations.push_back(configurationAt(index, {x, y}));
+        }
+    }
+    return configurations;
+}
+
+} // namespace ndtune

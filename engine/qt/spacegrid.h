@@ -1,0 +1,72 @@
+#pragma once
+
+#include "engine/qt/runindex.h"
+
+namespace ndtune {
+
+/// Which two axes of a run are shown, and what is done with the rest.
+struct Projection {
+    std::string x;
+    std::string y;                      ///< empty for a single row
+    std::map<std::string, Value> fixed; ///< an axis that is not here shows its best
+
+    bool operator==(const Projection&) const = default;
+};
+
+/// The two axes with the most values, local sizes first.
+Projection defaultProjection(const RunIndex& index);
+
+struct GridCell {
+    int x = 0;
+    int y = 0;
+
+    bool operator==(const GridCell&) const = default;
+};
+
+/// A run's space flattened onto two axes: the content of the heat map.
+class SpaceGrid {
+public:
+    static constexpr std::size_t maxCells = 4'000'000;
+    static constexpr int noTrial = -1;
+
+    /// Lays the grid out for a run's present axes. It is empty where it would have more than `maxCells`.
+    void layOut(const RunIndex& index, const Projection& projection);
+    /// Gives each cell its fastest working trial, or else a failed one.
+    void fill(const RunIndex& index);
+
+    int width() const { return m_width; }
+    int height() const { return m_height; }
+    bool contains(GridCell cell) const { return cell.x >= 0 && cell.x < m_width && cell.y >= 0 && cell.y < m_height; }
+    const std::vector<Value>& columns() const { return m_columns; }
+    const std::vector<Value>& rows() const { return m_rows; }
+    int trialAt(GridCell cell) const { return m_trials[offset(cell)]; }
+    std::size_t candidatesAt(GridCell cell) const { return m_candidates[offset(cell)]; }
+
+    /// Absent where a fixed axis hides the configuration.
+    std::optional<GridCell> cellOf(const RunIndex& index, const Configuration& configuration) const;
+    std::optional<GridCell> cellOfTrial(const RunIndex& index, std::size_t trial) const;
+
+    /// What a cell stands for: its trial; else its legal candidate nearest the winner; else the illegal one there.
+    Configuration configurationAt(const RunIndex& index, GridCell cell) const;
+    /// One for each legal or tried cell of the rectangle with these corners.
+    std::vector<Configuration> configurationsIn(const RunIndex& index, GridCell first, GridCell last) const;
+
+private:
+    std::size_t offset(GridCell cell) const { return static_cast<std::size_t>(cell.y * m_width + cell.x); }
+    template <typename Coordinate>
+    std::optional<GridCell> project(Coordinate coordinate) const;
+
+    Projection m_projection;
+    int m_xAxis = -1;
+    int m_yAxis = -1;
+    int m_width = 0;
+    int m_height = 0;
+    std::vector<Value> m_columns;
+    std::vector<Value> m_rows;
+    std::vector<std::pair<std::size_t, int>> m_fixed; ///< an axis and a coordinate
+    std::vector<int> m_trials;
+    std::vector<std::uint32_t> m_candidates;
+    std::vector<std::uint32_t> m_example; ///< a point of the space, where the cell has candidates
+};
+
+} // namespace ndtune

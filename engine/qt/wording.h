@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/search/run.h"
+
+#include <QString>
+
+namespace ndtune {
+
+// How the window words the engine's values.
+
+/// "12.4 µs".
+QString timeText(double ms);
+/// "1.42×".
+QString ratioText(double ratio);
+/// "40 s", "3 min".
+QString durationText(double seconds);
+/// "65,536".
+QString countText(std::uint64_t count);
+/// "1 launch", "2 launches".
+QString countText(std::uint64_t count, const char* one, const char* many);
+/// "312 GB/s", or nothing where there is no metric or no time.
+QString rateText(const Metric& metric, double ms);
+QString statusText(Status status);
+/// As toString, but the driver's choice is named.
+QString configurationText(const Configuration& configuration);
+/// "1920×1080".
+QString extentText(const Size3& size);
+/// A cell of a CSV file. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+QString csvCell(const QString& text);
+
+/// Reads what a user types to try: "32,4", "32x4 TILE=2", "TILE=2" or "driver". What is left out comes from `rest`.
+/// Throws InputError.
+Configuration parseConfiguration(const QString& text, const Configuration& rest);
+
+/// Why the configuration is no candidate of the run, or nothing where it is one.
+QString whyExcluded(const RunInfo& info, const Configuration& configuration);
+
+} // namespace ndtune

@@ -1,0 +1,62 @@
+#include "gui/plots/plotstyle.h"
+
+#include "engine/base/files.h"
+#include "gui/shell/look.h"
+#include "gui/shell/workbench.h"
+
+#include <qcustomplot.h>
+
+namespace ndtune {
+
+void styleAxis(QCPAxis& axis, const QCustomPlot& plot)
+{
+    const QColor text = plot.palette().color(QPalette::Text);
+    const QColor base = plot.palette().color(QPalette::Base);
+    const QPen line(blend(text, base, 0.6));
+    QFont small = plot.font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    axis.setBasePen(line);
+    axis.setTickPen(line);
+    axis.setSubTickPen(Qt::NoPen);
+    axis.setTickLength(0, 3);
+    axis.setTickLabelColor(blend(text, base, 0.15));
+    axis.setTickLabelFont(small);
+    axis.setTickLabelPadding(2);
+    axis.setLabelColor(text);
+    axis.setLabelFont(small);
+    axis.setLabelPadding(2);
+    axis.setPadding(3);
+    axis.grid()->setPen(QPen(blend(text, base, 0.9)));
+    axis.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+void stylePlot(QCustomPlot& plot)
+{
+    plot.setBackground(plot.palette().color(QPalette::Base));
+    styleAxis(*plot.xAxis, plot);
+    styleAxis(*plot.yAxis, plot);
+    plot.legend->setBrush(Qt::NoBrush);
+    plot.legend->setBorderPen(Qt::NoPen);
+    plot.legend->setTextColor(plot.palette().color(QPalette::Text));
+    plot.legend->setFont(plot.xAxis->tickLabelFont());
+}
+
+void exportPlot(Workbench& workbench, QCustomPlot& plot, const QString& path, const QString& csv)
+{
+    const auto saved = [&workbench, path](bool written) {
+        emit workbench.noticed(written ? Notice::Note : Notice::Error, (written ? "Saved " : "Cannot write ") + path);
+    };
+    if (path.endsWith(".csv", Qt::CaseInsensitive)) {
+        const auto write = [file = path.toStdString(), text = csv.toStdString()] {
+            replaceFile(file, text);
+            return true;
+        };
+        workbench.engine().onFiles(write, saved, workbench.reporter("The plot was not exported"));
+    } else if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
+        saved(plot.savePdf(path, 0, 0, QCP::epNoCosmetic, "NDTune"));
+    } else {
+        saved(plot.savePng(path, 0, 0, 2));
+    }
+}
+
+} // namespace ndtune

@@ -1,0 +1,103 @@
+#include "gui/plots/resultspanel.h"
+
+#include "engine/base/files.h"
+#include "gui/plots/resultsmodel.h"
+#include "gui/shell/look.h"
+#include "gui/shell/workbench.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QTableView>
+
+namespace ndtune {
+
+ResultsPanel::ResultsPanel(Workbench& workbench)
+    : Panel(workbench), m_model(new ResultsModel(this)), m_view(new QTableView)
+{
+    m_view->setModel(m_model);
+    m_view->setAccessibleName("Results");
+    m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_view->setAlternatingRowColors(true);
+    m_view->setShowGrid(false);
+    m_view->setWordWrap(false);
+    m_view->setTabKeyNavigation(false);
+    m_view->setFrameShape(QFrame::NoFrame);
+    m_view->setSortingEnabled(true);
+    m_view->verticalHeader()->hide();
+    m_view->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    m_view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    m_view->horizontalHeader()->setStretchLastSection(true);
+    m_view->horizontalHeader()->setHighlightSections(false);
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    setLayout(column({m_view}));
+
+    m_view
+        ->addAction("&Copy", QKeySequence::Copy, this,
+                    [this] { QApplication::clipboard()->setText(m_model->text(rows(false), '\t')); })
+        ->setShortcutContext(Qt::WidgetShortcut);
+    m_view->addAction("&Measure Selected Rows", this, [this] {
+        std::vector<Configuration> configurations;
+        for (const int row : rows(false))
+            configurations.push_back(m_model->configuration(row));
+        m_workbench.measure(configurations);
+    });
+    m_view->addAction("&Export as CSV…", this, [this] {
+        const QString path = askToSave(this, "Export Results", "results", "Numbers (*.csv)");
+        if (path.isEmpty())
+            return;
+        m_workbench.engine().onFiles(
+            [file = path.toStdString(), text = m_model->text(rows(true), ',').toStdString()] {
+                replaceFile(file, text);
+                return true;
+            },
+            [this, path](bool) { emit m_workbench.noticed(Notice::Note, "Saved " + path); },
+            m_workbench.reporter("The results were not exported"));
+    });
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& current) {
+                if (current.isValid() && !m_refreshing)
+                    m_workbench.select(m_model->configuration(current.row()));
+            });
+    connect(
+        m_model, &QAbstractItemModel::modelReset, this,
+        [this] {
+            m_view->sortByColumn(m_model->medianColumn(), Qt::AscendingOrder);
+            for (int column = 0; column < m_model->columnCount(); ++column) {
+                const int narrowest =
+                    column < m_model->medianColumn() ? 0 : fontMetrics().horizontalAdvance("88.88 ms") + 12;
+                m_view->setColumnWidth(column,
+                                       std::max(narrowest, m_view->horizontalHeader()->sectionSizeHint(column)));
+            }
+        },
+        Qt::QueuedConnection);
+}
+
+std::vector<int> ResultsPanel::rows(bool all) const
+{
+    std::vector<int> found;
+    for (int row = 0; all && row < m_model->rowCount(); ++row)
+        found.push_back(row);
+    for (const QItemSelectionRange& range : all ? QItemSelection() : m_view->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            found.push_back(row);
+    }
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
+
+void ResultsPanel::refresh()
+{
+    const QScopedValueRollback guard(m_refreshing, true);
+    m_model->show(m_workbench.run());
+    const auto selected = m_workbench.selected();
+    const int row = selected ? m_model->rowOf(*selected) : -1;
+    if (row >= 0 && row != m_view->currentIndex().row())
+        m_view->setCurrentIndex(m_model->index(row, 0));
+}
+
+} // namespace ndtune

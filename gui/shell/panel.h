@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+
+class QTimer;
+
+namespace ndtune {
+
+class Workbench;
+
+/// A part of the window that shows the current run. However fast data arrives, it refreshes at most ten times a
+/// second, and only while it can be seen.
+class Panel : public QWidget {
+public:
+    explicit Panel(Workbench& workbench);
+
+    /// Asks for a refresh soon.
+    void invalidate();
+    /// Brings the panel up to date at once.
+    virtual void refresh() = 0;
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+    Workbench& m_workbench;
+
+private:
+    void refreshIfDue();
+
+    QTimer* m_pause;
+    bool m_due = true;
+};
+
+} // namespace ndtune

@@ -1,0 +1,106 @@
+#include "gui/source/codeeditor.h"
+
+#include "gui/shell/look.h"
+#include "gui/source/highlighter.h"
+
+#include <QPainter>
+#include <QTextBlock>
+
+namespace ndtune {
+
+CodeEditor::CodeEditor() : m_gutter(new QWidget(this)), m_highlighter(new Highlighter(document()))
+{
+    QFont fixed("Monospace");
+    fixed.setStyleHint(QFont::Monospace);
+    fixed.setPointSizeF(font().pointSizeF());
+    setFont(fixed);
+    setLineWrapMode(NoWrap);
+    setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
+    setFrameShape(NoFrame);
+    setAccessibleDescription("Control and Tab leave the editor.");
+    m_gutter->installEventFilter(this);
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::layOutGutter);
+    connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
+    connect(document(), &QTextDocument::undoCommandAdded, this, [this] { setExtraSelections({}); });
+}
+
+void CodeEditor::setSource(const QString& text, bool isToml)
+{
+    m_isToml = isToml;
+    setExtraSelections({});
+    clear();
+    m_highlighter->configure(isToml, palette());
+    setPlainText(text);
+    document()->setModified(false);
+}
+
+void CodeEditor::goTo(int line, int column)
+{
+    const QTextBlock block = document()->findBlockByNumber(std::clamp(line, 1, blockCount()) - 1);
+    QTextCursor cursor(block);
+    cursor.setPosition(block.position() + std::clamp(column - 1, 0, block.length() - 1));
+    setTextCursor(cursor);
+    centerCursor();
+    QTextEdit::ExtraSelection faulty{cursor, {}};
+    faulty.format.setBackground(blend(palette().color(QPalette::Base), accents(palette()).bad, 0.2));
+    faulty.format.setProperty(QTextFormat::FullWidthSelection, true);
+    setExtraSelections({faulty});
+}
+
+void CodeEditor::layOutGutter()
+{
+    const int width = fontMetrics().horizontalAdvance(QString::number(std::max(99, blockCount()))) + 14;
+    setViewportMargins(width, 0, 0, 0);
+    m_gutter->setGeometry(0, 0, width, height());
+}
+
+void CodeEditor::paintGutter()
+{
+    QPainter painter(m_gutter);
+    painter.fillRect(m_gutter->rect(), palette().alternateBase());
+    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        const QRectF line = blockBoundingGeometry(block).translated(contentOffset());
+        if (line.top() > height())
+            break;
+        painter.setPen(block == textCursor().block() ? palette().color(QPalette::Text) : accents(palette()).quiet);
+        painter.drawText(QRectF(0, line.top(), m_gutter->width() - 7, line.height()), Qt::AlignRight,
+                         QString::number(block.blockNumber() + 1));
+    }
+}
+
+bool CodeEditor::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched != m_gutter || event->type() != QEvent::Paint)
+        return QPlainTextEdit::eventFilter(watched, event);
+    paintGutter();
+    return true;
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event)
+{
+    QPlainTextEdit::resizeEvent(event);
+    layOutGutter();
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent* event)
+{
+    const QString line = textCursor().block().text().left(textCursor().positionInBlock());
+    if (isReadOnly() || event->modifiers() != Qt::NoModifier)
+        QPlainTextEdit::keyPressEvent(event);
+    else if (event->key() == Qt::Key_Return)
+        insertPlainText('\n' +
+                        line.left(std::ranges::find_if_not(line, [](QChar c) { return c.isSpace(); }) - line.begin()));
+    else if (event->key() == Qt::Key_Tab)
+        insertPlainText(QString(4 - line.size() % 4, ' '));
+    else
+        QPlainTextEdit::keyPressEvent(event);
+}
+
+void CodeEditor::changeEvent(QEvent* event)
+{
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        m_highlighter->configure(m_isToml, palette());
+}
+
+} // namespace ndtune

@@ -1,0 +1,182 @@
+#include "gui/source/launchpanel.h"
+
+#include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
+#include "engine/session/rows.h"
+#include "engine/table/table.h"
+#include "gui/shell/look.h"
+#include "gui/shell/workbench.h"
+#include "gui/source/gallery.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStyledItemDelegate>
+#include <QTreeWidget>
+
+namespace ndtune {
+namespace {
+
+/// Draws a bar behind a cell that has a share in Qt::UserRole.
+class ShareDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QRectF bar = QRectF(option.rect).adjusted(1, 1, -3, -1);
+        bar.setWidth(bar.width() * index.data(Qt::UserRole).toDouble());
+        painter->fillRect(bar, blend(option.palette.color(QPalette::Base), accents(option.palette).baseline, 0.3));
+        QStyledItemDelegate::paint(painter, option, index);
+    }
+};
+
+double totalMs(const std::vector<PipelinePass::Stage>& stages)
+{
+    double ms = 0;
+    for (const auto& stage : stages)
+        ms += stage.ms;
+    return std::max(ms, 1e-9);
+}
+
+} // namespace
+
+struct LaunchPanel::Passes {
+    std::vector<PipelinePass::Stage> before;
+    std::vector<PipelinePass::Stage> after;
+    Exhibits exhibits;
+};
+
+LaunchPanel::LaunchPanel(Workbench& workbench)
+    : Panel(workbench), m_summary(plainLabel({}, true)), m_button(new QPushButton(namedIcon("measure"), "Run")),
+      m_stages(new QTreeWidget), m_gallery(new Gallery)
+{
+    m_stages->setAccessibleName("Stages");
+    m_stages->setHeaderLabels({"Stage", "Global size", "Local size", "From", "Before", "After", "Gain"});
+    m_stages->setRootIsDecorated(false);
+    m_stages->setItemDelegate(new ShareDelegate(this));
+    m_stages->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_stages->setMinimumHeight(50);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_stages);
+    splitter->addWidget(m_gallery);
+    splitter->setStretchFactor(1, 1);
+    QBoxLayout* top = row({m_summary, m_button}, 4);
+    top->setStretch(0, 1);
+    QBoxLayout* layout = column({splitter});
+    layout->insertLayout(0, top);
+    layout->setStretch(1, 1);
+    layout->setSpacing(0);
+    setLayout(layout);
+    connect(m_button, &QPushButton::clicked, this, &LaunchPanel::launch);
+    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    connect(&workbench.engine(), &Engine::activityChanged, this, &Panel::invalidate);
+}
+
+void LaunchPanel::refresh()
+{
+    const EntryPointer& entry = m_workbench.entry();
+    m_button->setEnabled(entry && entry->isProblem() && !m_workbench.engine().isPending(m_job));
+    if (entry && entry == m_entry && entry->revision == m_revision)
+        return;
+    m_entry = entry;
+    m_revision = entry ? entry->revision : 0;
+    m_stages->clear();
+    m_gallery->setExhibits({});
+    m_summary->setText(entry && entry->isProblem() ? "Run every stage as an application would, before and after tuning."
+                                                   : "Recorded times cannot be launched.");
+}
+
+void LaunchPanel::launch()
+{
+    refresh();
+    if (!m_button->isEnabled())
+        return;
+    // A winner counts before it is added, so that its effect can be seen first.
+    std::vector<Row> rows;
+    QStringList unsavedKeys;
+    for (const RunPointer& run : m_workbench.shownRuns()) {
+        for (const Row& row : m_entry->isStale(*run) ? std::vector<Row>() : rowsOf(run->index.run())) {
+            const Row* held = m_workbench.table() ? m_workbench.table()->find(row.key, row.device) : nullptr;
+            if (held && held->lws == row.lws && held->parameters == row.parameters)
+                continue;
+            rows.push_back(row);
+            unsavedKeys << toQt(row.key);
+        }
+    }
+    PassOptions options{.repeats = 5,
+                        .timeoutSeconds = m_workbench.options().timeoutSeconds,
+                        .aclRelease = m_workbench.options().aclRelease};
+    // The first buffer and the last few are a pipeline's input and its results.
+    const auto& buffers = m_entry->state->summary.buffers;
+    for (std::size_t place = 0; place < buffers.size(); ++place) {
+        if (place == 0 || place + 5 >= buffers.size())
+            options.buffers.push_back(buffers[place].name);
+    }
+    m_summary->setText("Running…");
+    m_job = m_workbench.engine().onDevice(
+        "Running " + m_entry->name,
+        [request = m_entry->request, options, rows, held = m_workbench.table()](DeviceContext& context) {
+            Table table;
+            for (const Row& row : held ? held->rowsInEffect() : std::vector<Row>())
+                table.put(row);
+            for (const Row& row : rows)
+                table.put(row);
+            PassOptions timesOnly = options;
+            timesOnly.buffers.clear();
+            Passes passes{.before = context.session.run(request, timesOnly, nullptr, context.stop).stages};
+            PipelinePass tuned = context.session.run(request, options, &table, context.stop);
+            passes.after = std::move(tuned.stages);
+            for (const BufferData& buffer : tuned.buffers)
+                passes.exhibits.add(toQt(buffer.name), buffer);
+            if (!passes.exhibits.pictures.empty())
+                passes.exhibits.notes.clear();
+            return passes;
+        },
+        [this, entry = m_entry, revision = m_revision, unsavedKeys](const Passes& passes) {
+            if (entry == m_entry && revision == m_revision)
+                present(passes, unsavedKeys);
+        },
+        [this](const Failure& failure) {
+            m_summary->setText(failure.stopped ? "Stopped." : "It did not run.");
+            m_workbench.report("Cannot run it", failure);
+        });
+}
+
+void LaunchPanel::present(const Passes& passes, const QStringList& unsavedKeys)
+{
+    const double before = totalMs(passes.before);
+    const double after = totalMs(passes.after);
+    m_stages->clear();
+    for (const auto& stage : passes.after) {
+        const auto untuned = std::ranges::find(passes.before, stage.name, &PipelinePass::Stage::name);
+        const double wasMs = untuned == passes.before.end() ? 0 : untuned->ms;
+        const auto timeWithShare = [](double ms, double total) {
+            return timeText(ms) + QString("  %1%").arg(qRound(100 * ms / total));
+        };
+        const QString from = !stage.fromTable                               ? "default"
+                             : unsavedKeys.contains(toQt(stage.launch.key)) ? "this run"
+                                                                            : "table";
+        auto* item = new QTreeWidgetItem(
+            m_stages, {toQt(stage.name), extentText(stage.launch.gws), configurationText({.lws = stage.launch.lws}),
+                       from, timeWithShare(wasMs, before), timeWithShare(stage.ms, after),
+                       stage.fromTable && stage.ms > 0 ? ratioText(wasMs / stage.ms) : ""});
+        item->setData(4, Qt::UserRole, wasMs / before);
+        item->setData(5, Qt::UserRole, stage.ms / after);
+        item->setToolTip(2, literalHtml(toQt(stage.launch.key + "\n" + toString(stage.parameters))));
+    }
+    m_summary->setText(std::ranges::any_of(passes.after, &PipelinePass::Stage::fromTable)
+                           ? "In all " + timeText(before) + " before and " + timeText(after) +
+                                 " after: " + ratioText(before / after) + ", by the medians of five passes."
+                           : "In all " + timeText(after) + ". No stage is tuned yet, so both passes are the same.");
+    const int wanted =
+        m_stages->header()->height() + 6 + m_stages->sizeHintForRow(0) * std::min(6, m_stages->topLevelItemCount());
+    static_cast<QSplitter*>(m_stages->parentWidget())
+        ->setSizes({wanted, std::max(60, m_stages->parentWidget()->height() - wanted)});
+    m_gallery->setExhibits(passes.exhibits);
+}
+
+} // namespace ndtune

@@ -1,0 +1,233 @@
+#include "gui/source/sourcepanel.h"
+
+#include "engine/base/files.h"
+#include "engine/base/format.h"
+#include "engine/qt/qtext.h"
+#include "gui/shell/look.h"
+#include "gui/shell/workbench.h"
+#include "gui/source/codeeditor.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QStackedWidget>
+
+namespace ndtune {
+namespace {
+
+constexpr std::uint64_t maxEditedBytes = 4 << 20;
+
+/// The editor's text with the byte order mark and line ends of the file that it came from.
+std::string encodedLike(const std::string& original, const CodeEditor& editor)
+{
+    QString text = editor.document()->toRawText();
+    text.replace(QChar::ParagraphSeparator, original.find("\r\n") == std::string::npos ? "\n" : "\r\n");
+    return (original.starts_with("\xEF\xBB\xBF") ? "\xEF\xBB\xBF" : "") + text.toStdString();
+}
+
+} // namespace
+
+SourcePanel::SourcePanel(Workbench& workbench)
+    : Panel(workbench), m_choice(new QComboBox), m_memory(plainLabel()),
+      m_save(new QPushButton(namedIcon("save"), "Save")), m_editors(new QStackedWidget)
+{
+    m_choice->setAccessibleName("File");
+    m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    makeQuiet(m_memory);
+    m_memory->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_memory->setAlignment(Qt::AlignCenter);
+    m_save->setToolTip("Save the edited files and build again (Ctrl+S)");
+    QLabel* none = plainLabel("Recorded times have no source.");
+    none->setAlignment(Qt::AlignCenter);
+    makeQuiet(none);
+    m_editors->addWidget(none);
+    QBoxLayout* top = row({m_choice, m_memory, m_save}, 2);
+    top->setStretch(1, 1);
+    QBoxLayout* layout = column({m_editors});
+    layout->insertLayout(0, top);
+    layout->setSpacing(0);
+    setLayout(layout);
+
+    connect(m_choice, &QComboBox::activated, this, [this](int place) { showFile(m_listed[place]); });
+    connect(m_save, &QPushButton::clicked, this, [this] { saveAll(); });
+    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    connect(this, &SourcePanel::modifiedChanged, this, &SourcePanel::updateSaveButton);
+    updateSaveButton();
+}
+
+bool SourcePanel::event(QEvent* event)
+{
+    // While the focus is here, Ctrl+S saves the source and not the table.
+    const bool key = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!key || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Save))
+        return Panel::event(event);
+    if (event->type() == QEvent::KeyPress)
+        saveAll();
+    event->accept();
+    return true;
+}
+
+CodeEditor* SourcePanel::editor() const
+{
+    return dynamic_cast<CodeEditor*>(m_editors->currentWidget());
+}
+
+QStringList SourcePanel::targetFiles() const
+{
+    const EntryPointer& entry = m_workbench.entry();
+    QStringList files;
+    if (entry && entry->isProblem()) {
+        const TargetSummary& summary = entry->state->summary;
+        for (const auto& stage : summary.stages)
+            files.insert(toQt(stage.name) == m_workbench.stage() ? 0 : files.size(), toQt(stage.sourcePath));
+        for (const std::string& file : summary.files) {
+            if (std::ranges::count(summary.buffers, file, &TargetSummary::Buffer::file) == 0)
+                files << toQt(file);
+        }
+    } else if (entry && !entry->state && entry->kind == Entry::Kind::Target) {
+        files << entry->source;
+    }
+    files.removeAll(QString());
+    files.removeDuplicates();
+    return files;
+}
+
+void SourcePanel::refresh()
+{
+    const EntryPointer& entry = m_workbench.entry();
+    const std::string fingerprint =
+        !entry ? "" : (entry->state ? entry->state->fingerprint : "") + entry->failure.toStdString();
+    const bool changed = std::exchange(m_fingerprint, fingerprint) != fingerprint;
+    if (const QStringList files = targetFiles(); files != m_listed) {
+        m_listed = files;
+        m_choice->clear();
+        for (const QString& file : files) {
+            m_choice->addItem(QFileInfo(file).fileName());
+            m_choice->setItemData(m_choice->count() - 1, literalHtml(file), Qt::ToolTipRole);
+        }
+        m_choice->setEnabled(!files.isEmpty());
+        m_editors->setCurrentIndex(0);
+        if (!files.isEmpty())
+            showFile(files[0]);
+    } else if (changed && !files.isEmpty()) {
+        showFile(files[m_choice->currentIndex()]);
+    }
+    const KernelInfo kernel = m_workbench.run() ? m_workbench.run()->info().kernelInfo : KernelInfo();
+    m_memory->setText(
+        kernel.maxGroupSize == 0 || m_listed.isEmpty()
+            ? QString()
+            : toQt(formatText("Local memory {} · private {} · groups up to {}", formatBytes(kernel.localMemoryBytes),
+                              formatBytes(kernel.privateMemoryBytes), kernel.maxGroupSize)));
+    m_memory->setToolTip(m_memory->text());
+}
+
+bool SourcePanel::showPlace(const QString& file, int line, int column)
+{
+    refresh();
+    // Only the target's own files open, whatever a log names.
+    const QString name = QFileInfo(file).fileName();
+    auto found = std::ranges::find_if(m_listed, [&](const QString& path) { return path.endsWith(file); });
+    if (found == m_listed.end())
+        found = std::ranges::find_if(m_listed, [&](const QString& path) { return QFileInfo(path).fileName() == name; });
+    if (found != m_listed.end())
+        showFile(*found, line, column);
+    return found != m_listed.end();
+}
+
+void SourcePanel::showFile(const QString& path, int line, int column)
+{
+    File& file = m_files[path];
+    if (!file.editor) {
+        file.editor = new CodeEditor;
+        file.editor->setReadOnly(true);
+        file.editor->setAccessibleName(QFileInfo(path).fileName());
+        m_editors->addWidget(file.editor);
+        connect(file.editor, &QPlainTextEdit::modificationChanged, this, &SourcePanel::modifiedChanged);
+    }
+    m_editors->setCurrentWidget(file.editor);
+    m_choice->setCurrentIndex(static_cast<int>(m_listed.indexOf(path)));
+    setFocusProxy(file.editor);
+    m_workbench.engine().onFiles(
+        [name = path.toStdString()] {
+            const std::string bytes = readFile(name, maxEditedBytes);
+            return std::pair(bytes, decodeText(bytes, name));
+        },
+        [this, path, line, column](const std::pair<std::string, std::string>& read) {
+            File& held = m_files[path];
+            if ((!held.loaded || held.onDisk != read.first) && !held.editor->document()->isModified()) {
+                held.onDisk = read.first;
+                held.loaded = true;
+                held.editor->setSource(toQt(read.second), path.endsWith(".toml"));
+                // Saving must not change what the user did not edit, as it would in another encoding.
+                const bool lossless =
+                    toQt(read.second).toStdString() == read.second && read.first.ends_with(read.second);
+                held.editor->setReadOnly(!lossless || !QFileInfo(path).isWritable());
+            }
+            if (line > 0)
+                held.editor->goTo(line, column);
+        },
+        [this, path](const Failure& failure) { m_files[path].editor->setPlaceholderText(failure.message); });
+}
+
+QStringList SourcePanel::modifiedFiles() const
+{
+    QStringList paths;
+    for (auto file = m_files.begin(); file != m_files.end(); ++file) {
+        if (file->editor->document()->isModified())
+            paths << file.key();
+    }
+    return paths;
+}
+
+void SourcePanel::updateSaveButton()
+{
+    m_save->setEnabled(!modifiedFiles().isEmpty());
+}
+
+void SourcePanel::saveAll(const std::function<void()>& then)
+{
+    if (const QStringList paths = modifiedFiles(); !paths.isEmpty())
+        save(paths[0], [this, then] { saveAll(then); });
+    else if (then)
+        then();
+}
+
+void SourcePanel::save(const QString& path, const std::function<void()>& then)
+{
+    const File& file = m_files[path];
+    const std::string bytes = encodedLike(file.onDisk, *file.editor);
+    m_workbench.engine().onFiles(
+        [name = path.toStdString(), bytes, expected = file.onDisk] {
+            const std::string found = QFileInfo::exists(toQt(name)) ? readFile(name, maxEditedBytes) : expected;
+            if (found == expected)
+                replaceFile(name, bytes);
+            return found;
+        },
+        [this, path, bytes, then, expected = file.onDisk](const std::string& found) {
+            File& held = m_files[path];
+            if (found != expected && found != bytes) {
+                QMessageBox question(QMessageBox::Warning, "Save",
+                                     path + " was changed by another program. Replace it with your version?",
+                                     QMessageBox::Save | QMessageBox::Cancel, this);
+                question.setTextFormat(Qt::PlainText);
+                if (question.exec() == QMessageBox::Save) {
+                    held.onDisk = found;
+                    save(path, then);
+                }
+                return;
+            }
+            held.onDisk = bytes;
+            held.editor->document()->setModified(encodedLike(bytes, *held.editor) != bytes);
+            if (m_workbench.entry())
+                m_workbench.reload(m_workbench.entry());
+            // Queued behind the reload, so that what follows sees the new source.
+            m_workbench.engine().onFiles([] { return true; }, [then](bool) { then(); }, {});
+        },
+        m_workbench.reporter("The file was not saved"));
+}
+
+} // namespace ndtune

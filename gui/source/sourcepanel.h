@@ -1,0 +1,59 @@
+#pragma once
+
+#include "gui/shell/panel.h"
+
+#include <QMap>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+
+namespace ndtune {
+
+class CodeEditor;
+
+/// The current target's files in editors. Unsaved edits stay while other targets are shown.
+class SourcePanel : public Panel {
+    Q_OBJECT
+
+public:
+    explicit SourcePanel(Workbench& workbench);
+
+    void refresh() override;
+    /// `file` may be only the end of a path, as compilers print it. Line 0 moves nothing.
+    /// Returns whether it is one of the target's files.
+    bool showPlace(const QString& file, int line, int column);
+    QStringList modifiedFiles() const;
+    /// `then` runs once every file is written.
+    void saveAll(const std::function<void()>& then = {});
+    CodeEditor* editor() const;
+
+signals:
+    void modifiedChanged();
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    struct File {
+        CodeEditor* editor = nullptr;
+        std::string onDisk; ///< the bytes as last read or written
+        bool loaded = false;
+    };
+
+    QStringList targetFiles() const;
+    void showFile(const QString& path, int line = 0, int column = 0);
+    void save(const QString& path, const std::function<void()>& then);
+    void updateSaveButton();
+
+    QComboBox* m_choice;
+    QLabel* m_memory;
+    QPushButton* m_save;
+    QStackedWidget* m_editors;
+    QMap<QString, File> m_files;
+    QStringList m_listed;
+    std::string m_fingerprint;
+};
+
+} // namespace ndtune

@@ -1,0 +1,84 @@
+#include "gui/space/comparepanel.h"
+
+#include "engine/qt/wording.h"
+#include "gui/shell/look.h"
+#include "gui/shell/workbench.h"
+#include "gui/space/factlist.h"
+
+#include <QAbstractItemView>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+
+namespace ndtune {
+
+QString winnerCost(const RunIndex& from, const RunIndex& in)
+{
+    const auto winner = from.winner();
+    const auto local = in.winner();
+    if (!winner || !local)
+        return "is not known yet";
+    const Configuration& configuration = from.trial(*winner).configuration;
+    const QString name = configurationText(configuration) + " ";
+    const auto place = in.run().find(configuration);
+    if (!place)
+        return name + (whyExcluded(in.info(), configuration).isEmpty() ? "was not tried" : "is illegal");
+    if (!in.works(*place))
+        return name + "fails (" + statusText(in.trial(*place).status) + ")";
+    if (place == local)
+        return name + "also wins";
+    return name + "takes " + ratioText(in.workingMs(*place) / in.workingMs(*local)) + " the winner's time";
+}
+
+ComparePanel::ComparePanel(Workbench& workbench)
+    : Panel(workbench), m_choice(new QComboBox), m_summary(plainLabel({}, true))
+{
+    m_choice->setAccessibleName("Run to compare with");
+    m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_choice->setMinimumContentsLength(8);
+    m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* content = new QWidget;
+    content->setLayout(column({m_choice, m_summary, nullptr}, 6));
+    setLayout(column({scrolling(content)}));
+    connect(m_choice, &QComboBox::activated, this,
+            [this](int place) { m_workbench.compareWith(m_runs[static_cast<std::size_t>(place)]); });
+    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    connect(&workbench, &Workbench::entriesChanged, this, &Panel::invalidate);
+}
+
+void ComparePanel::refresh()
+{
+    const RunPointer& run = m_workbench.run();
+    const RunPointer& other = m_workbench.otherRun();
+    std::vector<RunPointer> runs{nullptr};
+    QStringList names{"No comparison"};
+    for (const EntryPointer& entry : m_workbench.entries()) {
+        for (const RunPointer& each : entry->runs) {
+            if (each == run)
+                continue;
+            runs.push_back(each);
+            names << entry->name + (entry->stages().size() > 1 ? " / " + each->stage : "") + " · " + each->title;
+        }
+    }
+    if (runs != m_runs) {
+        m_runs = runs;
+        m_choice->clear();
+        m_choice->addItems(names);
+        m_choice->view()->setMinimumWidth(std::min(700, m_choice->view()->sizeHintForColumn(0) + 24));
+    }
+    m_choice->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, other) - m_runs.begin()));
+    m_choice->setEnabled(run && m_runs.size() > 1);
+    m_summary->setForegroundRole(run && other ? QPalette::WindowText : QPalette::PlaceholderText);
+    if (!run || !other) {
+        m_summary->setText("Overlay a second run: another device, another size, or the source before an edit.");
+        return;
+    }
+    QString text = "This winner there: " + winnerCost(run->index, other->index) +
+                   ".\nThat winner here: " + winnerCost(other->index, run->index) + ".";
+    if (const auto ours = run->index.winner(), theirs = other->index.winner(); ours && theirs)
+        text += "\nBest here " + timeText(run->index.workingMs(*ours)) + ", there " +
+                timeText(other->index.workingMs(*theirs)) + ".";
+    m_summary->setText(text);
+}
+
+} // namespace ndtune

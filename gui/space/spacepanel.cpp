@@ -1,0 +1,312 @@
+#include "gui/space/spacepanel.h"
+
+#include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
+#include "gui/plots/plotstyle.h"
+#include "gui/shell/look.h"
+#include "gui/shell/workbench.h"
+#include "gui/space/heatmap.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QMenu>
+#include <QPainter>
+#include <QToolButton>
+
+namespace ndtune {
+
+/// Names the glyphs that the map has now.
+class GlyphLegend : public QWidget {
+public:
+    GlyphLegend() { setFixedHeight(fontMetrics().height() + 4); }
+
+    void setGlyphs(unsigned glyphs)
+    {
+        if (std::exchange(m_glyphs, glyphs) != glyphs)
+            update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        painter.fillRect(rect(), palette().base());
+        painter.setRenderHint(QPainter::Antialiasing);
+        double x = 44;
+        for (int number = 0; number <= static_cast<int>(Glyph::Refused); ++number) {
+            if (!(m_glyphs >> number & 1))
+                continue;
+            const auto glyph = static_cast<Glyph>(number);
+            const QRectF cell(x, height() / 2.0 - 7, 12, 12);
+            painter.fillRect(cell, glyphGround(glyph, palette()));
+            drawGlyph(painter, glyph, cell, palette());
+            painter.setPen(accents(palette()).quiet);
+            painter.drawText(QRectF(x + 17, 0, 200, height() - 2), Qt::AlignVCenter, glyphName(glyph));
+            x += 30 + fontMetrics().horizontalAdvance(glyphName(glyph));
+        }
+    }
+
+private:
+    unsigned m_glyphs = 0;
+};
+
+SpacePanel::SpacePanel(Workbench& workbench)
+    : Panel(workbench), m_x(new QComboBox), m_y(new QComboBox), m_others(new QToolButton), m_colouring(new QComboBox),
+      m_measure(new QAction(namedIcon("measure"), "Measure", this)), m_map(new HeatMap), m_legend(new GlyphLegend)
+{
+    m_x->setAccessibleName("Horizontal axis");
+    m_y->setAccessibleName("Vertical axis");
+    m_x->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_y->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_colouring->setAccessibleName("What the colours show");
+    m_colouring->addItems({"Time", "Ratio", "Relative ratio"});
+    m_colouring->setToolTip("Ratio: this run's time over the other's.\nRelative ratio: the same, with each run divided "
+                            "by its own best first.");
+    m_colouring->setCurrentIndex(static_cast<int>(Colouring::Ratio));
+    m_others->setMenu(new QMenu(this));
+    m_others->setAccessibleName("The other axes");
+    auto* measure = new QToolButton;
+    measure->setDefaultAction(m_measure);
+    measure->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_measure->setToolTip("Measure the selected cell now. Drag over the map to choose several.");
+    auto* view = new QToolButton;
+    view->setText("View ");
+    view->setMenu(makeViewMenu());
+    for (QToolButton* button : {m_others, view, measure}) {
+        button->setAutoRaise(true);
+        button->setPopupMode(QToolButton::InstantPopup);
+    }
+    QBoxLayout* layout = column({m_map, m_legend});
+    layout->insertLayout(
+        0, row({plainLabel(" X"), m_x, plainLabel(" Y"), m_y, m_others, nullptr, m_colouring, measure, view}, 2));
+    layout->setSpacing(0);
+    layout->setStretch(1, 1);
+    setLayout(layout);
+    m_map->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_map->addAction(m_measure);
+    m_map->addActions(view->menu()->actions());
+
+    for (QComboBox* box : {m_x, m_y}) {
+        connect(box, &QComboBox::activated, this, [this, box] {
+            Projection next = m_projection;
+            auto [own, rest] = box == m_x ? std::tie(next.x, next.y) : std::tie(next.y, next.x);
+            const std::string name = box->currentText().toStdString();
+            if (name == rest)
+                rest = own;
+            own = name;
+            next.fixed.erase(name);
+            project(next);
+        });
+    }
+    connect(m_colouring, &QComboBox::activated, this, &Panel::invalidate);
+    connect(m_others->menu(), &QMenu::aboutToShow, this, &SpacePanel::fillOthersMenu);
+    connect(m_measure, &QAction::triggered, this, [this] { m_workbench.measure(chosen()); });
+    connect(m_map, &HeatMap::activated, m_measure, &QAction::trigger);
+    connect(m_map, &HeatMap::regionChanged, this, &SpacePanel::updateMeasureAction);
+    connect(m_map, &HeatMap::picked, this, [this](GridCell cell) {
+        if (m_run == m_workbench.run())
+            m_workbench.select(m_grid.configurationAt(m_run->index, cell));
+    });
+    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    m_map->describe = [this](GridCell cell) { return describe(cell); };
+}
+
+QMenu* SpacePanel::makeViewMenu()
+{
+    auto* menu = new QMenu(this);
+    menu->addAction("Show the &Whole Space", m_map, &HeatMap::resetZoom);
+    QMenu* limits = menu->addMenu("&Colours End At");
+    auto* group = new QActionGroup(this);
+    for (const double limit : {1.1, 1.5, 3.0, 10.0, 1e9}) {
+        QAction* action =
+            limits->addAction(limit < 1e9 ? QString("%1×").arg(limit) : "The slowest", this, [this, limit] {
+                m_limit = limit;
+                invalidate();
+            });
+        action->setCheckable(true);
+        action->setChecked(limit == m_limit);
+        group->addAction(action);
+    }
+    menu->addAction("&Export Map…", this, [this] {
+        if (const QString path = askToSave(this, "Export Map", "space", plotFileFilter); !path.isEmpty())
+            exportTo(path);
+    });
+    return menu;
+}
+
+void SpacePanel::fillOthersMenu()
+{
+    QMenu* menu = m_others->menu();
+    qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    for (const Axis& axis : m_run->index.axes()) {
+        if (axis.name == m_projection.x || axis.name == m_projection.y || axis.values.size() < 2)
+            continue;
+        const auto fixed = m_projection.fixed.find(axis.name);
+        const bool isFixed = fixed != m_projection.fixed.end();
+        QMenu* values =
+            menu->addMenu(toQt(axis.name + ": " + (isFixed ? toString(fixed->second) : "best")).replace('&', "&&"));
+        values->setStyleSheet("QMenu { menu-scrollable: 1 }");
+        const auto offer = [&](const QString& text, const std::optional<Value>& value) {
+            QAction* action =
+                values->addAction(QString(text).replace('&', "&&"), this, [this, name = axis.name, value] {
+                    Projection next = m_projection;
+                    next.fixed.erase(name);
+                    if (value)
+                        next.fixed[name] = *value;
+                    project(next);
+                });
+            action->setCheckable(true);
+            action->setChecked(isFixed ? value == fixed->second : !value);
+        };
+        offer("Best of all", std::nullopt);
+        for (const Value& value : axis.values)
+            offer(toQt(toString(value)), value);
+    }
+}
+
+void SpacePanel::project(const Projection& projection)
+{
+    m_projection = projection;
+    layOut();
+    refresh();
+}
+
+void SpacePanel::layOut()
+{
+    m_grid = {};
+    QStringList names;
+    QStringList fixed;
+    if (m_run) {
+        m_axesRevision = m_run->index.axesRevision();
+        m_grid.layOut(m_run->index, m_projection);
+        for (const Axis& axis : m_run->index.axes()) {
+            if (axis.values.size() > 1 || axis.name == m_projection.x || axis.name == m_projection.y)
+                names << toQt(axis.name);
+        }
+    }
+    for (const auto& [box, name] : {std::pair(m_x, m_projection.x), std::pair(m_y, m_projection.y)}) {
+        box->clear();
+        box->addItems(names);
+        box->setCurrentIndex(box->findText(toQt(name)));
+        box->setEnabled(names.size() > 1);
+    }
+    for (const auto& [name, value] : m_projection.fixed)
+        fixed << toQt(name + "=" + toString(value)).replace('&', "&&");
+    m_others->setText("Others: " +
+                      (fixed.isEmpty()     ? "best"
+                       : fixed.size() == 1 ? fixed[0]
+                                           : QString("%1 fixed").arg(fixed.size())) +
+                      " ");
+    m_others->setEnabled(names.size() > 2);
+    m_map->setAxes(m_grid, m_projection);
+}
+
+void SpacePanel::refresh()
+{
+    const RunPointer& run = m_workbench.run();
+    if (run != m_run) {
+        // The user's axes stay from a plan to its run, and from one run of a kernel to the next.
+        if (run &&
+            !(m_run && m_run->info().key == run->info().key && m_run->index.axes().size() == run->index.axes().size()))
+            m_projection = defaultProjection(run->index);
+        m_run = run;
+        layOut();
+    } else if (run && run->index.axesRevision() != m_axesRevision) {
+        if (m_projection.x.empty())
+            m_projection = defaultProjection(run->index);
+        layOut();
+    }
+    const RunIndex* other = m_workbench.otherRun() ? &m_workbench.otherRun()->index : nullptr;
+    m_colouring->setVisible(other != nullptr);
+    MapImage image;
+    std::optional<GridCell> selected;
+    if (m_grid.width() > 0) {
+        m_grid.fill(run->index);
+        image = paintMap(m_grid, run->index, other, static_cast<Colouring>(m_colouring->currentIndex()), m_limit,
+                         palette());
+        if (run->selected)
+            selected = m_grid.cellOf(run->index, *run->selected);
+    }
+    m_legend->setGlyphs(image.glyphsInUse);
+    m_map->setImage(std::move(image), selected, hint());
+    updateMeasureAction();
+}
+
+QString SpacePanel::hint() const
+{
+    const EntryPointer& entry = m_workbench.entry();
+    if (m_run)
+        return m_projection.x.empty() ? "This run has no dimensions to show."
+                                      : "These two axes make too many cells. Choose others.";
+    if (entry && !entry->failure.isEmpty())
+        return "There is nothing to search until the problem below is mended.";
+    if (entry && (entry->tuneJob || m_workbench.engine().isPending(entry->planJob)))
+        return "Building the kernel and listing its candidates…";
+    return "The candidates appear here.";
+}
+
+std::vector<Configuration> SpacePanel::chosen() const
+{
+    if (!m_run || m_run != m_workbench.run())
+        return {};
+    if (const auto region = m_map->region())
+        return m_grid.configurationsIn(m_run->index, region->first, region->second);
+    return m_run->selected ? std::vector{*m_run->selected} : std::vector<Configuration>();
+}
+
+void SpacePanel::updateMeasureAction()
+{
+    const std::size_t count = chosen().size();
+    m_measure->setText(count > 1 ? "Measure " + countText(count) : "Measure");
+    m_measure->setEnabled(count > 0 && m_workbench.canMeasure());
+}
+
+QString SpacePanel::describe(GridCell cell) const
+{
+    const RunIndex& index = m_run->index;
+    const Configuration configuration = m_grid.configurationAt(index, cell);
+    QStringList lines{configurationText(configuration)};
+    const auto trial = static_cast<std::size_t>(m_grid.trialAt(cell));
+    if (m_grid.trialAt(cell) == SpaceGrid::noTrial) {
+        lines << (m_grid.candidatesAt(cell) > 0 ? "not tried" : "illegal: " + whyExcluded(index.info(), configuration));
+    } else if (!index.works(trial)) {
+        lines << statusText(index.trial(trial).status) + ": " + toQt(index.trial(trial).detail).left(300);
+    } else {
+        const double ms = index.workingMs(trial);
+        lines << timeText(ms) + ", " + countText(index.times(trial).count, "sample", "samples")
+              << rateText(index.info().metric, ms)
+              << ratioText(ms / index.workingMs(*index.fastest())) + " the fastest time";
+        if (const double theirs = m_workbench.otherRun() ? m_workbench.otherRun()->index.workingMs(configuration) : 0;
+            theirs > 0)
+            lines << timeText(theirs) + " in the other run: " + ratioText(ms / theirs);
+    }
+    if (m_grid.candidatesAt(cell) > 1)
+        lines << countText(m_grid.candidatesAt(cell)) + " candidates share this cell";
+    lines.removeAll(QString());
+    return lines.join('\n');
+}
+
+void SpacePanel::exportTo(const QString& path)
+{
+    QString csv =
+        csvCell(toQt(m_projection.x)) + "," + csvCell(toQt(m_projection.y)) + ",configuration,status,median_ms\n";
+    for (int y = 0; y < m_grid.height(); ++y) {
+        for (int x = 0; x < m_grid.width(); ++x) {
+            if (m_grid.trialAt({x, y}) == SpaceGrid::noTrial)
+                continue;
+            const auto place = static_cast<std::size_t>(m_grid.trialAt({x, y}));
+            const Trial& trial = m_run->index.trial(place);
+            csv += QStringList{csvCell(toQt(toString(m_grid.columns()[static_cast<std::size_t>(x)]))),
+                               csvCell(toQt(toString(m_grid.rows()[static_cast<std::size_t>(y)]))),
+                               csvCell(configurationText(trial.configuration)), toQt(toString(trial.status)),
+                               m_run->index.works(place) ? QString::number(m_run->index.workingMs(place), 'g', 8) : ""}
+                       .join(',') +
+                   '\n';
+        }
+    }
+    exportPlot(m_workbench, m_map->plot(), path, csv);
+}
+
+} // namespace ndtune
