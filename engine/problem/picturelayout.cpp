@@ -9,8 +9,8 @@ namespace ndtune {
 
 namespace {
 
-constexpr std::array layouts{"gray", "rgb",  "rgba", "bgr",  "bgra",   "planar", "yuyv",
-                             "uyvy", "nv12", "nv21", "iyuv", "yuv444", "points"};
+constexpr std::array layouts{"gray", "rgb",  "rgba", "bgr",  "bgra", "planar", "interleaved",
+                             "yuyv", "uyvy", "nv12", "nv21", "iyuv", "yuv444", "points"};
 
 /// Where one channel's value for a pixel lies.
 struct Channel {
@@ -50,6 +50,12 @@ Arrangement arrange(const std::string& layout, std::uint64_t w, std::uint64_t h,
         return {layout == "yuv444", {{0, 1, w}, {plane, 1, w}, {2 * plane, 1, w}}};
     if (layout == "gray" || layout == "planar")
         return {false, {{0, 1, w}}};
+    if (layout == "interleaved") {
+        const std::uint64_t step = std::max<std::uint64_t>(scalars / plane, 1);
+        if (step < 3)
+            return {false, {{0, step, w * step}}};
+        return {false, {{0, step, w * step}, {1, step, w * step}, {2, step, w * step}}};
+    }
     Arrangement packed;
     for (const char colour : std::string_view("rgba").substr(0, layout.size()))
         packed.channels.push_back({layout.find(colour), layout.size(), w * layout.size()});
@@ -111,10 +117,14 @@ std::string encodePicture(const Picture& picture, const std::string& layout, std
                 values[channels[channel].at(x, y)] = static_cast<char>(pixel[channel]);
         }
     }
-    // Further planes repeat the colours, so that a tensor of many channels is not mostly zeros.
+    // Further channels repeat the colours, so that a tensor of many channels is not mostly zeros.
     const std::uint64_t filled = channels.size() * picture.width * picture.height;
     for (std::uint64_t at = filled; layout == "planar" && at < scalars; ++at)
         values[at] = values[at - filled];
+    for (std::uint64_t at = 0; layout == "interleaved" && at < scalars; ++at) {
+        if (at % channels.front().step >= channels.size())
+            values[at] = values[at - channels.size()];
+    }
     return values;
 }
 

@@ -1,8 +1,28 @@
 // The 3x3 Sobel gradients. A work-item makes 8x4 pixels. WITH_X and WITH_Y choose the outputs; the other may be null.
 
-#include "sobel3x3.clh"
+#include "../common/spans.clh"
 
 #define ROWS 4
+
+INLINE int8 differenceAcross(int16 span)
+{
+    return shifted(span, 1) - shifted(span, -1);
+}
+
+INLINE int8 smoothAcross(int16 span)
+{
+    return shifted(span, -1) + 2 * shifted(span, 0) + shifted(span, 1);
+}
+
+INLINE int8 sobelX(int16 above, int16 middle, int16 below)
+{
+    return differenceAcross(above) + 2 * differenceAcross(middle) + differenceAcross(below);
+}
+
+INLINE int8 sobelY(int16 above, int16 below)
+{
+    return smoothAcross(below) - smoothAcross(above);
+}
 
 kernel void sobel3x3(global const uchar* restrict src, global short* restrict gx, global short* restrict gy, int width,
                      int height)
