@@ -4,15 +4,38 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 
 #include <algorithm>
 
 namespace ndtune {
 
+namespace {
+
+/// Keeps numbers clear of the next column's text, and keys in line whether or not they have an icon.
+class CellDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        if (option->displayAlignment.testFlag(Qt::AlignRight))
+            option->text += QChar(0x2002);
+        if (index.column() == 0 && index.flags().testFlag(Qt::ItemIsSelectable))
+            option->features |= QStyleOptionViewItem::HasDecoration;
+    }
+};
+
+} // namespace
+
 TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m_model(model)
 {
     setModel(&model);
+    setItemDelegate(new CellDelegate(this));
     setObjectName("tableGrid");
     setAccessibleName(tr("Tuning table"));
     setWordWrap(false);
@@ -29,7 +52,7 @@ TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m
     verticalHeader()->setHighlightSections(false);
 
     QHeaderView* header = horizontalHeader();
-    header->setStretchLastSection(true);
+    header->moveSection(TableModel::checkColumn, static_cast<int>(Column::Kernel));
     header->setHighlightSections(false);
     header->setSectionsMovable(true);
     header->setResizeContentsPrecision(100);
@@ -44,6 +67,7 @@ TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m
         if (!m_model.rowOn(index.row()))
             m_model.toggleGroup(index.row());
     });
+    connect(&model, &TableModel::problemsCounted, this, &TableGrid::fitColumns);
     connect(&model, &TableModel::modelAboutToBeReset, this, [this] { m_scroll = verticalScrollBar()->value(); });
     connect(&model, &TableModel::modelReset, this, [this] {
         fitColumns();
@@ -81,7 +105,9 @@ bool TableGrid::suits(int section) const
     using enum Column;
     const Table& table = m_model.table();
     const auto column = static_cast<Column>(section);
-    if (section == TableModel::checkColumn || column <= Z)
+    if (section == TableModel::checkColumn)
+        return m_model.problems().errors + m_model.problems().warnings > 0;
+    if (column <= Z)
         return true;
     if (!hasColumn(table.dialect(), column))
         return false;
@@ -103,20 +129,44 @@ bool TableGrid::suits(int section) const
 void TableGrid::fitColumns()
 {
     const int digit = fontMetrics().horizontalAdvance('0');
+    std::map<int, int> widths;
+    int spare = viewport()->width();
     for (int column = 0; column <= TableModel::checkColumn; ++column) {
         setColumnHidden(column, !suits(column));
-        if (isColumnHidden(column) || column == TableModel::checkColumn)
+        if (isColumnHidden(column))
             continue;
-        // Columns only grow, so that they keep still during filtering, and one that the user has sized stays so.
-        int& fitted = m_fittedWidths[column];
-        if (fitted != 0 && fitted != columnWidth(column))
+        Fit& fit = m_fits[column];
+        if (fit.given != 0 && fit.given != columnWidth(column)) {
+            // The user has sized it.
+            spare -= columnWidth(column);
             continue;
-        const int least = column == 0 ? 30 * digit : 6 * digit;
-        const int most = column == 0 ? 62 * digit : 26 * digit;
-        const int wanted = std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column)) + 2 * digit;
-        fitted = std::max(fitted, std::clamp(wanted, least, most));
-        setColumnWidth(column, fitted);
+        }
+        // It only grows, so that columns keep still during filtering.
+        const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
+        const int least = column == 0 || column == TableModel::checkColumn ? 30 : 5;
+        fit.wanted = std::max({fit.wanted, least * digit, sizeHintForColumn(column) + digit, title + 3 * digit});
+        widths[column] = std::min(fit.wanted, (column == 0 ? 50 : std::max(least, 18)) * digit);
+        spare -= widths[column];
     }
+    // What is left goes to the columns that were cut short, the key first.
+    std::vector<int> order = {0, TableModel::checkColumn};
+    for (int column = 1; column < TableModel::checkColumn; ++column)
+        order.push_back(column);
+    for (const int column : order) {
+        if (!widths.contains(column))
+            continue;
+        const int more = std::clamp(m_fits[column].wanted - widths[column], 0, std::max(spare, 0));
+        spare -= more;
+        m_fits[column].given = widths[column] + more;
+        setColumnWidth(column, m_fits[column].given);
+    }
+}
+
+void TableGrid::resizeEvent(QResizeEvent* event)
+{
+    QTableView::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width())
+        fitColumns();
 }
 
 void TableGrid::showColumnMenu(const QPoint& position)

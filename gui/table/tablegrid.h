@@ -33,8 +33,14 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    struct Fit {
+        int wanted = 0;
+        int given = 0;
+    };
+
     void sortByClick(int column);
     void showColumnMenu(const QPoint& position);
     void applySelection();
@@ -43,7 +49,7 @@ private:
     TableModel& m_model;
     std::optional<std::vector<std::size_t>> m_toSelect;
     std::map<int, bool> m_chosenColumns; ///< those that the user has shown or hidden
-    std::map<int, int> m_fittedWidths;
+    std::map<int, Fit> m_fits;
     int m_scroll = 0;
 };
 

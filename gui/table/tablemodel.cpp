@@ -211,7 +211,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
                                                                        : literalHtml(toQt(cellText(row, column)));
     case Qt::ForegroundRole:
         if (!m_table->isInEffect(*place))
-            return QGuiApplication::palette().brush(QPalette::Disabled, QPalette::Text);
+            return QGuiApplication::palette().placeholderText();
         return isLink() ? QGuiApplication::palette().link() : QVariant();
     case Qt::FontRole: {
         QFont underlined;
@@ -229,7 +229,11 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
         const auto row = rowOn(section);
         if (role == Qt::TextAlignmentRole)
             return int(Qt::AlignRight | Qt::AlignVCenter);
-        return role == Qt::DisplayRole ? (row ? QString::number(*row + 1) : QString()) : QVariant();
+        if (role != Qt::DisplayRole || !row)
+            return role == Qt::DisplayRole ? QString() : QVariant();
+        // Messages about an ACL file name its lines, so its rows are numbered by them.
+        const std::size_t number = m_table->layout()->text.empty() ? *row + 1 : m_table->line(*row);
+        return number > 0 ? QString::number(number) : "+";
     }
     const ColumnInfo info = section == checkColumn ? ColumnInfo{"check", "Check", "What is wrong with the row"}
                                                    : infoOf(static_cast<Column>(section));
