@@ -1,6 +1,7 @@
 #include "engine/base/files.h"
 
 #include "engine/base/error.h"
+#include "engine/base/filepieces.h"
 #include "engine/base/format.h"
 
 #include <atomic>
@@ -122,14 +123,25 @@ bool writeAll(int descriptor, std::string_view content)
 
 void replaceFile(const std::string& path, std::string_view content)
 {
+    replaceFileInPieces(path, [content](const PieceSink& write) { write(content); });
+}
+
+void replaceFileInPieces(const std::string& path, const std::function<void(const PieceSink&)>& produce)
+{
+    const auto writeTo = [&](const Descriptor& file) {
+        produce([&](std::string_view piece) {
+            if (!writeAll(file.get(), piece))
+                failToSave(path, errno);
+        });
+    };
     struct stat old{};
     const bool exists = ::stat(path.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         // A pipe or a terminal is written to; renaming would replace the thing itself.
         const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
-        if (!stream || !writeAll(stream.get(), content))
+        if (!stream)
             failToSave(path, errno);
-        return;
+        return writeTo(stream);
     }
     if (exists && ::access(path.c_str(), W_OK) != 0)
         failToSave(path, errno);
@@ -150,11 +162,15 @@ void replaceFile(const std::string& path, std::string_view content)
     if (exists && ::fchown(file.get(), old.st_uid, old.st_gid) != 0) {
         [[maybe_unused]] const int kept = ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid);
     }
-    if ((exists && ::fchmod(file.get(), old.st_mode & 07777) != 0) || !writeAll(file.get(), content) ||
-        ::fsync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
-        const int errorNumber = errno;
+    try {
+        if (exists && ::fchmod(file.get(), old.st_mode & 07777) != 0)
+            failToSave(path, errno);
+        writeTo(file);
+        if (::fsync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0)
+            failToSave(path, errno);
+    } catch (...) {
         ::unlink(draft.c_str());
-        failToSave(path, errorNumber);
+        throw;
     }
     if (const Descriptor directory(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); directory)
         ::fsync(directory.get());

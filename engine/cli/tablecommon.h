@@ -17,7 +17,7 @@ OpenedTable openTableAloud(const std::string& path);
 /// What `table check` compares rows with: the built-in kernels and `targets`, and the device where one is named.
 struct CheckOptions {
     std::string device;
-    std::string runner;
+    std::vector<std::string> runners;
     std::vector<std::string> targets;
     std::vector<std::string> settings;
 };

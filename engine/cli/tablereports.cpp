@@ -204,7 +204,7 @@ void addTableReports(Command table)
     Command checkCommand = add("check", "Find faults, and say which ACL releases can read the file", "FILE", check);
     checkCommand.text("--acl-release", options->release, "V", "It is an error if this release cannot read it");
     checkCommand.text("--device", options->check.device, "INDEX|TEXT", "Check against this device's limits and driver");
-    checkCommand.text("--runner", options->check.runner, "COMMAND", "Reach the device through this command");
+    checkCommand.texts("--runner", options->check.runners, "COMMAND", "Reach the device through this command");
     checkCommand.texts("--target", options->check.targets, "TARGET", "Find stale rows of this problem too");
     checkCommand.texts("--set", options->check.settings, "NAME=VALUE", "A size or variant of those targets");
     checkCommand.footer("Exit status: 0 no errors, 1 errors, 2 not a table.");

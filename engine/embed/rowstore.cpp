@@ -8,9 +8,72 @@
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <mutex>
 
 namespace ndtune::embed {
+
+namespace {
+
+/// An answer that this thread has had. Even an uncontended lock costs more than the rest of a look-up.
+struct Remembered {
+    std::uint64_t version = 0;
+    cl_device_id device = nullptr;
+    std::string configId;
+    RowStore::Answer answer;
+};
+
+constexpr int rememberedBits = 10;
+
+/// Quick rather than good: a collision only costs a look-up under the lock.
+std::size_t placeOf(std::string_view configId, const void* store, cl_device_id device)
+{
+    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+    std::uint64_t hash = reinterpret_cast<std::uintptr_t>(store) ^ reinterpret_cast<std::uintptr_t>(device);
+    std::uint64_t word = 0;
+    if (configId.size() < sizeof word) {
+        std::memcpy(&word, configId.data(), configId.size());
+    } else {
+        for (std::size_t at = 0; at + sizeof word < configId.size(); at += sizeof word) {
+            std::memcpy(&word, configId.data() + at, sizeof word);
+            hash = std::rotl(hash, 13) + word;
+        }
+        std::memcpy(&word, configId.data() + configId.size() - sizeof word, sizeof word);
+    }
+    hash = (std::rotl(hash, 13) + word) * golden;
+    return static_cast<std::size_t>((hash ^ hash >> 32) * golden >> (64 - rememberedBits));
+}
+
+} // namespace
+
+void RowStore::markChanged()
+{
+    static std::atomic<std::uint64_t> versions;
+    m_version = ++versions;
+}
+
+RowStore::Answer RowStore::lookUp(std::string_view configId, cl_device_id device)
+{
+    // Trivial, so that they still tell the truth to a launch from a static object's destructor.
+    thread_local Remembered* remembered = nullptr;
+    thread_local bool gone = false;
+    if (!remembered) {
+        struct Owner {
+            std::vector<Remembered> slots{1 << rememberedBits};
+            ~Owner() { remembered = nullptr, gone = true; }
+        };
+        if (gone)
+            return lookUpShared(configId, device);
+        thread_local Owner owner;
+        remembered = owner.slots.data();
+    }
+    Remembered& slot = remembered[placeOf(configId, this, device)];
+    const std::uint64_t version = m_version.load(std::memory_order_acquire);
+    if (slot.version != version || slot.device != device || slot.configId != configId)
+        slot = {version, device, std::string(configId), lookUpShared(configId, device)};
+    return slot.answer;
+}
 
 RowStore::Device& RowStore::deviceFor(cl_device_id id)
 {
@@ -22,7 +85,7 @@ RowStore::Device& RowStore::deviceFor(cl_device_id id)
     return m_devices.emplace_back(Device{OwnedDevice(id), queryDevice(id)});
 }
 
-RowStore::Answer RowStore::lookUp(std::string_view configId, cl_device_id id)
+RowStore::Answer RowStore::lookUpShared(std::string_view configId, cl_device_id id)
 {
     {
         const std::shared_lock lock(m_mutex);
@@ -48,6 +111,7 @@ void RowStore::markUnusable(std::string_view configId, cl_device_id id)
     const std::unique_lock lock(m_mutex);
     Device& device = deviceFor(id);
     device.answers[std::string(configId)] = {Answer::Kind::Unusable, {}, device.info.batchSizeModifier};
+    markChanged();
 }
 
 DeviceInfo RowStore::deviceInfo(cl_device_id device)
@@ -86,6 +150,7 @@ void RowStore::forget()
 {
     for (Device& device : m_devices)
         device.answers.clear();
+    markChanged();
 }
 
 void RowStore::put(const Row& row)
@@ -104,6 +169,7 @@ void RowStore::put(const Row& row)
         device.answers.erase(row.key);
         device.answers.erase(std::string(splitEnding(row.key).configId));
     }
+    markChanged();
 }
 
 void RowStore::replaceAll(const std::vector<Row>& rows)

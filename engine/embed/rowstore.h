@@ -13,7 +13,7 @@
 namespace ndtune::embed {
 
 /// A tuner's rows, safe across threads. What a config id gives on a device is remembered, so that a launch neither
-/// builds a key nor allocates.
+/// builds a key, allocates nor locks.
 class RowStore {
 public:
     struct Answer {
@@ -24,7 +24,7 @@ public:
         bool takesWbsm = false;
     };
 
-    explicit RowStore(std::optional<AclRelease> release) : m_release(release) {}
+    explicit RowStore(std::optional<AclRelease> release) : m_release(release) { markChanged(); }
 
     const std::optional<AclRelease>& release() const { return m_release; }
     Answer lookUp(std::string_view configId, cl_device_id device);
@@ -53,7 +53,10 @@ private:
         std::unordered_map<std::string, Answer, TextHash, std::equal_to<>> answers;
     };
 
+    Answer lookUpShared(std::string_view configId, cl_device_id device);
+
     // These need the lock for writing.
+    void markChanged();
     Device& deviceFor(cl_device_id id);
     void insert(const Row& row);
     void forget();
@@ -63,6 +66,7 @@ private:
     Table m_table;
     std::set<std::string> m_deviceNames; ///< that the rows have had
     std::vector<Device> m_devices;
+    std::atomic<std::uint64_t> m_version; ///< no other store, and no other state of this one, has it
     std::atomic<bool> m_replacesFile = false;
 };
 

@@ -154,7 +154,8 @@ cl_int Tuner::enqueue(std::string_view configId, cl_command_queue queue, const C
 Tuner::Local Tuner::suggest(std::string_view configId, cl_device_id device, cl_kernel kernel, const Range& global) const
 {
     RowStore& store = m_implementation->store;
-    if (const auto answer = store.lookUp(configId, device); isTunable(configId) && answer.kind == Kind::Found)
+    if (const auto answer = isTunable(configId) ? store.lookUp(configId, device) : RowStore::Answer();
+        answer.kind == Kind::Found)
         return answer.setting.local;
     return toLocal(heuristicSize(store.deviceInfo(device), queryKernel(kernel, device), toSize3(global.size)));
 }

@@ -79,6 +79,9 @@ private:
             useColumns(*columns);
             return true;
         }
+        // An open quote starts a cell that goes on in the next line, which would then pass for a row.
+        if (cells.values[0].starts_with('"'))
+            throw InputError("a quote is not closed on its line");
         const bool repeated =
             std::ranges::any_of(m_headings, [&](const Heading& known) { return known.cells.values == cells.values; });
         const auto named = columnsOfNames(cells);
@@ -120,6 +123,10 @@ private:
             warnOnce("surplus", columns.wbsm ? "fields after wbsm are ignored, as ACL ignores them"
                                              : "fields after z are ignored, as ACL ignores them; a batch size "
                                                "modifier needs the header 'lws wbsm'");
+        if (row.key.empty())
+            warnOnce("empty_key", "the key is empty");
+        if (row.key.size() <= 5 && (lowerCase(row.key) == "total" || lowerCase(row.key) == "sum"))
+            warnOnce("total", "this looks like a spreadsheet's total, and is read as a row");
         if (m_entries.empty()) {
             m_layout.firstRowOffset = m_offset;
             m_layout.separator = separator;

@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/table/columns.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/layout.h"
 
 #include <algorithm>
 
@@ -80,7 +81,8 @@ std::vector<Finding> checkRow(const Table& table, std::size_t index, const Check
                             formatText("a duplicate without effect: {} has the key first, with {}", place,
                                        settingsText(table.row(first)))});
     }
-    if (row.key.empty())
+    // The reader of an ACL file has said so already.
+    if (row.key.empty() && table.layout()->text.empty())
         findings.push_back({Level::Warning, "empty_key", "the key is empty"});
     if (row.lws != driverChoice && volume(row.lws) == 0) {
         findings.push_back({Level::Error, "partial_zero",

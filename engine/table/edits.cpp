@@ -4,6 +4,7 @@
 #include "engine/table/dialect.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace ndtune {
 
@@ -139,7 +140,9 @@ Dialect dialectToSave(const Table& table, std::string_view path)
 
 Conversion convert(const Table& table, Dialect dialect)
 {
-    Table converted(dialect);
+    Table::Entries kept;
+    std::unordered_set<std::string_view> keys;
+    const bool dropsDevices = table.dialect() == Dialect::Json && dialect != Dialect::Json;
     Losses losses;
     std::size_t hidden = 0;
     std::size_t otherDevices = 0;
@@ -148,16 +151,17 @@ Conversion convert(const Table& table, Dialect dialect)
         const Row& row = table.row(index);
         if (!table.isInEffect(index)) {
             ++hidden;
-        } else if (dialect != Dialect::Json && converted.indexOf(row.key, "")) {
+        } else if (dropsDevices && !keys.insert(row.key).second) {
             ++otherDevices;
         } else {
             losses.add(row, dialect);
             withParameters += !row.parameters.empty();
-            converted.put(row);
+            Row held = fitted(row, dialect);
+            kept.push_back(held == row ? table.entries()[index] : makeEntry(std::move(held)));
         }
     }
 
-    Conversion conversion{std::move(converted), losses.phrases()};
+    Conversion conversion{Table(cleanLayout(dialect), std::move(kept)), losses.phrases()};
     if (hidden > 0)
         conversion.dropped.push_back(countOf(hidden, "duplicate row") + " without effect");
     if (otherDevices > 0)

@@ -9,6 +9,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
+
+#include <sys/mman.h>
 
 namespace ndtune {
 
@@ -32,8 +35,9 @@ struct Cursor {
 /// Builds rows from the parser's events: a document tree would take several times their memory.
 class JsonReader {
 public:
-    JsonReader(std::string_view text, const std::string& name)
-        : m_name(name), m_at(text.data()), m_end(text.data() + text.size()), m_counted(m_at)
+    /// It destroys the text as it goes.
+    JsonReader(std::string& text, const std::string& name)
+        : m_name(name), m_at(text.data()), m_end(text.data() + text.size()), m_counted(m_at), m_kept(text.data())
     {
     }
 
@@ -96,6 +100,7 @@ private:
         } else if (m_place == Place::Rows && !array) {
             m_place = Place::Row;
             m_entry = {.line = line()};
+            releaseText();
             m_hasKey = m_hasSize = m_rowFailed = false;
         } else if (m_place == Place::Row && array && (is("lws") || is("gws"))) {
             m_place = Place::Size;
@@ -150,12 +155,20 @@ private:
         return value ? std::get_if<Type>(&*value) : nullptr;
     }
 
+    /// Some programs write 4 as 4.0.
+    static const std::int64_t* asWhole(std::optional<Value>& value)
+    {
+        if (const auto* real = as<double>(value); real && std::abs(*real) < 1e15 && std::trunc(*real) == *real)
+            value = static_cast<std::int64_t>(*real);
+        return as<std::int64_t>(value);
+    }
+
     void takeTopMember(std::optional<Value>& value)
     {
         if (is("format")) {
             m_isTable = value == Value("ndtune-table");
         } else if (is("version")) {
-            const auto* version = as<std::int64_t>(value);
+            const auto* version = asWhole(value);
             if (version && *version > 1)
                 throw InputError(
                     m_name, line(),
@@ -192,7 +205,7 @@ private:
                 value = static_cast<double>(*whole);
             take(is("time_ms") ? row.timeMs : row.baselineMs, "a number");
         } else if (is("wbsm")) {
-            const auto* number = as<std::int64_t>(value);
+            const auto* number = asWhole(value);
             row.wbsm = number ? static_cast<int>(*number) : 0;
             if (!number || row.wbsm != *number)
                 fail("\"wbsm\" must be a small whole number");
@@ -207,7 +220,7 @@ private:
 
     void takeAxis(std::optional<Value>& value)
     {
-        const auto* number = as<std::int64_t>(value);
+        const auto* number = asWhole(value);
         if (!number || *number < 0 || m_axis == 3)
             return failOnSize();
         (is("lws") ? m_entry.row.lws : m_entry.row.gws)[m_axis++] = static_cast<std::uint64_t>(*number);
@@ -226,6 +239,17 @@ private:
         }
         if (!m_rowFailed)
             m_entries.push_back(std::make_shared<const TableEntry>(std::move(m_entry)));
+    }
+
+    /// Gives the system the pages that have been read, so that the text and the rows are never both whole in memory.
+    void releaseText()
+    {
+        constexpr std::ptrdiff_t step = 1 << 20; // a multiple of any page size
+        if (m_counted - m_kept < 2 * step)
+            return;
+        m_kept += -reinterpret_cast<std::uintptr_t>(m_kept) % step;
+        ::madvise(m_kept, step, MADV_DONTNEED);
+        m_kept += step;
     }
 
     void failOnSize() { fail(formatText("\"{}\" must be three whole numbers from 0 up", m_member)); }
@@ -261,6 +285,7 @@ private:
     const char* m_at;
     const char* m_end;
     const char* m_counted;
+    char* m_kept;
     std::uint32_t m_line = 1;
 
     Place m_place = Place::Outside;
@@ -284,7 +309,7 @@ private:
 
 } // namespace
 
-ParsedTable parseJsonTable(std::string_view text, const std::string& name)
+ParsedTable parseJsonTable(std::string text, const std::string& name)
 {
     return JsonReader(text, name).read();
 }

@@ -105,19 +105,20 @@ void appendJsonRow(std::string& text, const Row& row, bool complete)
     text += '}';
 }
 
-std::string formatJsonTable(const Table& table)
+void writeJsonTable(const Table& table, const PieceSink& write)
 {
     // One row a line, so that version control shows which rows changed.
     std::string text = "{\n\"format\": \"ndtune-table\",\n\"version\": 1,\n\"rows\": [";
-    constexpr std::size_t sample = 1000;
+    constexpr std::size_t pieceBytes = 1 << 18;
     for (std::size_t index = 0; index < table.size(); ++index) {
-        if (index == sample)
-            text.reserve(text.size() / sample * (table.size() + table.size() / 8));
+        if (text.size() >= pieceBytes) {
+            write(text);
+            text.clear();
+        }
         text += index == 0 ? "\n" : ",\n";
         appendJsonRow(text, table.row(index));
     }
-    text += "\n]\n}\n";
-    return text;
+    write(text + "\n]\n}\n");
 }
 
 } // namespace ndtune

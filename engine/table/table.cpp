@@ -126,6 +126,15 @@ TablePatch Table::apply(const TablePatch& patch)
         return undo;
     }
 
+    const std::size_t grown = size() + patch.inserted.size();
+    if (patch.removed.empty() && patch.inserted.front().index == size() && grown * 3 <= m_slots.size() * 2) {
+        for (const auto& [index, entry] : patch.inserted) {
+            m_entries.push_back(entry);
+            addToIndex(index, identityHash(entry->row.key, entry->row.device));
+        }
+        return undo;
+    }
+
     Entries entries;
     entries.reserve(size() + patch.inserted.size() - patch.removed.size());
     auto removal = patch.removed.begin();

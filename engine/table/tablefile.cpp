@@ -2,17 +2,19 @@
 
 #include "engine/base/files.h"
 #include "engine/base/format.h"
-#include "engine/base/hash.h"
 #include "engine/table/aclloader.h"
 #include "engine/table/dialect.h"
 #include "engine/table/filelock.h"
 #include "engine/table/layout.h"
+#include "engine/table/stamp.h"
 #include "engine/table/tabletext.h"
 
 #include <algorithm>
 #include <cerrno>
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 namespace ndtune {
 
@@ -45,13 +47,24 @@ Table tableOfBytes(std::string bytes, const std::string& path, std::vector<std::
 
 SavedTable write(const std::string& path, const Table& table)
 {
-    const std::string bytes = formatTable(table);
-    if (table.size() > maxTableRows || bytes.size() > maxTableBytes)
-        throw Error(formatText("cannot save {}: a table holds at most {} rows and {}", path, maxTableRows,
-                               formatBytes(maxTableBytes)));
-    replaceFile(path, bytes);
-    return {contentHash(bytes), formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path,
-                                           dialectTitle(table.dialect()), describeReaders(bytes, table))};
+    const std::string aclBytes = table.dialect() == Dialect::Json ? "" : formatTable(table);
+    Stamper stamper;
+    std::uint64_t written = 0;
+    replaceFileInPieces(path, [&](const PieceSink& toFile) {
+        const auto take = [&](std::string_view piece) {
+            if (table.size() > maxTableRows || (written += piece.size()) > maxTableBytes)
+                throw Error(formatText("cannot save {}: a table holds at most {} rows and {}", path, maxTableRows,
+                                       formatBytes(maxTableBytes)));
+            stamper.add(piece);
+            toFile(piece);
+        };
+        if (table.dialect() == Dialect::Json)
+            writeJsonTable(table, take);
+        else
+            take(aclBytes);
+    });
+    return {stamper.stamp(), formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path,
+                                        dialectTitle(table.dialect()), describeReaders(aclBytes, table))};
 }
 
 } // namespace
@@ -90,13 +103,28 @@ std::string putRows(const std::string& path, const std::vector<Row>& rows)
 
 std::string fileStamp(const std::string& path)
 {
-    return isMissing(path) ? std::string() : contentHash(readFile(path, maxTableBytes));
+    if (isMissing(path))
+        return {};
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    Stamper stamper;
+    std::string block(1 << 16, '\0');
+    for (std::uint64_t total = 0; total <= maxTableBytes;) {
+        const auto count = file ? ::read(file.get(), block.data(), block.size()) : -1;
+        if (count == 0)
+            break;
+        if (count < 0 && errno != EINTR)
+            throw InputError(path, 0, "cannot be read: " + systemMessage(errno));
+        const auto size = static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+        stamper.add({block.data(), size});
+        total += size;
+    }
+    return stamper.stamp();
 }
 
 OpenedTable openTable(const std::string& path)
 {
     std::string bytes = readFile(path, maxTableBytes);
-    OpenedTable opened{Table(), contentHash(bytes)};
+    OpenedTable opened{Table(), Stamper().add(bytes).stamp()};
     opened.table = tableOfBytes(std::move(bytes), path, &opened.warnings);
     return opened;
 }

@@ -61,7 +61,7 @@ ParsedTable parseTable(std::string bytes, const std::string& name)
     }
     const auto content = trimmed(text);
     if (content.starts_with('{'))
-        return parseJsonTable(text, name);
+        return parseJsonTable(std::move(text), name);
     if (content.empty() && lowerCase(name).ends_with(".json"))
         return {Table()};
     return parseAclTable(std::move(text), std::move(mark));
@@ -69,8 +69,11 @@ ParsedTable parseTable(std::string bytes, const std::string& name)
 
 std::string formatTable(const Table& table)
 {
-    if (table.dialect() == Dialect::Json)
-        return formatJsonTable(table);
+    if (table.dialect() == Dialect::Json) {
+        std::string json;
+        writeJsonTable(table, [&](std::string_view piece) { json += piece; });
+        return json;
+    }
     const std::string& mark = table.layout()->byteOrderMark;
     std::string text = formatAclTable(table);
     if (mark.size() != 2)

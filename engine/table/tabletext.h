@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/filepieces.h"
 #include "engine/table/finding.h"
 #include "engine/table/table.h"
 
@@ -25,9 +26,9 @@ std::string formatTable(const Table& table);
 
 // The parts of the two above.
 ParsedTable parseAclTable(std::string text, std::string byteOrderMark);
-ParsedTable parseJsonTable(std::string_view text, const std::string& name);
+ParsedTable parseJsonTable(std::string text, const std::string& name);
 std::string formatAclTable(const Table& table);
-std::string formatJsonTable(const Table& table);
+void writeJsonTable(const Table& table, const PieceSink& write);
 
 /// The row as a JSON object on one line. Members at their defaults are left out, but for `wbsm` and `parameters` where
 /// `complete` is set.

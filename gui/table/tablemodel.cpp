@@ -239,7 +239,7 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
                                                    : infoOf(static_cast<Column>(section));
     if (role == Qt::TextAlignmentRole)
         return int((info.numeric ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-    return role == Qt::DisplayRole   ? QString(info.title)
+    return role == Qt::DisplayRole   ? info.title + QString(info.numeric ? 1 : 0, QChar(0x2002))
            : role == Qt::ToolTipRole ? literalHtml(info.help)
                                      : QVariant();
 }

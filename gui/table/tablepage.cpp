@@ -243,6 +243,8 @@ TablePatch TablePage::patchToPasteCells(const std::string& text) const
 
 void TablePage::findNext(const TextReplacement& replacement)
 {
+    if (replacement.find.empty() && !replacement.wholeCell)
+        return;
     const int lines = m_model->rowCount();
     for (int step = 1; step <= lines; ++step) {
         const int line = (m_grid->currentIndex().row() + step) % lines;

@@ -138,3 +138,21 @@ TEST_F(TableCommand, EveryJsonReportParses)
         EXPECT_EQ(messageOf([&] { parseJson(table(words).out, words[0]); }), "no error");
     }
 }
+
+TEST_F(TableCommand, CheckKnowsTheDevicesLimitsAndAChangedKernel)
+{
+    folder.write("big.csv", "a;65536;65536;1\n");
+    EXPECT_EQ(table({"check", "big.csv"}).status, 0);
+    EXPECT_CONTAINS(table({"check", "big.csv", "--device", "0"}).out, "big.csv:1: error: x is 65536, above the limit");
+
+    folder.write("k.cl", "kernel void k(global int* v) { v[get_global_id(0)] = 1; }");
+    const auto problem =
+        folder.write("k.toml", "buffers.v = { type = 'int', count = 64 }\n"
+                               "[[stages]]\nsource = 'k.cl'\nkernel = 'k'\nglobal = [64]\nargs = ['v']\n");
+    const auto tuned = runNdtune({"tune", problem, "--mode", "rapid", "--table", folder.path("t.json")});
+    ASSERT_EQ(tuned.status, 0) << tuned.err;
+    const std::vector<std::string> check = {"check", "t.json", "--target", problem, "--device", "0"};
+    EXPECT_CONTAINS(table(check).out, "1 row (NDTune JSON): 0 errors, 0 warnings");
+    folder.write("k.cl", "kernel void k(global int* v) { v[get_global_id(0)] = 2; }");
+    EXPECT_CONTAINS(table(check).out, "t.json:5: warning: stale");
+}

@@ -98,6 +98,7 @@ TEST(AclText, ErrorsNameTheLine)
     EXPECT_CONTAINS(errorOf("a;4;2\nb;1;1;1\n"), "t.csv:1: a row is key;x;y;z");
     EXPECT_CONTAINS(errorOf("a 4 2 1\nb;1;1;1\n"), "t.csv:1: a row is");
     EXPECT_CONTAINS(errorOf("a;1;1;1\n# note\n"), "t.csv:2:");
+    EXPECT_CONTAINS(errorOf("\"a\nb\";1;1;1\n"), "t.csv:1: a quote is not closed");
     EXPECT_CONTAINS(errorOf("a;1.000;1;1\n"), "t.csv:1: x is '1.000'");
     EXPECT_CONTAINS(errorOf("a;1;1;1\n" + std::string(70000, 'k')), "t.csv:2: the line is longer");
     EXPECT_CONTAINS(errorOf(utf16("a;1;1;1\n").substr(2)), "UTF-16 without");
@@ -115,13 +116,28 @@ TEST(JsonText, KeepsEveryMember)
     EXPECT_EQ(read.line(1), 6);
 }
 
+TEST(JsonText, ALargeTableIsReadAndWrittenInPieces)
+{
+    Table table;
+    for (int row = 0; row < 12000; ++row)
+        table.put(measuredRow("k" + std::to_string(row)));
+    const Scratch folder;
+    const auto stamp = saveTable(folder.path("t.json"), table).stamp;
+    const OpenedTable opened = openTable(folder.path("t.json"));
+    EXPECT_TRUE(opened.table.rowsInEffect() == table.rowsInEffect());
+    EXPECT_EQ(opened.table.line(11999), 12004);
+    EXPECT_EQ(opened.stamp, stamp);
+    EXPECT_EQ(fileStamp(folder.path("t.json")), stamp);
+    EXPECT_NE(fileStamp(folder.write("t.json", " " + folder.read("t.json").substr(1))), stamp);
+}
+
 TEST(JsonText, ErrorsNameTheLine)
 {
     const auto errorOf = [](const std::string& rows, const std::string& version = "1") {
         const auto text = "{\"format\": \"ndtune-table\", \"rows\": [\n" + rows + "\n], \"version\": " + version + "}";
         return messageOf([&] { tableOf(text); });
     };
-    EXPECT_EQ(errorOf(R"({"key": "a", "lws": [1, 1, 1], "note": {"by": [1]}})"), "no error");
+    EXPECT_EQ(errorOf(R"({"key": "a", "lws": [1.0, 1, 1], "note": {"by": [1]}})"), "no error");
     EXPECT_CONTAINS(errorOf(R"({"key": "a", "lws": [1, 1]})"), "t.csv:2: \"lws\" must be three");
     EXPECT_CONTAINS(errorOf(R"({"key": "a", "lws": [1, -1, 1]})"), "t.csv:2: \"lws\" must be three");
     EXPECT_CONTAINS(errorOf(R"({"key": "a", "lws": [1, 99999999999, 1]})"), "t.csv:2: the local size");

@@ -10,6 +10,7 @@
 #include "tests/bench/table/sampletable.h"
 
 #include <cstdio>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -23,6 +24,9 @@ using namespace ndtune;
 
 namespace {
 
+/// With --cpu, for a busy machine: the time on a processor, which leaves out waits for the disk.
+bool cpuTime = false;
+
 /// The best of three. What the work returns is freed outside the timed span.
 template <typename Work>
 double seconds(const Work& work)
@@ -30,8 +34,9 @@ double seconds(const Work& work)
     double best = 1e9;
     for (int round = 0; round < 3; ++round) {
         const Stopwatch watch;
+        const std::clock_t start = std::clock();
         [[maybe_unused]] const auto result = work();
-        best = std::min(best, watch.seconds());
+        best = std::min(best, cpuTime ? static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC : watch.seconds());
     }
     return best;
 }
@@ -62,6 +67,13 @@ double peakBytes()
 void measure(const std::string& path, std::size_t rows, Dialect dialect)
 {
     const double before = peakBytes();
+    {
+        const OpenedTable opened = openTable(path);
+        selectRows(opened.table, {"gemm type:f16 x>2"});
+        saveTable(path, opened.table, opened.stamp);
+    }
+    const double bytesPerRow = (peakBytes() - before) / static_cast<double>(rows);
+
     const double load = seconds([&] { return openTable(path); });
     TableHistory history(readTable(path));
     const auto table = history.table();
@@ -73,7 +85,6 @@ void measure(const std::string& path, std::size_t rows, Dialect dialect)
         return true;
     });
     const double save = seconds([&] { return saveTable(path, *history.table()); });
-    const double bytesPerRow = (peakBytes() - before) / static_cast<double>(rows);
 
     const std::string bytes = readFile(path, maxTableBytes);
     const double write = seconds([&] { return replaceFile(path, bytes), true; });
@@ -99,8 +110,9 @@ bool inChild(const Work& work)
 
 } // namespace
 
-int main()
+int main(int argc, char** argv)
 {
+    cpuTime = argc == 2 && argv[1] == std::string_view("--cpu");
     const std::string path = std::filesystem::temp_directory_path() / formatText("ndtune-bench-{}", ::getpid());
     std::puts("          rows  load s filter s save s  sort s  edit s  peak B/row stream load s bare write s");
     bool done = true;

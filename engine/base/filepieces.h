@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace ndtune {
+
+using PieceSink = std::function<void(std::string_view piece)>;
+
+/// As replaceFile, for content that is too large to hold at once. Where `produce` throws, the old file stays.
+void replaceFileInPieces(const std::string& path, const std::function<void(const PieceSink&)>& produce);
+
+} // namespace ndtune
