@@ -6,8 +6,8 @@ foreach(part IN LISTS parts)
     endif()
 endforeach()
 ndtune_library(cli ${libraries})
-# CLI11 takes twice as long to compile when optimised, and parsing arguments takes no time.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise. -O0 will not do: the linker would use this file's copy of std::string for the whole program.
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(ndtune main.cpp)
 target_link_libraries(ndtune PRIVATE ndtune_cli)
