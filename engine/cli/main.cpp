@@ -11,6 +11,7 @@ int main(int argc, char** argv)
         addRunCommand(program);
         addCandidatesCommand(program);
         addTableCommand(program);
+        addExportCommand(program);
         addCaptureCommands(program);
     });
 }

@@ -6,11 +6,13 @@
 #include "engine/cli/terminalobserver.h"
 #include "engine/cli/tunereport.h"
 #include "engine/session/campaign.h"
+#include "engine/session/configlist.h"
 #include "engine/session/target.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace ndtune {
 
@@ -24,6 +26,7 @@ struct TuneArguments {
     std::string mode = "auto";
     std::string pipeline;
     std::string table;
+    std::string setList;
     std::optional<std::uint64_t> seed;
 
     Campaign campaign() const
@@ -37,6 +40,12 @@ struct TuneArguments {
             campaign.options.pipeline = pipeline == "joint" ? PipelineTuning::Joint : PipelineTuning::StageByStage;
         for (const auto& target : targets)
             std::ranges::move(expandTarget(shared.request(target)), std::back_inserter(campaign.targets));
+        if (setList.empty())
+            return campaign;
+        std::vector<std::string> notes;
+        for (const TargetRequest& target : std::exchange(campaign.targets, {}))
+            std::ranges::move(applySetList(target, setList, notes), std::back_inserter(campaign.targets));
+        std::ranges::for_each(notes, printWarning);
         return campaign;
     }
 };
@@ -87,6 +96,10 @@ void addTuneCommand(Command program)
     command.choice("--pipeline", arguments->pipeline, {"joint", "stages"},
                    "Tune a pipeline as a whole, or stage by stage");
     command.texts("--stage", options.stages, "NAME", "Tune only this stage");
+    command.text("--set-list", arguments->setList, "FILE",
+                 "Tune once for each row of a CSV file of settings, such as ACL's GEMM shapes");
+    command.text("--config-list", options.configList, "FILE",
+                 "Try each row of a CSV file of parameter values, and no other values");
     arguments->shared.addTo(command);
     arguments->devices.addTo(command);
     command.footer("Examples:\n"

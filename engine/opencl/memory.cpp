@@ -237,6 +237,13 @@ std::string Memory::read()
     return readBuffer(m_context, asBuffer(), m_plan.bytes);
 }
 
+std::string Memory::readInitial()
+{
+    if (m_pattern)
+        return initialContent(m_spec, m_plan);
+    return m_initial() != nullptr ? readBuffer(m_context, m_initial, m_plan.bytes) : read();
+}
+
 BufferData Memory::describe(std::string bytes) const
 {
     const bool picture = !m_plan.layout.empty();

@@ -43,6 +43,8 @@ public:
     const cl::Buffer& asBuffer();
     cl::Buffer duplicate();
     std::string read();
+    /// The content that the problem gives it, whatever has been written since.
+    std::string readInitial();
     BufferData describe(std::string bytes) const;
 
 private:

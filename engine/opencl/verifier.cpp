@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/problem/content.h"
+#include "engine/problem/formula.h"
 
 #include <algorithm>
 #include <set>
@@ -24,6 +25,21 @@ std::uint64_t usedBytes(Pipeline& pipeline, const Memory& memory)
         return memory.plan().bytes;
     const auto records = static_cast<std::uint64_t>(loadScalar(Scalar::UInt, counter->read().data()));
     return std::min(records, memory.plan().bytes / recordBytes(memory)) * recordBytes(memory);
+}
+
+/// The memory's content, with the host's values wherever its formula was worked out.
+std::string formulaOutput(Pipeline& pipeline, Memory& memory)
+{
+    std::map<std::size_t, std::string> inputs;
+    const auto input = [&](std::size_t index) {
+        Memory& source = *pipeline.memory(index);
+        return FormulaInput{source.plan().type.scalar, inputs[index] = source.readInitial()};
+    };
+    const Scalar scalar = memory.plan().type.scalar;
+    std::string content = memory.read();
+    for (const auto& [index, value] : sampleFormula(memory.spec().formula, memory.plan().scalars(), input))
+        storeScalar(scalar, value, &content[index * sizeOf(scalar)]);
+    return content;
 }
 
 std::string describeOverrun(const Memory& memory, const Comparer::Finding& finding)
@@ -56,7 +72,7 @@ CheckPlan planCheck(const Problem& problem, Pipeline& pipeline, const Scope& sco
     plan.used.assign(used.begin(), used.end());
     plan.outputs.assign(outputs.begin(), outputs.end());
     for (const std::size_t memory : outputs) {
-        bool final = static_cast<bool>(problem.memory[memory].reference);
+        bool final = problem.memory[memory].reference || problem.memory[memory].formula;
         for (std::size_t index = plan.end; final && index < problem.stages.size(); ++index)
             final =
                 pipeline.stage(index) == nullptr || std::ranges::count(pipeline.stage(index)->writes(), memory) == 0;
@@ -81,7 +97,9 @@ void Verifier::takeReference(Pipeline& pipeline, const CheckPlan& plan)
         Expected expected{memory.duplicate(), scalar, usedBytes(pipeline, memory), toleranceOf(memory.spec(), scalar),
                           std::ranges::count(plan.final, index) > 0};
         if (expected.fromFile) {
-            const std::string content = fileContent(memory.spec().reference, memory.spec(), memory.plan());
+            const std::string content = memory.spec().formula
+                                            ? formulaOutput(pipeline, memory)
+                                            : fileContent(memory.spec().reference, memory.spec(), memory.plan());
             m_context.queue.enqueueWriteBuffer(expected.content, CL_TRUE, 0, content.size(), content.data());
         }
         m_comparer.warmUp(scalar);
@@ -115,8 +133,10 @@ std::string Verifier::explain(Memory& memory, Expected& expected, Comparer::Find
     };
     return formatText("{} of {} values of {} differ from the {}; value {} is {:.10g}, not {:.10g}{}", finding.count,
                       memory.plan().scalars(), inQuotes(memory.spec().name),
-                      expected.fromFile ? "reference file" : "baseline's", finding.first, valueIn(memory.asBuffer()),
-                      valueIn(expected.content),
+                      !expected.fromFile      ? "baseline's"
+                      : memory.spec().formula ? "formula"
+                                              : "reference file",
+                      finding.first, valueIn(memory.asBuffer()), valueIn(expected.content),
                       !memory.spec().used && expected.bytes != memory.plan().bytes
                           ? " (if it is scratch space, give it check = false)"
                           : "");

@@ -17,6 +17,9 @@ struct Parameter {
     std::vector<Value> values; ///< to search, the baseline first; one where it is pinned
     std::vector<Value> listed; ///< as the file has them
     bool pinned = false;
+
+    /// A listed value, or any number of their kind. Throws InputError.
+    Value read(const std::string& text) const;
 };
 
 struct Variant {

@@ -96,12 +96,7 @@ void readParameters(const Node& root, Names& names, Problem& problem)
         Parameter parameter{.name = node.key, .listed = readChoices(conditional ? node.at("values") : node)};
         parameter.values = parameter.listed;
         if (const auto setting = problem.settings.find(node.key); setting != problem.settings.end()) {
-            const Value typed = parseValue(setting->second);
-            const auto listed = findChoice(parameter.listed, setting->second);
-            if (!listed && (typed.index() != parameter.listed.front().index() || !toNumber(typed)))
-                throw InputError(formatText("{} takes values like {}, not {}", node.key, listOf(parameter.listed),
-                                            inQuotes(setting->second)));
-            parameter.values = {listed.value_or(typed)};
+            parameter.values = {parameter.read(setting->second)};
             parameter.pinned = true;
         } else if (conditional && !node.expressionOf("when", names, slots::none).holds()) {
             parameter.values.resize(1);
@@ -221,6 +216,15 @@ std::map<std::string, std::string> settingsForPictures(const Problem& problem)
 }
 
 } // namespace
+
+Value Parameter::read(const std::string& text) const
+{
+    const Value typed = parseValue(text);
+    const auto choice = findChoice(listed, text);
+    if (!choice && (typed.index() != listed.front().index() || !toNumber(typed)))
+        throw InputError(formatText("{} takes values like {}, not {}", name, listOf(listed), inQuotes(text)));
+    return choice.value_or(typed);
+}
 
 Problem loadProblem(const ProblemRequest& request, FileStore files)
 {

@@ -56,10 +56,28 @@ bool hasExplored(Contest& contest)
     return challengerUnderTest(contest) && !hasRoom;
 }
 
+void tryRequired(Ledger& ledger, const std::vector<Configuration>& required)
+{
+    constexpr std::size_t batchSize = 32;
+    for (auto next = required.begin(); next != required.end();) {
+        std::vector<Configuration> batch;
+        const double reserve = finishingReserve(ledger, 0);
+        for (; next != required.end() && batch.size() < batchSize &&
+               ledger.affords({static_cast<double>(batch.size() + 1), reserve});
+             ++next) {
+            if (ledger.find(*next) == nullptr)
+                batch.push_back(*next);
+        }
+        if (batch.empty() || !ledger.launch(batch, Phase::Explore))
+            return;
+    }
+}
+
 Result decide(Contest& contest, const SearchRequest& request)
 {
     auto failure = establishBaseline(contest);
     if (!failure && !hasExplored(contest)) {
+        tryRequired(contest.ledger, request.required);
         if (request.info.mode == Mode::Auto)
             explore(contest, request.hints);
         else

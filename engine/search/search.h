@@ -14,6 +14,8 @@ struct SearchRequest {
     /// Worth trying early, such as the table's rows for this kernel at other sizes. Those outside the space are
     /// ignored.
     std::vector<Configuration> hints;
+    /// Each is launched before the search chooses its own, as far as the budget reaches.
+    std::vector<Configuration> required;
     /// What an interrupted search had measured. It counts against the budget and is not repeated.
     std::vector<Measurement> resumed;
 };

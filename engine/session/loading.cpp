@@ -3,6 +3,8 @@
 #include "engine/base/format.h"
 #include "engine/base/installation.h"
 #include "engine/base/text.h"
+#include "engine/exchange/peerresults.h"
+#include "engine/exchange/t1problem.h"
 #include "engine/problem/parameterspace.h"
 #include "engine/session/capturetarget.h"
 
@@ -12,6 +14,25 @@
 namespace ndtune {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// The restated text takes the file's place, so the runner reads an ordinary problem.
+std::shared_ptr<const Problem> loadT1(const ProblemRequest& request)
+{
+    FileStore files;
+    files.add(request.path, readT1Problem(request.path).toml);
+    try {
+        return std::make_shared<const Problem>(loadProblem(request, std::move(files)));
+    } catch (const InputError& error) {
+        if (error.file() != request.path)
+            throw;
+        // The line is one of the restated text.
+        throw InputError(request.path, 0, error.cause());
+    }
+}
+
+} // namespace
 
 std::vector<std::string> builtinPaths()
 {
@@ -65,6 +86,12 @@ std::shared_ptr<const Problem> loadTarget(const TargetRequest& request)
         throw InputError(path, 0, "is a kernel's source; 'ndtune new " + path + "' writes a problem file for it");
     if (isCapturedProblem(path))
         return std::make_shared<const Problem>(loadCapturedProblem({path, request.settings, request.inputs}));
+    if (isT1Problem(path))
+        return loadT1({path, request.settings, request.inputs});
+    if (isPeerResults(path))
+        throw InputError(
+            path, 0,
+            "holds another tuner's results and no kernel; 'ndtune export --to csv' makes a recorded space of them");
     return std::make_shared<const Problem>(loadProblem({path, request.settings, request.inputs}));
 }
 

@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/problem/parameterspace.h"
 #include "engine/problem/plan.h"
+#include "engine/session/configlist.h"
 #include "engine/session/journalledsearch.h"
 #include "engine/session/loading.h"
 #include "engine/session/spacebuilder.h"
@@ -44,6 +45,14 @@ ProblemTuner::ProblemTuner(RunnerClient& runner, Subject whole, const TargetRequ
                 "an ACL table cannot hold the parameter {} of {}; use a JSON table, or pin every parameter with --set",
                 parameter.name, m_problem.path));
     }
+    if (options.configList.empty())
+        return;
+    if (isAclMode(options.mode) || options.pipeline == PipelineTuning::StageByStage || !options.stages.empty())
+        throw InputError("a list of configurations is searched for the whole pipeline, in the mode auto or full");
+    m_options.pipeline = PipelineTuning::Joint;
+    m_listed = readConfigList(options.configList, m_problem, m_whole.device, observer);
+    if (std::ranges::all_of(m_current.rows, [](const Row* row) { return row == nullptr; }))
+        m_current.choice = ownChoice(m_problem, m_whole.device, m_listed.front());
 }
 
 std::vector<Subject> ProblemTuner::subjects() const
@@ -95,6 +104,8 @@ RunInfo ProblemTuner::describe(const Subject& subject) const
     for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index)
         info.stages.push_back(m_problem.stages[index].name);
     info.setupHash = setupHashOf(subject, info, m_forAcl);
+    for (const Values& row : m_listed)
+        info.setupHash = contentHash(info.setupHash + toString(row));
     const bool isWhole = subject.scope.end - subject.scope.first == m_problem.stages.size();
     if (const MetricSpec& metric = first.metric.work && !subject.isJoint() ? first.metric
                                    : isWhole                               ? m_problem.metric
@@ -104,7 +115,8 @@ RunInfo ProblemTuner::describe(const Subject& subject) const
 
     // The origin undoes what the table says of this subject, and keeps what other stages have settled.
     Variables original = variables;
-    const Variables firstValues = m_problem.variables(subject.device, firstParameters(m_problem, subject.device));
+    const Variables firstValues = m_problem.variables(
+        subject.device, m_listed.empty() ? firstParameters(m_problem, subject.device) : m_listed.front());
     for (std::size_t slot = slots::firstParameter; slot < original.size(); ++slot) {
         if ((subject.ownParameters() & slots::only(slot)) != 0)
             original[slot] = firstValues[slot];
@@ -122,7 +134,8 @@ void ProblemTuner::addSpace(const Subject& subject, RunInfo& info)
 {
     SpaceOptions options{.localSizes = {m_options.mode, m_options.aclRelease, subject.device.batchSizeModifier},
                          .mayExceedKernelLimit = !m_forAcl && !isAclMode(m_options.mode),
-                         .varied = isAclMode(m_options.mode) ? slots::none : subject.ownParameters()};
+                         .varied = isAclMode(m_options.mode) ? slots::none : subject.ownParameters(),
+                         .listed = m_listed};
     if (options.localSizes.wbsm && m_forAcl && m_table->dialect() != Dialect::AclWbsm) {
         options.localSizes.wbsm = false;
         m_observer.noted(Severity::Note, "the table has no wbsm column, so the batch size modifier is not searched");
@@ -192,8 +205,12 @@ Run ProblemTuner::tune(const Subject& subject, Journal* journal)
         return announce(request.info, {.best = baseline, .baseline = baseline, .failure = failure.what()}, m_observer);
     }
     request.hints = hintsFromTable(subject, m_table, request.info);
+    if (!m_listed.empty())
+        request.required = startingPoints(*request.info.space, m_listed);
     RunnerExecutor executor(m_runner, subject, request.info.origin, m_options.timeoutSeconds);
-    return journalledSearch(std::move(request), executor, journal, m_options.retune, m_observer, m_stop);
+    Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, m_observer, m_stop);
+    reportUntried(run, m_listed, m_observer);
+    return run;
 }
 
 std::vector<Run> ProblemTuner::tune(Journal* journal)

@@ -29,13 +29,14 @@ private:
     Subject m_whole;
     const Problem& m_problem;
     TargetRequest m_target;
-    const TuneOptions& m_options;
+    TuneOptions m_options;
     const Table* m_table;
     bool m_forAcl;
     RunObserver& m_observer;
     const std::stop_token& m_stop;
     /// What the user has now. Its parameters follow each stage's winner.
     TableChoice m_current;
+    std::vector<Values> m_listed; ///< the rows of the options' list of configurations
 };
 
 } // namespace ndtune

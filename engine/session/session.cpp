@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/installation.h"
 #include "engine/base/stopwatch.h"
+#include "engine/exchange/t1problem.h"
 #include "engine/problem/parameterspace.h"
 #include "engine/problem/plan.h"
 #include "engine/problem/tolerance.h"
@@ -89,12 +90,19 @@ public:
         return now;
     }
 
-    ProblemTuner tuner(const TargetRequest& target, const TuneOptions& options, const Table* table,
+    ProblemTuner tuner(const TargetRequest& target, TuneOptions options, const Table* table,
                        const std::stop_token& stop)
     {
         Subject whole = open(loadTarget(target), searchOutputLines, stop);
         whole.scope.coldCaches = options.coldCaches;
         whole.aclRelease = options.aclRelease;
+        if (isT1Problem(whole.problem->path)) {
+            const T1Problem restated = readT1Problem(whole.problem->path);
+            for (const std::string& warning : restated.warnings)
+                observer.noted(Severity::Warning, warning);
+            if (const Budget& given = options.budget; !given.maxLaunches && !given.maxConfigs && !given.maxSeconds)
+                options.budget = restated.budget;
+        }
         return {runner, std::move(whole), target, options, table, observer, stop};
     }
 
@@ -145,6 +153,8 @@ std::vector<Run> Session::tune(const TargetRequest& target, const TuneOptions& o
                                const std::stop_token& stop)
 {
     std::optional<ProblemTuner> tuner;
+    if (isRecording(target) && !options.configList.empty())
+        throw InputError(target.target, 0, "is a recorded space, which takes no list of configurations");
     if (!isRecording(target))
         tuner.emplace(m_implementation->tuner(target, options, table, stop));
     std::unique_ptr<Journal> journal;

@@ -35,6 +35,7 @@ struct TuneOptions {
     PipelineTuning pipeline = PipelineTuning::AsProblemSays;
     std::vector<std::string> stages;       ///< only these; empty for all
     std::optional<Configuration> baseline; ///< in place of the table's row, where the target makes one search
+    std::string configList;                ///< a CSV file of the parameter values to search in place of all
     std::string journal;                   ///< a path, or empty for none
 };
 

@@ -3,8 +3,10 @@
 #include "engine/base/format.h"
 #include "engine/problem/parameterspace.h"
 #include "engine/problem/plan.h"
+#include "engine/session/configlist.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 
@@ -12,8 +14,10 @@ namespace ndtune {
 
 namespace {
 
-/// The product of several stages' sizes is thinned to about this many points.
+/// The product of several stages' sizes, or of sizes and parameters, is thinned to about this many points.
 constexpr double maxJointPoints = 250'000;
+/// But each choice of parameters keeps this many sizes, as far as a space can hold them.
+constexpr double leastSizes = 24;
 
 /// The sizes that go with all parameter values that launch alike.
 struct Sizes {
@@ -44,9 +48,13 @@ public:
     void build(RunInfo& info, const std::stop_token& stop)
     {
         Variables variables = m_problem.variables(m_subject.device, info.baseline.parameters);
-        ParameterSpace parameters = enumerateParameters(m_problem, variables, m_options.varied, stop);
-        const double room =
-            (m_free.size() > 1 ? maxJointPoints : Space::maxPoints) / static_cast<double>(parameters.size);
+        ParameterSpace parameters = m_options.listed.empty()
+                                        ? enumerateParameters(m_problem, variables, m_options.varied, stop)
+                                        : listedSpace(m_problem, m_options.listed);
+        const auto choices = static_cast<double>(parameters.size);
+        const double room = m_free.size() <= 1 && m_options.localSizes.mode == Mode::Full
+                                ? Space::maxPoints / choices
+                                : std::min(std::max(maxJointPoints / choices, leastSizes), Space::maxPoints / choices);
         m_sizesPerStage = static_cast<std::size_t>(
             std::max(1.0, std::pow(room, 1.0 / static_cast<double>(std::max<std::size_t>(m_free.size(), 1)))));
 
@@ -83,7 +91,7 @@ public:
     }
 
 private:
-    void listSizes(Variables& variables, Sizes& sizes) const
+    void listSizes(Variables& variables, Sizes& sizes)
     {
         sizes.example = m_problem.parameterValues(variables);
         const auto rejectAll = [&](const std::string& reason) {
@@ -113,8 +121,35 @@ private:
         }
     }
 
-    std::vector<Configuration> freeSizes(std::size_t index, Variables& variables,
-                                         std::vector<Exclusion>& excluded) const
+    /// Many choices of parameters share a global size, and listing its local sizes is the costly part.
+    std::vector<Configuration> freeSizes(std::size_t index, Variables& variables, std::vector<Exclusion>& excluded)
+    {
+        const StageSpec& stage = m_problem.stages[index];
+        Slots deciding = stage.argumentSlots(ArgumentSpec::Kind::Local) | stage.slices.slotsUsed();
+        for (const auto* sizes : {&stage.global, &stage.defaultLocal}) {
+            for (const Expression& size : *sizes)
+                deciding |= size.slotsUsed();
+        }
+        for (const ArgumentSpec& argument : stage.arguments)
+            deciding |= argument.kind == ArgumentSpec::Kind::Local ? argument.when.slotsUsed() : slots::none;
+        Variables key;
+        for (std::size_t slot = slots::firstParameter; slot < variables.size(); ++slot) {
+            if ((deciding & slots::only(slot)) != 0)
+                key.push_back(variables[slot]);
+        }
+        auto known = m_listings.find({index, key});
+        if (known == m_listings.end()) {
+            LocalSizes listing;
+            listing.legal = listFreeSizes(index, variables, listing.excluded);
+            known = m_listings.emplace(std::pair(index, key), std::move(listing)).first;
+        }
+        for (const auto& [reason, count, example] : known->second.excluded)
+            addExclusion(excluded, reason, example, count);
+        return known->second.legal;
+    }
+
+    std::vector<Configuration> listFreeSizes(std::size_t index, Variables& variables,
+                                             std::vector<Exclusion>& excluded) const
     {
         const StageSpec& stage = m_problem.stages[index];
         LaunchRules rules = stageRules(stage, variables, m_subject.device, m_facts[index]);
@@ -141,18 +176,26 @@ private:
         return std::move(legal);
     }
 
-    /// Keeps an even spread, of the sizes that fill whole warps where there are enough of those.
+    /// Keeps the likeliest kind of size first: powers of two that fill whole warps, of those the flat and moderate ones
+    /// before the rest, and then others that fill warps. Of the kind that does not fit, it keeps an even spread.
     void thin(std::vector<Configuration>& sizes, std::uint64_t multiple, std::vector<Exclusion>& excluded) const
     {
-        addExclusion(excluded, "thinned out, to keep a joint space within its limit", sizes.front(),
+        const auto rank = [&](const Configuration& size) {
+            const std::uint64_t items = volume(size.lws);
+            if (items % multiple != 0)
+                return 3;
+            return !std::has_single_bit(items) ? 2 : size.lws[2] == 1 && items <= 8 * multiple ? 0 : 1;
+        };
+        std::ranges::stable_sort(sizes, {}, rank);
+        addExclusion(excluded, "thinned out, to keep a joint space within its limit", sizes.back(),
                      sizes.size() - m_sizesPerStage);
-        const auto fills = [&](const Configuration& size) { return volume(size.lws) % multiple == 0; };
-        const auto filling =
-            static_cast<std::size_t>(std::ranges::stable_partition(sizes, fills).begin() - sizes.begin());
-        const std::size_t pool = std::max(filling, m_sizesPerStage);
-        for (std::size_t place = 0; place < m_sizesPerStage; ++place)
-            sizes[place] = sizes[(2 * place + 1) * pool / (2 * m_sizesPerStage)];
+        const auto pool = std::ranges::equal_range(sizes, rank(sizes[m_sizesPerStage - 1]), {}, rank);
+        const std::size_t room = m_sizesPerStage - static_cast<std::size_t>(pool.begin() - sizes.begin());
+        for (std::size_t place = 0; place < room; ++place)
+            pool[static_cast<std::ptrdiff_t>(place)] =
+                pool[static_cast<std::ptrdiff_t>((2 * place + 1) * pool.size() / (2 * room))];
         sizes.resize(m_sizesPerStage);
+        sizes.shrink_to_fit();
     }
 
     /// Three axes for each free stage, and one for the first stage's modifier.
@@ -220,6 +263,7 @@ private:
     Slots m_launchSlots = slots::none;
     std::size_t m_sizesPerStage = 0;
     std::map<std::vector<Space::Index>, Sizes> m_sizes;
+    std::map<std::pair<std::size_t, Variables>, LocalSizes> m_listings; ///< by stage and the values that decide them
 };
 
 } // namespace

@@ -11,6 +11,7 @@ struct SpaceOptions {
     LocalSizeOptions localSizes;
     bool mayExceedKernelLimit = true;
     Slots varied = slots::none; ///< the parameters to search; the others keep the baseline's values
+    std::vector<Values> listed; ///< where there are any, just these combinations of them
 };
 
 /// Sets `info.space` and `info.exclusions`: the legal parameters, each with the legal sizes of the free stages.
