@@ -151,6 +151,9 @@ private:
             set("offset", list(geometry.offset, geometry.dimensions));
         if (geometry.lws != driverChoice)
             set("default_local", list(geometry.lws, geometry.dimensions));
+        // Past its local arrays a kernel can give the right output by luck, so checking it would prove nothing.
+        if (geometry.lws != driverChoice && copy.usesLocalMemory)
+            set("max_local", list(geometry.lws, geometry.dimensions) + " # its local memory was sized for this");
         if (!copy.nonUniformGroups)
             set("non_uniform", "false");
         m_text += "args = [\n";

@@ -47,6 +47,7 @@ struct LaunchCopy {
     std::shared_ptr<const std::string> code;
     std::string options;
     bool nonUniformGroups = false;
+    bool usesLocalMemory = false;
     Geometry geometry;
     std::vector<Memory> memory; ///< parents come before their views
     std::vector<Sampler> samplers;

@@ -30,6 +30,7 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
     const ProgramCode& code = kernel.build->code;
     if (code.form == Form::BuiltIn)
         throw Error("the kernel is built into the device");
+    const auto device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
     LaunchCopy copy{.configId = site.configId,
                     .kernel = kernel.name,
                     .device = site.device->name,
@@ -37,6 +38,8 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
                     .code = code.content,
                     .options = code.options,
                     .nonUniformGroups = allowsNonUniformGroups(*site.device, code.options),
+                    // NVIDIA's driver reports one byte for none.
+                    .usesLocalMemory = queryKernel(handle, device, nextInfoCalls()).localMemoryBytes > 1,
                     .geometry = geometry};
     if (optionThatReadsFiles(copy.options)) {
         copy.options.clear();
@@ -44,8 +47,8 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
     }
     if (!copy.code) {
         copy.codeKind = LaunchCopy::Code::Binary;
-        copy.code = binaryOf(*kernel.build, queryValue<cl_program>(next.clGetKernelInfo, handle, CL_KERNEL_PROGRAM),
-                             queryValue<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE));
+        copy.code =
+            binaryOf(*kernel.build, queryValue<cl_program>(next.clGetKernelInfo, handle, CL_KERNEL_PROGRAM), device);
         if (copy.code->empty())
             throw Error("the program needs more than its source, and the driver gives no binary of it");
     }

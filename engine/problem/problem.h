@@ -120,6 +120,7 @@ struct StageSpec {
     std::string sourceHash;
 
     std::vector<Expression> global, offset, local, defaultLocal;
+    Size3 maxLocal{}; ///< zeros for no limit
     std::vector<ArgumentSpec> arguments;
     bool pad = false;
     std::optional<bool> nonUniform;

@@ -55,7 +55,7 @@ public:
     void read(const Node& node, const Turn& turn)
     {
         node.allowKeys("source binary il kernel name config_id global offset args local default_local pad non_uniform "
-                       "tune options defines parameters slices until_zero max_repeats metric when for_each");
+                       "max_local tune options defines parameters slices until_zero max_repeats metric when for_each");
         StageSpec stage{.place = node.place};
         if (!readCondition(node, turn.names, stage.when))
             return;
@@ -165,6 +165,9 @@ private:
         stage.offset = readSizes(node.find("offset"), names, slots::configuration | slots::slice);
         stage.local = readSizes(node.find("local"), names, slots::configuration);
         stage.defaultLocal = readSizes(node.find("default_local"), names, slots::configuration);
+        const auto maxLocal = readSizes(node.find("max_local"), names, slots::none);
+        for (std::size_t axis = 0; axis < maxLocal.size(); ++axis)
+            stage.maxLocal[axis] = maxLocal[axis].count({}, 1);
         if (!stage.local.empty() && !stage.defaultLocal.empty())
             node.at("default_local")
                 .fail("'local' fixes the size and 'default_local' starts a search, so give only one");

@@ -160,6 +160,13 @@ private:
         for (const auto& [reason, count, example] : left)
             addExclusion(excluded, reason, example, count);
 
+        std::erase_if(legal, [&](const Configuration& candidate) {
+            const auto fits = [](std::uint64_t size, std::uint64_t limit) { return limit == 0 || size <= limit; };
+            const bool tooLarge = !std::ranges::equal(candidate.lws, stage.maxLocal, fits);
+            if (tooLarge)
+                addExclusion(excluded, "larger than the problem's max_local", candidate);
+            return tooLarge;
+        });
         const auto needsTooMuch = [&](const Configuration& candidate) {
             setLocalSize(variables, candidate.lws);
             const auto reason = whyStageCannotRun(stage, variables, m_subject.device, m_facts[index], candidate.lws);

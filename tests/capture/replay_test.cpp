@@ -145,7 +145,7 @@ TEST_F(Replaying, OpenCvKeepsItsKeysAndItsColumnFiltersSize)
     int wrong = 0;
     for (const Json& trial : result.at("trials")) {
         wrong += trial.at("status") == "wrong";
-        EXPECT_FALSE(trial.at("status") == "ok" && trial.at("lws").at(1) < 16) << trial.dump();
+        EXPECT_EQ(trial.at("status") == "ok", trial.at("lws").at(1) == 16) << trial.dump();
     }
     EXPECT_GT(wrong, 0);
 
