@@ -1,0 +1,2 @@
+ndtune_test(cli ndtune_search)
+add_dependencies(test_cli ndtune)

@@ -1,0 +1,2 @@
+ndtune_test(opencl ndtune_session)
+add_dependencies(test_opencl ndtune mockicd)

@@ -1,0 +1,1 @@
+ndtune_test(problem ndtune_problem)

@@ -1,0 +1,191 @@
+#include "engine/problem/content.h"
+#include "engine/problem/npy.h"
+#include "engine/problem/parameterspace.h"
+#include "engine/problem/picturefile.h"
+#include "engine/problem/picturelayout.h"
+#include "engine/problem/scene.h"
+#include "tests/support/expect.h"
+#include "tests/support/scratch.h"
+
+#include <filesystem>
+
+namespace ndtune {
+
+namespace {
+
+const std::string stage = "[[stages]]\nsource = 'k.cl'\nkernel = 'k'\nglobal = [4]\n";
+const std::string picture =
+    "[sizes]\nwidth = 8\nheight = 6\n[buffers.src]\ntype = 'float'\ncount = 'width * height'\n" + stage;
+
+class Problems : public testing::Test {
+protected:
+    Problems() { scratch.write("k.cl", "kernel void k() { TILE; }\n"); }
+
+    Problem load(const std::string& text, ProblemRequest request = {})
+    {
+        request.path = scratch.write("p.toml", text);
+        return loadProblem(request);
+    }
+    std::string faultOf(const std::string& text, const ProblemRequest& request = {})
+    {
+        return test::messageOf([&] { contentOf(load(text, request)); });
+    }
+    static std::vector<double> contentOf(const Problem& problem)
+    {
+        if (problem.memory.empty())
+            return {};
+        const MemoryPlan plan = planMemory(problem, 0, problem.variables({}));
+        return toNumbers({.type = toString(plan.type), .bytes = initialContent(problem.memory[0], plan)});
+    }
+
+    test::Scratch scratch;
+};
+
+} // namespace
+
+TEST_F(Problems, ConfigIdsHoldTheSizesInTheirWrittenOrder)
+{
+    EXPECT_EQ(load(picture).stages[0].configId, "k_8_6");
+    EXPECT_EQ(load(picture, {.settings = {{"height", "2 * 16"}}}).stages[0].configId, "k_8_32");
+    const Problem twice = load("config_id = 'p_{n}'\n[sizes]\nn = 3\n" + stage + stage);
+    EXPECT_EQ(twice.stages[0].configId, "p_3_k");
+    EXPECT_EQ(twice.stages[1].configId, "p_3_k_2");
+}
+
+TEST_F(Problems, FaultsNameTheFileTheLineAndTheCause)
+{
+    EXPECT_CONTAINS(faultOf("[sizes]\nn = = 3\n"), "p.toml:2: not valid TOML");
+    EXPECT_CONTAINS(faultOf(stage + "lokal = [2]\n"),
+                    "p.toml:5: the key 'lokal' is unknown here; did you mean 'local'?");
+    EXPECT_CONTAINS(faultOf(stage + "args = ['nothing']\n"), "p.toml:5: the argument 'nothing' names no buffer");
+    EXPECT_CONTAINS(faultOf("[buffers.a]\ntype = 'float'\n" + stage), "p.toml:1: 'count' is missing");
+    EXPECT_CONTAINS(faultOf("[buffers.a]\ntype = 'flaot'\ncount = 1\n" + stage), "'flaot' is not an OpenCL C");
+    EXPECT_CONTAINS(faultOf("[buffers.a]\ntype = 'int'\ncount = 'lws_x'\n" + stage),
+                    "p.toml:3: 'count' cannot depend on lws_x");
+    EXPECT_CONTAINS(faultOf("[buffers.a]\ntype = 'uchar'\ncount = 1\nfill = 300\n" + stage),
+                    "p.toml:4: in '300': 300 does not fit");
+    EXPECT_CONTAINS(faultOf("[[stages]]\nsource = 'gone.cl'\n"), "gone.cl cannot be read: No such file");
+    EXPECT_CONTAINS(faultOf("format = 2\nnovelty = 1\n"), "please upgrade");
+    EXPECT_CONTAINS(faultOf(picture, {.settings = {{"widht", "3"}}}), "the settings are width, height");
+    EXPECT_CONTAINS(faultOf(picture, {.settings = {{"width", "0"}}}), "must be at least 1");
+    EXPECT_CONTAINS(faultOf("requires = [{ that = 'n % 2 == 0', message = '{n} is odd' }]\n[sizes]\nn = 3\n" + stage),
+                    "p.toml:1: 3 is odd");
+}
+
+TEST_F(Problems, ReadsAsWindowsSavesIt)
+{
+    std::string windows = "\xef\xbb\xbf";
+    for (const char c : picture)
+        windows += c == '\n' ? std::string("\r\n\r\n") : std::string(1, c);
+    const std::string hash = load(picture).stages[0].sourceHash;
+    scratch.write("k.cl", "\xef\xbb\xbfkernel void k() { TILE; }\r\n");
+    EXPECT_EQ(load(windows).stages[0].configId, "k_8_6");
+    EXPECT_EQ(load(windows).stages[0].sourceHash, hash);
+}
+
+TEST_F(Problems, LoopsInterleaveTheirStages)
+{
+    const std::string loop = "for_each = { i = [1, 3] }\n";
+    const Problem problem =
+        load("[buffers.level]\ntype = 'int'\ncount = '8 >> i'\n" + loop + stage + "name = 'a'\nargs = ['level_{i}']\n" +
+             loop + stage + "name = 'b{i}'\nwhen = 'i < 2'\n" + loop);
+    ASSERT_EQ(problem.stages.size(), 3U);
+    EXPECT_EQ(problem.stages[0].name + problem.stages[1].name + problem.stages[2].name, "a_1b1a_2");
+    EXPECT_EQ(planMemory(problem, problem.stages[2].arguments[0].index, problem.variables({})).bytes, 8U);
+}
+
+TEST_F(Problems, AnIncludeIsPartOfTheSourceHashAndOfWhatTravels)
+{
+    scratch.write("k.cl", "#include \"a.h\"\n/*\n#include \"a.h\"\n*/\n");
+    scratch.write("lib/a.h", "#include \"a.h\"\nfirst\n");
+    const Problem problem = load("options = '-I lib'\n" + stage);
+    const std::string& source = *problem.stages[0].program.content.bytes;
+    EXPECT_NE(source.find("first"), std::string::npos);
+    EXPECT_EQ(source.find("first"), source.rfind("first"));
+
+    scratch.write("lib/a.h", "second\n");
+    EXPECT_NE(load("options = '-I lib'\n" + stage).stages[0].sourceHash, problem.stages[0].sourceHash);
+    FileStore sealed = problem.files;
+    sealed.seal();
+    EXPECT_EQ(loadProblem({problem.path}, sealed).stages[0].sourceHash, problem.stages[0].sourceHash);
+}
+
+TEST_F(Problems, AConfinedProblemReadsNothingOutsideItsFolder)
+{
+    const std::string path = scratch.write("inner/p.toml", stage);
+    std::filesystem::create_symlink("../k.cl", scratch.path("inner/k.cl"));
+    FileStore files;
+    files.confineTo(scratch.path("inner"));
+    EXPECT_CONTAINS(test::messageOf([&] { loadProblem({path}, files); }), "lies outside");
+}
+
+TEST_F(Problems, OnlyMentionedParametersReachTheBuild)
+{
+    const Problem problem = load("[parameters]\nTILE = [2, 4]\nGROUPS = [1, 2]\n[defines]\nFAST = true\n" + stage);
+    EXPECT_EQ(buildOptions(problem, problem.stages[0], problem.variables({})), " -DFAST=1 -DTILE=2");
+    const Problem spaced = load("[parameters]\nTILE = ['1 -w']\n" + stage);
+    EXPECT_CONTAINS(test::messageOf([&] { buildOptions(spaced, spaced.stages[0], spaced.variables({})); }),
+                    "must be one word");
+}
+
+TEST_F(Problems, APictureSetsTheSizesUnlessTheyAreGiven)
+{
+    const std::string photo =
+        scratch.write("photo.png", encodePng({2, 1, std::string("\xff\xff\xff\xff\0\0\0\xff", 8)}));
+    const Problem problem = load(picture, {.inputs = {{"src", photo}}});
+    EXPECT_EQ(problem.stages[0].configId, "k_2_1");
+    EXPECT_EQ(contentOf(problem), (std::vector<double>{1, 0}));
+    EXPECT_EQ(contentOf(load(picture, {.settings = {{"width", "2"}, {"height", "2"}}, .inputs = {{"src", photo}}})),
+              (std::vector<double>{1, 0, 1, 0}));
+    EXPECT_CONTAINS(
+        faultOf(picture, {.inputs = {{"src", scratch.write("cut.png", scratch.read("photo.png").substr(0, 45))}}}),
+        "cut.png: is a damaged");
+    EXPECT_CONTAINS(faultOf(picture, {.inputs = {{"src", scratch.write("short.raw", "abc")}}}),
+                    "has 3 bytes, but 'src' needs 192");
+}
+
+TEST_F(Problems, NumPyArraysAreReadInEitherOrderAndConverted)
+{
+    std::string file = encodeNpy({Scalar::Short, {2, 3}, std::string("\1\0\2\0\3\0\4\0\5\0\6\0", 12)});
+    EXPECT_EQ(contentOf(load(picture, {.inputs = {{"src", scratch.write("a.npy", file)}}})),
+              (std::vector<double>{1, 2, 3, 4, 5, 6}));
+    file.replace(file.find("False"), 5, "True ").replace(file.find("<i2"), 1, ">");
+    EXPECT_EQ(contentOf(load(picture, {.inputs = {{"src", scratch.write("a.npy", file)}}})),
+              (std::vector<double>{256, 768, 1280, 512, 1024, 1536}));
+    EXPECT_CONTAINS(test::messageOf([&] { parseNpy(file.substr(0, file.size() - 1), "a.npy"); }), "its shape needs 12");
+}
+
+TEST(Layouts, KeepAPictureAtOddSizes)
+{
+    Picture flat{5, 3, {}};
+    for (int pixel = 0; pixel < 15; ++pixel)
+        flat.rgba += "\x70\x30\x10\xff";
+    for (const std::string layout : {"rgb", "bgra", "yuyv", "uyvy", "nv12", "nv21", "iyuv", "yuv444"}) {
+        const Picture again = decodePicture(encodePicture(flat, layout, layoutScalars(layout, 5, 3)), layout, 5, 3);
+        for (std::size_t at = 0; at < flat.rgba.size(); ++at)
+            ASSERT_NEAR(again.rgba[at], flat.rgba[at], 2) << layout;
+    }
+    EXPECT_EQ(generateScene(1, 1).rgba.size(), 4U);
+}
+
+TEST_F(Problems, PruningFindsTheFewPointsOfAHugeProduct)
+{
+    std::string text = "constraints = [";
+    std::string parameters = "[parameters]\n";
+    for (int index = 0; index < 12; ++index) {
+        parameters += "P" + std::to_string(index) + " = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n";
+        text += "'P" + std::to_string(index) + " == P11', ";
+    }
+    const Problem problem = load(text + "'12 / P0 >= 2']\n" + parameters + stage);
+    EXPECT_EQ(enumerateParameters(problem, problem.variables({}), slots::parameters).size, 6U);
+}
+
+TEST_F(Problems, AnEmptySpaceNamesItsConstraint)
+{
+    const Problem problem =
+        load("constraints = [\n'TILE > 1',\n'TILE % 3 == 0']\n[parameters]\nTILE = [1, 2, 4]\n" + stage);
+    EXPECT_CONTAINS(test::messageOf([&] { enumerateParameters(problem, problem.variables({}), slots::parameters); }),
+                    "p.toml:3: no configuration is left after the constraint 'TILE % 3 == 0'");
+}
+
+} // namespace ndtune
