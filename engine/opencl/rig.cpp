@@ -90,16 +90,21 @@ public:
         m_prebuildMs += watch.milliseconds();
     }
 
-    Outcome launch(const Configuration& configuration, bool check, const std::optional<Configuration>& reference)
+    Outcome ensureReference(const Configuration& configuration)
+    {
+        if (m_verifier.hasReference())
+            return {};
+        m_monitor.makingReference(true);
+        const Stopwatch watch;
+        Outcome outcome = launch(configuration, true);
+        outcome.checkMs = watch.milliseconds();
+        m_monitor.makingReference(false);
+        return outcome;
+    }
+
+    Outcome launch(const Configuration& configuration, bool check)
     {
         Outcome outcome;
-        if (check && !m_verifier.hasReference() && reference && *reference != configuration) {
-            m_monitor.makingReference(true);
-            const Stopwatch watch;
-            launch(*reference, true, std::nullopt);
-            outcome.checkMs = watch.milliseconds();
-            m_monitor.makingReference(false);
-        }
         try {
             translating([&] { measure(configuration, check, outcome); });
         } catch (const BuildFailure& failure) {
@@ -131,7 +136,8 @@ public:
 
     std::vector<BufferStates> inspect(const Configuration& configuration, const Configuration& reference)
     {
-        const Outcome outcome = launch(configuration, true, reference);
+        ensureReference(reference);
+        const Outcome outcome = launch(configuration, true);
         if (!outcome.checked)
             throw Error(outcome.detail);
         const CheckPlan plan = planCheck(m_problem, *m_pipeline, m_scope);
@@ -315,9 +321,14 @@ void Rig::prebuild(const std::vector<Values>& parameters, unsigned threads)
     m_implementation->prebuild(parameters, threads);
 }
 
-Outcome Rig::launch(const Configuration& configuration, bool check, const std::optional<Configuration>& reference)
+Outcome Rig::ensureReference(const Configuration& configuration)
 {
-    return m_implementation->launch(configuration, check, reference);
+    return m_implementation->ensureReference(configuration);
+}
+
+Outcome Rig::launch(const Configuration& configuration, bool check)
+{
+    return m_implementation->launch(configuration, check);
 }
 
 bool Rig::isHealthy() const

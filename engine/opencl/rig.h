@@ -42,9 +42,10 @@ public:
     /// Builds what these parameters need, several programs at a time. Failures are kept for `launch` to report.
     void prebuild(const std::vector<Values>& parameters, unsigned threads);
 
-    /// One launch of the scope, on restored inputs. A check compares with the output of `reference`, which is made
-    /// first where need be; without one, or where it fails, this launch becomes the reference.
-    Outcome launch(const Configuration& configuration, bool check, const std::optional<Configuration>& reference);
+    /// One launch of the scope, on restored inputs. The first that passes its check gives the reference output.
+    Outcome launch(const Configuration& configuration, bool check);
+    /// Makes a checked launch of the configuration, unless there is a reference output already.
+    Outcome ensureReference(const Configuration& configuration);
     /// False after a fault that has left the context unusable, as a GPU's memory fault does.
     bool isHealthy() const;
     std::vector<BufferStates> inspect(const Configuration& configuration, const Configuration& reference);

@@ -37,6 +37,8 @@ struct Selection {
     Scope scope;
     std::optional<Configuration> reference;
     double timeoutSeconds = 0;
+    /// The reference has given good output once, so no other configuration may ever take its place.
+    bool referenceProven = false;
 };
 
 struct LaunchBatch {

@@ -49,10 +49,12 @@ struct RunnerClient::Batch {
     void deliver(const Outcome& outcome)
     {
         const Configuration& configuration = rest.front().configuration;
-        if (!selection.reference && outcome.status == Status::Ok && outcome.checked)
-            selection.reference = configuration;
-        else if (selection.reference == configuration && outcome.status != Status::Ok)
+        if (outcome.status == Status::Ok && outcome.checked) {
+            selection.reference = selection.reference.value_or(configuration);
+            selection.referenceProven = selection.referenceProven || selection.reference == configuration;
+        } else if (outcome.status != Status::Ok && selection.reference == configuration && !selection.referenceProven) {
             selection.reference.reset();
+        }
         rest = rest.subspan(1);
         losses = lossesInLaunch = 0;
         receive(outcome);
@@ -228,6 +230,9 @@ void RunnerClient::attempt(Batch& batch, const std::stop_token& stop)
         const auto* fault = std::get_if<message::Fault>(&reply);
         const auto culprit = fault != nullptr ? static_cast<std::size_t>(fault->launch) : 0;
         if (fault != nullptr && fault->makingReference != 0 && batch.selection.reference) {
+            if (batch.selection.referenceProven)
+                throw WorkFailed("the baseline ran before, but not when its output was needed again: " +
+                                 outcomeOf(*fault, batch.selection.timeoutSeconds).detail);
             batch.selection.reference.reset();
         } else if (fault != nullptr && culprit < sent.size()) {
             batch.fatal[sent[culprit].configuration] = outcomeOf(*fault, batch.selection.timeoutSeconds);

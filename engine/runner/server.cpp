@@ -102,7 +102,13 @@ std::optional<Reply> Server::handle(message::LaunchBatch& request)
         if (m_survived.insert(configuration).second)
             m_channel.flush();
         m_watchdog.blame(place++);
-        Outcome outcome = rig().launch(configuration, check, request.selection.reference);
+        const auto& reference = request.selection.reference;
+        const Outcome remade =
+            check && reference && *reference != configuration ? rig().ensureReference(*reference) : Outcome();
+        if (remade.status != Status::Ok && request.selection.referenceProven)
+            throw Error("the baseline ran before, but not when its output was needed again: " + remade.detail);
+        Outcome outcome = rig().launch(configuration, check);
+        outcome.checkMs += remade.checkMs;
         if (outcome.status == Status::LaunchError && !rig().isHealthy())
             outcome.status = Status::Crashed;
         // A write past the guards may have damaged anything in the process.

@@ -176,6 +176,9 @@ cl_int argumentInfo(cl_kernel kernel, cl_uint index, cl_uint name, std::size_t r
     }
 }
 
+/// After a launch with groups of MOCK_FAULT_ITEMS the context is dead, as after a GPU's memory fault.
+bool faulted = false;
+
 /// Groups of 64 with a modifier of 1 are fastest.
 cl_int enqueueKernel(cl_command_queue, cl_kernel kernel, cl_uint dimensions, const std::size_t*, const std::size_t* gws,
                      const std::size_t* lws, cl_uint, const cl_event*, cl_event* event)
@@ -186,6 +189,7 @@ cl_int enqueueKernel(cl_command_queue, cl_kernel kernel, cl_uint dimensions, con
         items *= lws != nullptr ? static_cast<std::int64_t>(lws[axis]) : 1;
         sizes << ' ' << gws[axis] << '/' << (lws != nullptr ? lws[axis] : 0);
     }
+    faulted = faulted || (event != nullptr && static_cast<std::size_t>(items) == setting("MOCK_FAULT_ITEMS", 0));
     record("launch ", object(kernel).text, sizes.str(), " wbsm ", object(kernel).number);
     if (event != nullptr)
         *event = make<cl_event>(
@@ -336,7 +340,7 @@ const cl_icd_dispatch* dispatchTable()
         create(table.clCreateCommandQueueWithProperties);
         succeed(table.clRetainDevice);
         succeed(table.clReleaseDevice);
-        succeed(table.clFinish);
+        table.clFinish = [](cl_command_queue) { return faulted ? CL_OUT_OF_RESOURCES : CL_SUCCESS; };
         succeed(table.clFlush);
         succeed(table.clWaitForEvents);
         count(table.clRetainContext, table.clReleaseContext);

@@ -163,6 +163,15 @@ TEST_F(Launches, AnAclTableKeepsToTheKernelsLimitAndALocalSizeNeverRebuilds)
     EXPECT_LACKS(scratch.read("log"), "launch k 512/512");
 }
 
+TEST_F(Launches, AFaultThatKillsTheContextCostsOneCandidate)
+{
+    const auto target = write(fill, intBuffer("o", 64) + stageOf("64", "'o'"));
+    const Finished done =
+        onMock({"tune", target.target, "--mode", "normal", "--table", scratch.path("t.csv")}, "MOCK_FAULT_ITEMS=4");
+    EXPECT_CONTAINS(done.out, "crashed: {4,1,1}: clFinish failed with CL_OUT_OF_RESOURCES");
+    EXPECT_EQ(scratch.read("t.csv"), "k_g78_MP14;64;1;1\n");
+}
+
 TEST_F(Launches, ADeviceWithGroupsOfOneStillHasACandidate)
 {
     const Finished done =

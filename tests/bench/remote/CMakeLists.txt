@@ -1,0 +1,3 @@
+add_executable(bench_remote main.cpp)
+target_link_libraries(bench_remote PRIVATE ndtune_session)
+add_dependencies(bench_remote ndtune-runner)

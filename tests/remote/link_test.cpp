@@ -1,0 +1,168 @@
+#include "engine/remote/frames.h"
+#include "engine/session/campaign.h"
+#include "engine/table/tablefile.h"
+#include "tests/remote/processes.h"
+#include "tests/support/paths.h"
+#include "tests/support/tuning.h"
+
+#include <rapidcheck/gtest.h>
+
+#include <csignal>
+#include <filesystem>
+
+namespace ndtune::test {
+
+namespace {
+
+class Runners : public Tuning {
+protected:
+    std::string faultOf(const std::string& script)
+    {
+        return messageOf<Error>([&] { Session({{"sh", "-c", script, greeting()}}, transcript).devices(); });
+    }
+
+    const TargetRequest harmless{sourcePath("tests/opencl/hazards/accumulate.toml")};
+};
+
+std::size_t residentKilobytes(const std::string& process)
+{
+    std::size_t pages = 0;
+    std::ifstream("/proc/" + process + "/statm") >> pages >> pages;
+    return pages * 4;
+}
+
+std::ptrdiff_t openFiles(const std::string& process)
+{
+    return std::distance(std::filesystem::directory_iterator("/proc/" + process + "/fd"), {});
+}
+
+} // namespace
+
+RC_GTEST_PROP(Frames, SurviveAnyCutsInTheStream, (const std::vector<std::string>& payloads))
+{
+    std::string stream;
+    for (const auto& payload : payloads)
+        stream += frame(payload);
+    FrameDecoder decoder;
+    std::vector<std::string> decoded;
+    for (std::size_t at = 0, length = 0; at < stream.size(); at += length) {
+        length = *rc::gen::inRange<std::size_t>(1, 50);
+        decoder.feed(stream.substr(at, length));
+        while (const auto next = decoder.next())
+            decoded.push_back(std::get<std::string>(*next));
+    }
+    RC_ASSERT(decoded == payloads);
+}
+
+TEST(Frames, RefuseADamagedPayload)
+{
+    std::string bytes = frame(serialise(Reply(message::Done())));
+    bytes.back() ^= 1;
+    FrameDecoder decoder;
+    decoder.feed(bytes);
+    EXPECT_CONTAINS(messageOf<Error>([&] { decoder.next(); }), "damaged");
+}
+
+TEST_F(Runners, WhatIsNoRunnerGetsAClearError)
+{
+    EXPECT_CONTAINS(faultOf("echo 'Permission denied' >&2; exit 255"), "ended with status 255:\nPermission denied");
+    EXPECT_CONTAINS(faultOf("echo Welcome"), "is not an NDTune runner: it sent 'Welcome");
+    EXPECT_CONTAINS(faultOf("exec yes"), "is not an NDTune runner");
+    EXPECT_CONTAINS(faultOf("echo 'ndtune-runner speaks protocol 99, version 9.0.0'; exec cat"),
+                    "install the same release on both sides");
+    EXPECT_CONTAINS(faultOf("printf '%sgarbage' \"$0\"; exec cat"), "sent 'garbage");
+    EXPECT_CONTAINS(messageOf<Error>([&] { Session({{"/no/such/runner"}}, transcript).devices(); }),
+                    "cannot start the runner /no/such/runner");
+}
+
+TEST_F(Runners, ALoginBannerIsPassedOver)
+{
+    Session chatty({{"sh", "-c", "echo Welcome; exec \"$0\"", installedPath("bin/ndtune-runner")}}, transcript);
+    EXPECT_FALSE(chatty.devices().empty());
+}
+
+TEST_F(Runners, EachInputIsSentOnceAndAsContent)
+{
+    const std::string marker = "a marker that the input holds...";
+    scratch.write("in.raw", marker);
+    const auto target = write("kernel void k(global int* o) { ++o[get_global_id(0)]; }",
+                              intBuffer("o", 8) + "file = 'in.raw'\n" + stageOf("8", "'o'"));
+    Session tapped({{"sh", "-c", "tee \"$0\" | \"$1\"", scratch.path("tap"), installedPath("bin/ndtune-runner")}},
+                   transcript);
+    tapped.tune(target, normal, nullptr);
+    tapped.run(harmless, {}, nullptr);
+    tapped.run(target, {}, nullptr);
+    const std::string sent = scratch.read("tap");
+    EXPECT_NE(sent.find(marker), std::string::npos);
+    EXPECT_EQ(sent.find(marker), sent.rfind(marker));
+}
+
+TEST_F(Runners, AKilledRunnerIsReplacedAndNoCandidateIsBlamed)
+{
+    Session watched({notedRunner(scratch)}, transcript);
+    transcript.onMeasured = [&] {
+        if (transcript.made.size() <= 3)
+            ::kill(runnerPids(scratch).back(), SIGKILL);
+    };
+    const auto run = watched.tune(harmless, normal, nullptr).at(0);
+    EXPECT_EQ(run.trials().size(), 7U);
+    for (const Trial& trial : run.trials())
+        EXPECT_EQ(trial.status, Status::Ok) << trial.detail;
+    EXPECT_GT(runnerPids(scratch).size(), 1U);
+}
+
+TEST_F(Runners, TheOthersFinishTheWorkOfOneThatDies)
+{
+    // This one serves until its process is killed, and cannot be started again.
+    auto once = notedRunner(scratch);
+    once[2] = "test -e \"$0\" && exit 255; " + once[2];
+    // The other is held back until then, with a target of its own, so that both have work.
+    const std::vector<std::string> late{"sh", "-c", "until test -e \"$0\"; do sleep 0.05; done; exec \"$1\"",
+                                        scratch.path("killed"), once.back()};
+    Campaign campaign{.devices = {{once}, {late}}, .options = normal, .table = scratch.path("t.json")};
+    const auto target = write("kernel void k(global int* o) { o[get_global_id(0)] = 1; }",
+                              "[sizes]\nn = 1\n" + intBuffer("o", 64) + stageOf("'n'", "'o'"));
+    for (const char* n : {"8", "16", "32"})
+        campaign.targets.push_back({target.target, {{"n", n}}});
+    transcript.onMeasured = [&] {
+        if (transcript.made.size() == 1) {
+            ::kill(runnerPids(scratch).back(), SIGKILL);
+            scratch.write("killed", "");
+        }
+    };
+    const auto [runs, error] = runCampaign(campaign, transcript, {});
+    EXPECT_FALSE(error);
+    EXPECT_EQ(runs.size(), 3U);
+    EXPECT_EQ(readTable(campaign.table).size(), 3U);
+    EXPECT_CONTAINS(transcript.log, "The other runners take over");
+}
+
+TEST_F(Runners, TenThousandTrialsKeepMemoryAndHandlesFlat)
+{
+    const auto target = write("kernel void k(global int* o, int n) { o[0] = n > 0; }",
+                              "[parameters]\nN = [1]\n" + intBuffer("o", 1) + stageOf("1", "'o', 'N'") + "local = [1]");
+    Session watched({notedRunner(scratch)}, transcript);
+    const RunInfo info = watched.preview(target, {}, nullptr).at(0).info;
+    const std::string runner = std::to_string(runnerPids(scratch).at(0));
+    const auto tryMany = [&](std::int64_t first, std::int64_t end) {
+        std::vector<Configuration> configurations;
+        for (std::int64_t n = first; n < end; ++n)
+            configurations.push_back({.parameters = {{"N", n}}});
+        const auto measured = watched.measure(info, configurations, 1, 60);
+        EXPECT_EQ(measured.back().outcome.status, Status::Ok) << measured.back().outcome.detail;
+    };
+    tryMany(1, 1000);
+    const std::size_t memory = residentKilobytes(runner);
+    const auto handles = openFiles(runner) + openFiles("self");
+    for (std::int64_t first = 1000; first < 11'000; first += 1000)
+        tryMany(first, first + 1000);
+    EXPECT_EQ(runnerPids(scratch).size(), 1U);
+    EXPECT_EQ(openFiles(runner) + openFiles("self"), handles);
+#ifndef __SANITIZE_ADDRESS__ // It holds freed memory back.
+    EXPECT_LT(residentKilobytes(runner), memory + 4096);
+#else
+    EXPECT_GT(memory, 0U);
+#endif
+}
+
+} // namespace ndtune::test
