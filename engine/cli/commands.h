@@ -8,6 +8,8 @@ namespace ndtune {
 
 void addListCommands(Command program);
 
+void addNewCommand(Command program);
+
 void addTuneCommand(Command program);
 
 void addRunCommand(Command program);

@@ -7,6 +7,7 @@ int main(int argc, char** argv)
         program.footer("Run 'ndtune COMMAND --help' for a command's options.\n"
                        "Exit status: 0 done, 1 the work failed, 2 bad usage or unreadable input.");
         addListCommands(program);
+        addNewCommand(program);
         addTuneCommand(program);
         addRunCommand(program);
         addCandidatesCommand(program);

@@ -83,6 +83,16 @@ TEST(Commands, ATunedRowIsWhatRunLaunches)
     EXPECT_CONTAINS(runNdtune({"run", "blur", "--input", "src=" + scratch.path("out.png")}).out, "_128_32_");
 }
 
+TEST(Commands, NewWritesAProblemThatRunsAndOverwritesNothing)
+{
+    const Scratch scratch;
+    const std::string source = scratch.write("k.cl", "kernel void twice(global const float* src, global float* dst) { "
+                                                     "dst[get_global_id(0)] = 2 * src[get_global_id(0)]; }");
+    EXPECT_EQ(runNdtune({"new", source}).status, 0);
+    EXPECT_EQ(jsonOf(runNdtune({"run", scratch.path("twice.toml"), "--json"})).at("launches").size(), 1U);
+    EXPECT_CONTAINS(runNdtune({"new", source}).err, "exists already");
+}
+
 TEST(Commands, BadUsageAndBadInputExitWith2)
 {
     const std::vector<std::vector<std::string>> cases{{},
