@@ -71,6 +71,8 @@ std::string conclusion(const Comparison& comparison)
             return formatText("is {:.2f}x slower in {}", 1 / time.speedup, measure);
         return formatText("shows no measurable gain in {}", measure);
     };
+    if (comparison.device.verdict == "no_gain" && comparison.wall.verdict == "no_gain")
+        return "No measurable gain, in device time or in wall time.";
     const bool gains = comparison.device.verdict == "faster" || comparison.wall.verdict == "faster";
     return formatText("{} the table, the program {} and {}.", gains ? "With" : "No gain: with",
                       phrase(comparison.device, "device time"), phrase(comparison.wall, "wall time"));

@@ -87,22 +87,22 @@ struct View {
     std::size_t end = 0;
     LaunchCopy::Memory memory;
     std::array<std::size_t, 3> pixels{};
+    bool needsBuffer = false; ///< an image that can only be made from one
 };
 
 void describeImage(View& view, cl_mem_object_type type)
 {
-    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        throw Error("it uses a one-dimensional image of a buffer, which a problem file cannot describe");
+    view.needsBuffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
     const auto size = [&](cl_image_info name) {
         return queryValue<std::size_t>(next.clGetImageInfo, view.object, name);
     };
     const auto format = queryValue<cl_image_format>(next.clGetImageInfo, view.object, CL_IMAGE_FORMAT);
-    const bool isRow = type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    const bool isRow = view.needsBuffer || type == CL_MEM_OBJECT_IMAGE1D || type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
     const bool isArray = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
     LaunchCopy::Memory& memory = view.memory;
     memory.channels = nameOf(channelOrders, format.image_channel_order, "channel order");
     memory.channelType = nameOf(channelTypes, format.image_channel_data_type, "channel type");
-    memory.rowPitch = size(CL_IMAGE_ROW_PITCH);
+    memory.rowPitch = isRow ? 0 : size(CL_IMAGE_ROW_PITCH);
     memory.width = size(CL_IMAGE_WIDTH);
     memory.height = isRow ? 0 : size(CL_IMAGE_HEIGHT);
     memory.depth = type == CL_MEM_OBJECT_IMAGE3D ? size(CL_IMAGE_DEPTH) : 0;
@@ -115,6 +115,7 @@ void describeImage(View& view, cl_mem_object_type type)
             view.pixels.at(axis++) = static_cast<std::size_t>(extent);
     }
     memory.bytes = view.pixels[0] * view.pixels[1] * view.pixels[2] * size(CL_IMAGE_ELEMENT_SIZE);
+    view.end = view.start + static_cast<std::size_t>(std::max(memory.bytes, memory.rowPitch * memory.height));
 }
 
 View describeMemory(cl_mem object, const std::string& name)
@@ -148,7 +149,7 @@ std::vector<Region> layOut(std::vector<View> views, LaunchCopy& copy)
         auto last = first + 1;
         for (; last != views.end() && last->root == first->root && last->start < end; ++last)
             end = std::max(end, last->end);
-        if (last == first + 1) {
+        if (last == first + 1 && !first->needsBuffer) {
             regions.push_back({copy.memory.size(), first->object, 0, first->pixels});
             copy.memory.push_back(first->memory);
             first = last;

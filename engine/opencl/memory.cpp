@@ -108,15 +108,20 @@ void Memory::createImage(const Memory* parent)
     shape.image_depth = m_plan.depth;
     shape.image_array_size = m_plan.layers;
     const std::uint64_t alignment = m_context.info.imagePitchAlignment * m_plan.type.bytes();
-    if (parent != nullptr && alignment != 0 && m_plan.rowPitch % alignment == 0) {
+    const bool isRowOfBuffer = parent != nullptr && m_plan.height == 0;
+    if (isRowOfBuffer) {
+        shape.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER;
+        shape.buffer = parent->m_buffer();
+    } else if (parent != nullptr && alignment != 0 && m_plan.rowPitch % alignment == 0) {
         shape.image_row_pitch = m_plan.rowPitch;
         shape.buffer = parent->m_buffer();
     } else if (parent != nullptr) {
         m_viewed = parent->m_buffer;
     }
     cl_int status = CL_SUCCESS;
-    const cl_mem image = clCreateImage(m_context.context(), parent != nullptr ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
-                                       &format, &shape, nullptr, &status);
+    const cl_mem image =
+        clCreateImage(m_context.context(), parent != nullptr && !isRowOfBuffer ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
+                      &format, &shape, nullptr, &status);
     if (status != CL_SUCCESS)
         throw cl::Error(status, "clCreateImage");
     // The bindings' classes for each kind of image add nothing to the handle, so one serves for all.

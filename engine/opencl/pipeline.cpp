@@ -10,6 +10,13 @@ namespace ndtune {
 
 namespace {
 
+/// A guarded buffer is a sub-buffer, and PoCL makes no image of one.
+bool backsRowImage(const Problem& problem, std::size_t buffer)
+{
+    return std::ranges::any_of(
+        problem.memory, [&](const MemorySpec& view) { return view.isImage && !view.height && view.parent == buffer; });
+}
+
 cl::Sampler samplerFor(const Context& context, const SamplerSpec& spec)
 {
     static const std::map<std::string, cl_addressing_mode> modes{{"none", CL_ADDRESS_NONE},
@@ -86,7 +93,8 @@ bool Pipeline::setParameters(const Values& parameters)
         const MemorySpec& spec = problem.memory[index];
         if (!memory[index] && plans[index].present)
             memory[index] = std::make_unique<Memory>(m_workspace.context, spec, plans[index],
-                                                     spec.parent ? memory[*spec.parent].get() : nullptr, m_guarded);
+                                                     spec.parent ? memory[*spec.parent].get() : nullptr,
+                                                     m_guarded && !backsRowImage(problem, index));
     }
     m_workspace.context.queue.finish();
     m_parameters = m_own.parameters;

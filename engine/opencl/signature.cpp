@@ -108,7 +108,10 @@ void checkArgument(const Formal& formal, std::size_t position, const ArgumentSpe
     const auto fail = [&](const std::string& cause) {
         argument.place.fail(formatText("argument {}, {}, {}", position + 1, inQuotes(formal.name), cause));
     };
-    const Formal::Kind given = kindOf(argument, memory);
+    // A captured program may have passed a null handle, which cannot be told from a number.
+    const bool isNullHandle =
+        formal.kind == Formal::Kind::Buffer && argument.bytes == std::string(sizeof(cl_mem), '\0');
+    const Formal::Kind given = isNullHandle ? Formal::Kind::Buffer : kindOf(argument, memory);
     if (formal.kind != Formal::Kind::Unknown && formal.kind != given)
         fail(formatText("needs {}, but is given {}", kindNames.at(static_cast<std::size_t>(formal.kind)),
                         kindNames.at(static_cast<std::size_t>(given))));

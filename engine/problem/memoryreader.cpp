@@ -105,9 +105,8 @@ void readShape(const Node& node, const Names& names, const Problem& problem, Mem
         memory.type = node.find("channel_type") != nullptr
                           ? node.templateOf("channel_type", names, slots::configuration)
                           : TextTemplate::parse("unorm_int8", names, node.place);
-        if ((memory.depth && (!memory.height || memory.layers)) ||
-            (memory.parent && (!memory.height || memory.depth || memory.layers)))
-            node.fail("an image with 'depth' needs 'height' and has no 'layers', and one from a buffer is 2D");
+        if ((memory.depth && (!memory.height || memory.layers)) || (memory.parent && (memory.depth || memory.layers)))
+            node.fail("an image with 'depth' needs 'height' and has no 'layers', and one from a buffer is 1D or 2D");
         return;
     }
     memory.type = node.at("type").textTemplate(names, slots::configuration);

@@ -126,9 +126,9 @@ TEST_F(Capturing, KeepsEveryKindOfArgumentWithItsAliasing)
 {
     const std::string text = problemText(captureUnchanged(scene({"arguments"})).launches.at(0));
     EXPECT_CONTAINS(text, "\"arg0\",\n    \"arg0\",");
-    EXPECT_CONTAINS(text, "[buffers.around_arg2]\ntype = \"uchar\"\ncount = 768\n");
-    EXPECT_CONTAINS(text, "[buffers.arg3]\ntype = \"uchar\"\ncount = 512\nparent = \"around_arg2\"\noffset = 256\n");
-    EXPECT_CONTAINS(text, "{ null = true },\n    { bytes = \"0000000003000000\" },");
+    EXPECT_CONTAINS(text, "[buffers.around_arg2]\ntype = \"uchar\"\ncount = 1024\n");
+    EXPECT_CONTAINS(text, "[buffers.arg3]\ntype = \"uchar\"\ncount = 512\nparent = \"around_arg2\"\noffset = 512\n");
+    EXPECT_CONTAINS(text, "{ null = true },\n    { bytes = \"0000000000000000\" },");
     EXPECT_CONTAINS(text, "{ local_bytes = 8 },\n    { local_bytes = 256 },");
 }
 

@@ -32,7 +32,7 @@ void everyArgument(const Words&)
     const cl_kernel kernel = device.kernel(R"(
         typedef struct { int a; float b; char c; } Mixed;
         kernel void gather(global int* out, global int* same, global int* low, global int* high, global int* apart,
-                        global const int* hidden, global int* nothing, long wide, float2 pair, Mixed mixed,
+                        global const int* hidden, global int* nothing, global int* none, long wide, float2 pair, Mixed mixed,
                         local int* small, local int* large)
         {
             const size_t i = get_global_id(0);
@@ -40,25 +40,27 @@ void everyArgument(const Words&)
             if (get_local_id(0) == 0)
                 small[1] = 5;
             barrier(CLK_LOCAL_MEM_FENCE);
-            out[i] = small[1] + large[get_local_id(0)] + (nothing == 0) + (int)(wide >> 32);
-            low[i + 64] += (int)(pair.y * mixed.b) + mixed.c;
+            out[i] = small[1] + large[get_local_id(0)] + (nothing == none) + (int)(wide >> 32);
+            low[i + 128] += (int)(pair.y * mixed.b) + mixed.c;
             mem_fence(CLK_GLOBAL_MEM_FENCE);
             apart[i] += same[i] + high[i];
         })",
                                            "gather");
     const cl_mem out = device.buffer(1, 64);
     const cl_mem whole = device.buffer(1000, 1024);
+    // Some drivers give sub-buffers memory of their own until their parent has been used.
+    device.print(whole);
     struct {
         cl_int a = 1;
         cl_float b = 2.5F;
         cl_int c = 9;
     } mixed;
-    setArguments(kernel, out, out, part(whole, 64, 128), part(whole, 128, 128), part(whole, 512, 64),
-                 device.buffer(7, 64, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS), cl_mem{}, cl_long{3} << 32,
+    setArguments(kernel, out, out, part(whole, 128, 256), part(whole, 256, 128), part(whole, 512, 64),
+                 device.buffer(7, 64, CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS), cl_mem{}, cl_mem{}, cl_long{3} << 32,
                  cl_float2{{1, 4}}, mixed);
     check(clSetKernelArg(kernel, 6, sizeof(cl_mem), nullptr));
-    check(clSetKernelArg(kernel, 10, 8, nullptr));
-    check(clSetKernelArg(kernel, 11, 64 * sizeof(int), nullptr));
+    check(clSetKernelArg(kernel, 11, 8, nullptr));
+    check(clSetKernelArg(kernel, 12, 64 * sizeof(int), nullptr));
     device.launch(kernel, {64}, {16});
     device.print(out);
     device.print(whole);
@@ -86,6 +88,19 @@ void images(const Words&)
     const std::array<std::size_t, 3> origin{};
     const std::array<std::size_t, 3> region{16, 8, 1};
     check(clEnqueueCopyImageToBuffer(device.queue, out, pixels, origin.data(), region.data(), 0, 0, nullptr, nullptr));
+    device.print(pixels);
+
+    const cl_kernel fromRow = device.kernel(R"(
+        kernel void fromRow(read_only image1d_buffer_t row, global int* out)
+        {
+            out[get_global_id(0)] = read_imagei(row, (int)get_global_id(0)).y;
+        })",
+                                            "fromRow");
+    const cl_image_format format{CL_RGBA, CL_SIGNED_INT32};
+    cl_image_desc shape{CL_MEM_OBJECT_IMAGE1D_BUFFER, 32};
+    shape.buffer = device.buffer(9);
+    setArguments(fromRow, clCreateImage(device.context, 0, &format, &shape, nullptr, nullptr), pixels);
+    device.launch(fromRow, {32});
     device.print(pixels);
 }
 
