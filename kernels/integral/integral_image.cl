@@ -12,7 +12,7 @@
 #include "../common/vectors.clh"
 
 #define TILE_HEIGHT 16
-#define BATCH 32 // how many loads a scan keeps in flight
+#define BATCH 16 // how many loads a scan keeps in flight
 
 INLINE uint8 runningSums(uint8 v)
 {

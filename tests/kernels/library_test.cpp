@@ -112,6 +112,9 @@ TEST_P(EveryKernel, EveryLegalSizeGivesTheSameOutput)
             std::vector<Configuration> all;
             for (std::size_t point = 0; point < preview.info.space->size(); ++point)
                 all.push_back(preview.info.space->configuration(point));
+            // The space also offers groups above the kernel's reported limit, which a driver may refuse.
+            std::erase_if(all,
+                          [&](const auto& each) { return volume(each.lws) > preview.info.rules.kernelGroupLimit; });
             std::set<Configuration> checked;
             for (const Measurement& each : library.session().measure(preview.info, all, 1, 300)) {
                 EXPECT_EQ(each.outcome.status, Status::Ok)

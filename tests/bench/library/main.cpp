@@ -17,7 +17,8 @@ using namespace ndtune;
 
 namespace {
 
-const char* const usage = "bench_library [--table FILE] [--device TEXT] [--max-configs N] [--copy PROBLEM] [ID...]";
+const char* const usage =
+    "bench_library [--table FILE] [--device TEXT] [--max-configs N] [--copy PROBLEM|none] [ID...]";
 
 struct Arguments {
     std::vector<std::string> ids;
@@ -122,7 +123,10 @@ private:
                   << '\n'
                   << std::flush;
         for (const Trial& trial : run.trials()) {
-            if (trial.status != Status::Ok) {
+            // A group above the kernel's reported limit is tried, and the driver may refuse it.
+            const bool refused = trial.status == Status::LaunchError &&
+                                 volume(trial.configuration.lws) > run.info.rules.kernelGroupLimit;
+            if (trial.status != Status::Ok && !refused) {
                 std::cerr << name << ' ' << toString(trial.configuration) << ": " << trial.detail << '\n';
                 ++m_failures;
             }
@@ -134,7 +138,7 @@ private:
     /// The copy moves the same bytes, so it meets the same caches and launch cost, and it is tuned too.
     std::string shareOfCopy(const Run& run)
     {
-        if (run.info.metric.unit != "GB/s")
+        if (run.info.metric.unit != "GB/s" || m_arguments.copy == "none")
             return "";
         const std::string moved = std::to_string(std::llround(run.info.metric.work * 1e9));
         const auto copies = m_session.tune({m_arguments.copy, {{"moved", moved}}}, m_arguments.tuning, nullptr);
