@@ -33,8 +33,11 @@ std::string frame(std::string_view payload)
 {
     const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{payload.size()});
     std::string bytes(messageMark);
-    bytes.reserve(headerBytes + payload.size());
-    bytes.append(length.data(), length.size()).append(contentHash(payload), 0, hashBytes).append(payload);
+    bytes.reserve(headerBytes + payload.size() + 1);
+    bytes.append(length.data(), length.size())
+        .append(contentHash(payload), 0, hashBytes)
+        .append(payload)
+        .push_back('\n');
     return bytes;
 }
 
@@ -43,6 +46,7 @@ FaultFrame frame(const message::Fault& fault)
     FaultFrame bytes{};
     std::memcpy(bytes.data(), faultMark.data(), faultMark.size());
     std::memcpy(bytes.data() + faultMark.size(), &fault, sizeof(fault));
+    bytes.back() = '\n';
     return bytes;
 }
 
@@ -70,12 +74,12 @@ std::optional<FrameDecoder::Frame> FrameDecoder::next()
     std::memcpy(&length, &rest[mark.size()], sizeof(length));
     if (length > maxPayloadBytes)
         throw Error("a message longer than the limit of " + formatBytes(maxPayloadBytes));
-    if (rest.size() - headerBytes < length)
+    if (rest.size() - headerBytes <= length)
         return std::nullopt;
     const auto payload = rest.substr(headerBytes, length);
     if (!contentHash(payload).starts_with(rest.substr(headerBytes - hashBytes, hashBytes)))
         throw Error("a damaged message");
-    m_used += headerBytes + length;
+    m_used += headerBytes + length + 1;
     return std::string(payload);
 }
 

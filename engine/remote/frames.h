@@ -16,11 +16,11 @@ inline constexpr std::string_view greetingStart = "ndtune-runner speaks protocol
 /// With its line feed.
 std::string greeting();
 
-/// A mark, the length, a hash of the payload, and the payload.
+/// A mark, the length, a hash of the payload, the payload, and a line feed, without which srun would hold it back.
 std::string frame(std::string_view payload);
 
 /// A fault's frame is made without allocating.
-using FaultFrame = std::array<char, 4 + sizeof(message::Fault)>;
+using FaultFrame = std::array<char, 4 + sizeof(message::Fault) + 1>;
 FaultFrame frame(const message::Fault& fault);
 
 /// Cuts a stream into frames.

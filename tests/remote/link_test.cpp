@@ -57,7 +57,7 @@ RC_GTEST_PROP(Frames, SurviveAnyCutsInTheStream, (const std::vector<std::string>
 TEST(Frames, RefuseADamagedPayload)
 {
     std::string bytes = frame(serialise(Reply(message::Done())));
-    bytes.back() ^= 1;
+    bytes[bytes.size() - 2] ^= 1;
     FrameDecoder decoder;
     decoder.feed(bytes);
     EXPECT_CONTAINS(messageOf<Error>([&] { decoder.next(); }), "damaged");
@@ -79,6 +79,13 @@ TEST_F(Runners, ALoginBannerIsPassedOver)
 {
     Session chatty({{"sh", "-c", "echo Welcome; exec \"$0\"", installedPath("bin/ndtune-runner")}}, transcript);
     EXPECT_FALSE(chatty.devices().empty());
+}
+
+TEST_F(Runners, ARelayThatPassesWholeLinesOnlyIsNoObstacle)
+{
+    Session relayed({{"sh", "-c", "\"$0\" | LC_ALL=C sed -u ''", installedPath("bin/ndtune-runner")}}, transcript);
+    EXPECT_EQ(statusOf(relayed.tune({sourcePath("tests/opencl/hazards/crash.toml")}, normal, nullptr).at(0), {8, 1, 1}),
+              Status::Crashed);
 }
 
 TEST_F(Runners, EachInputIsSentOnceAndAsContent)
