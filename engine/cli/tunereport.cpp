@@ -50,6 +50,8 @@ void printRun(const Run& run)
 {
     const Result& result = *run.result;
     const Metric& metric = run.info.metric;
+    const Overheads& spent = run.overheads();
+    const bool live = spent.checkMs > 0; // A replay has no output, and builds nothing.
     const std::string best = nameOf(result.best, result);
     if (result.verdict == Verdict::Failed)
         return printLine(run.info.key + ": failed");
@@ -57,8 +59,9 @@ void printRun(const Run& run)
         return printLine(formatText("{}: {}, from the table; --retune searches again", run.info.key, best));
 
     if (result.verdict == Verdict::Faster) {
-        printLine(formatText("{}: {} is {:.2f}x faster (95% interval {:.2f} to {:.2f}), output verified", run.info.key,
-                             best, result.speedup, result.speedupInterval[0], result.speedupInterval[1]));
+        printLine(formatText("{}: {} is {:.2f}x faster (95% interval {:.2f} to {:.2f}){}", run.info.key, best,
+                             result.speedup, result.speedupInterval[0], result.speedupInterval[1],
+                             live ? ", output verified" : ""));
         printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
                              timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
     } else {
@@ -81,11 +84,12 @@ void printRun(const Run& run)
         printLine(
             formatText("  it launches, but is above the kernel's reported limit of {}, so ACL would drop it", limit));
     printFailures(run);
-    const Overheads& spent = run.overheads();
-    printLine(formatText("  {} configurations, {} launches, {} (builds {}, first launches {}, transfers {}, checks {})",
-                         run.trials().size(), run.launches(), formatMilliseconds(result.seconds * 1000),
-                         formatMilliseconds(spent.buildMs), formatMilliseconds(spent.firstLaunchMs),
-                         formatMilliseconds(spent.transferMs), formatMilliseconds(spent.checkMs)));
+    printLine(formatText("  {} configurations and {} launches in {}", run.trials().size(), run.launches(),
+                         formatMilliseconds(result.seconds * 1000)));
+    if (live)
+        printLine(formatText("  not timed: builds {}, first launches {}, transfers {}, checks {}",
+                             formatMilliseconds(spent.buildMs), formatMilliseconds(spent.firstLaunchMs),
+                             formatMilliseconds(spent.transferMs), formatMilliseconds(spent.checkMs)));
 }
 
 void printPipelines(const std::vector<Run>& runs)

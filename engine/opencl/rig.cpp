@@ -12,6 +12,9 @@ namespace ndtune {
 
 namespace {
 
+/// A configuration that was forgotten only has a launch's usual overhead counted as a first launch's.
+constexpr std::size_t maxRemembered = 1000;
+
 /// Turns the bindings' exceptions into ours.
 template <typename Work>
 auto translating(Work work)
@@ -267,6 +270,8 @@ private:
             if (m_scope.end - m_scope.first > 1)
                 outcome.stageMs.push_back(timing.firstMs);
         }
+        if (m_launched.size() > maxRemembered)
+            m_launched.clear();
         if (m_launched.insert(configuration).second)
             outcome.firstLaunchMs = std::max(0.0, launching.milliseconds() - busyMs);
         if (!check)

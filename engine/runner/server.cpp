@@ -9,6 +9,8 @@ namespace ndtune {
 
 namespace {
 
+constexpr std::size_t maxRemembered = 1000;
+
 /// Those that this process may use, which under a scheduler are not all of the machine's.
 unsigned usableCores()
 {
@@ -87,6 +89,9 @@ std::optional<Reply> Server::handle(message::Describe& request)
 std::optional<Reply> Server::handle(message::LaunchBatch& request)
 {
     select(request.selection);
+    // Forgetting costs only a flush for each configuration that comes again.
+    if (m_survived.size() > maxRemembered)
+        m_survived.clear();
     std::set<Values> parameters;
     for (const Launch& launch : request.launches) {
         if (!m_survived.contains(launch.configuration))
