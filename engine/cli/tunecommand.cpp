@@ -1,5 +1,6 @@
 #include "engine/base/error.h"
 #include "engine/cli/commands.h"
+#include "engine/cli/commonreport.h"
 #include "engine/cli/console.h"
 #include "engine/cli/interruption.h"
 #include "engine/cli/targetoptions.h"
@@ -28,6 +29,7 @@ struct TuneArguments {
     std::string table;
     std::string setList;
     std::optional<std::uint64_t> seed;
+    bool common = false;
 
     Campaign campaign() const
     {
@@ -50,17 +52,46 @@ struct TuneArguments {
     }
 };
 
+/// Nothing after a stop request.
+std::vector<CommonSize> commonSizes(const Campaign& campaign, const std::vector<Run>& runs, const std::stop_token& stop)
+{
+    RunObserver nobody;
+    Session session(campaign.devices.front(), nobody);
+    try {
+        return chooseCommonSizes(runs, [&](const RunInfo& info, const auto& configurations, unsigned samples) {
+            auto measured = session.measure(info, configurations, samples, campaign.options.timeoutSeconds, stop);
+            if (stop.stop_requested())
+                throw Stopped();
+            return measured;
+        });
+    } catch (const Stopped&) {
+        return {};
+    }
+}
+
 int tune(const TuneArguments& arguments)
 {
     const Campaign campaign = arguments.campaign();
     const Interruption interruption;
     TerminalObserver observer(!arguments.shared.json);
-    const auto [runs, error] = runCampaign(campaign, observer, interruption.token());
+    auto [runs, error] = runCampaign(campaign, observer, interruption.token());
+    std::vector<CommonSize> common;
+    try {
+        if (arguments.common && !error)
+            common = commonSizes(campaign, runs, interruption.token());
+    } catch (const Error&) {
+        error = std::current_exception();
+    }
 
-    if (!arguments.shared.json)
+    if (!arguments.shared.json) {
         printPipelines(runs);
-    else if (!runs.empty() || !error)
-        printJson(tuneJson(runs));
+        printCommonSizes(common);
+    } else if (!runs.empty() || !error) {
+        Json json = tuneJson(runs);
+        if (arguments.common)
+            json["common"] = commonSizesJson(common);
+        printJson(json);
+    }
     if (error)
         std::rethrow_exception(error);
     if (interruption.exitStatus() != 0) {
@@ -92,6 +123,8 @@ void addTuneCommand(Command program)
     command.count("--max-configs", options.budget.maxConfigs, 1, "The budget in distinct configurations");
     command.seconds("--max-seconds", options.budget.maxSeconds, 0.01, "The budget in wall time");
     command.count("--seed", arguments->seed, 0, "Seeds the search (default: 1)");
+    command.flag("--common", arguments->common,
+                 "Also find the one size that does best over all targets, and what it costs each");
     command.flag("--cold", options.coldCaches, "Empty the device's caches before each launch");
     command.choice("--pipeline", arguments->pipeline, {"joint", "stages"},
                    "Tune a pipeline as a whole, or stage by stage");
