@@ -118,12 +118,12 @@ Drift::Drift(std::span<const Series> series, double end) : m_end(end)
             degrees += each.values.size() - 1;
         }
     }
-    if (degrees < 4)
+    if (degrees < 3)
         return;
     const auto ranks = ranked(repeated);
     double bestChance = falseAlarmChance;
-    for (const std::size_t knots : {std::size_t{2}, std::clamp<std::size_t>(degrees / 3, 3, maxKnots)}) {
-        if (fitLevels(ranks, end, knots, static_cast<double>(degrees)).chance >= falseAlarmChance)
+    for (const std::size_t knots : {std::size_t{2}, std::clamp<std::size_t>(degrees / 3, 2, maxKnots)}) {
+        if (fitLevels(ranks, end, knots, static_cast<double>(degrees)).chance >= 20 * falseAlarmChance)
             continue;
         Fit fit = fitLevels(repeated, end, knots, static_cast<double>(degrees));
         if (fit.chance < bestChance) {

@@ -16,7 +16,8 @@ struct Series {
 class Drift {
 public:
     Drift() = default;
-    /// Finds none unless the evidence is strong. Moments run from 0 to `end`.
+    /// Finds none unless the evidence is strong. Moments run from 0 to `end`. A configuration is usually repeated
+    /// because its first sample was lucky, and its return to normal would pass for drift: leave such samples out.
     Drift(std::span<const Series> series, double end);
 
     explicit operator bool() const { return !m_levels.empty(); }

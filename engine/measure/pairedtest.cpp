@@ -10,12 +10,13 @@ namespace ndtune {
 namespace {
 
 constexpr std::size_t pairsForRanks = 12;
+constexpr std::size_t plentyOfPairs = 20;
 constexpr std::size_t firstLook = 4;
 constexpr double finestNoise = 1e-4;
 
 // The 5% are spent as a little at each early look and the rest at the last. Where pairs are plentiful the last look
 // is stricter than it need be, so that the interval of a gain leaves out 1.
-constexpr double earlyChance = 0.002;
+constexpr double earlyChance = 0.0015;
 constexpr double lastChanceOfFew = 0.045;
 constexpr double lastChanceOfMany = 0.025;
 
@@ -43,7 +44,8 @@ Gain gainFromMean(std::vector<double> differences, const Noise& noise)
     const auto count = static_cast<double>(differences.size());
     const double squares = squaresAboutMean(differences);
     // Noise from elsewhere says nothing about pairs that plainly scatter more.
-    const bool pools = squares <= 9 * known * (count - 1);
+    const bool pools = count < 2 || (noise.degrees >= 1 && known > 0 &&
+                                     fisherTail(squares / (count - 1) / known, count - 1, noise.degrees) > 0.01);
     const double borrowed = pools ? std::min(noise.degrees, 20.0) : 0;
     const double degrees = count - 1 + borrowed;
     const double value = mean(differences);
@@ -98,14 +100,14 @@ PairedTest::Decision PairedTest::decide(bool last) const
         return Decision::Open;
     const Gain found = gain();
     if (last) {
-        const double allowed = pairs() < pairsForRanks ? lastChanceOfFew : lastChanceOfMany;
+        const double allowed = pairs() < plentyOfPairs ? lastChanceOfFew : lastChanceOfMany;
         return found.chance <= allowed && found.value >= leastGain ? Decision::Faster : Decision::NoGain;
     }
     const double reach = (found.high - found.low) / 2;
     // A certain gain is still measured until its size is known.
     if (found.chance <= earlyChance && found.value >= leastGain && reach <= std::max(0.03, found.value / 5))
         return Decision::Faster;
-    return found.value + reach / 2 < leastGain ? Decision::NoGain : Decision::Open;
+    return found.value + reach * (pairs() < pairsForRanks ? 1 : 0.6) < leastGain ? Decision::NoGain : Decision::Open;
 }
 
 } // namespace ndtune

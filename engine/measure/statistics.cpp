@@ -77,13 +77,21 @@ double typicalValue(std::vector<double> values, double deviation)
     return mean(std::span(values).subspan(cut, values.size() - 2 * cut));
 }
 
+double normalDensity(double value)
+{
+    return std::exp(-value * value / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+}
+
+double normalShare(double value)
+{
+    return std::erfc(-value / std::numbers::sqrt2) / 2;
+}
+
 double expectedExcess(double mean, double deviation)
 {
     if (deviation <= 0)
         return std::max(mean, 0.0);
-    const double z = mean / deviation;
-    const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-    return std::max(0.0, mean * std::erfc(-z / std::numbers::sqrt2) / 2 + deviation * density);
+    return std::max(0.0, mean * normalShare(mean / deviation) + deviation * normalDensity(mean / deviation));
 }
 
 } // namespace ndtune

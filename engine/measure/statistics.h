@@ -25,6 +25,10 @@ Noise pooledNoise(std::span<const std::vector<double>> groups);
 /// believes the faster, since disturbances only ever add time.
 double typicalValue(std::vector<double> values, double deviation);
 
+/// The standard normal distribution's density at the value, and its share below the value.
+double normalDensity(double value);
+double normalShare(double value);
+
 /// The mean of max(0, X) for a normal X.
 double expectedExcess(double mean, double deviation);
 

@@ -17,15 +17,6 @@ std::string failureOf(const Trial& trial)
                       trial.detail.empty() ? "" : ": " + trial.detail);
 }
 
-/// The first trial that gave a sound launch, which made the reference output.
-const Trial* referenceTrial(const Ledger& ledger)
-{
-    const auto& trials = ledger.run().trials();
-    const auto found = std::ranges::find_if(
-        trials, [](const Trial& trial) { return trial.status == Status::Ok || trial.samples.size() > 1; });
-    return found == trials.end() ? nullptr : &*found;
-}
-
 /// Where the first parameter values fail, others may still work.
 void findWorkingConfiguration(Ledger& ledger)
 {
@@ -33,7 +24,7 @@ void findWorkingConfiguration(Ledger& ledger)
     const Space& space = *info.space;
     Random random(info.seed);
     for (std::size_t attempt = 0; attempt < 8 * maxOpeningFailures; ++attempt) {
-        if (referenceTrial(ledger) != nullptr || ledger.run().trials().size() >= maxOpeningFailures)
+        if (ledger.reference() != nullptr || ledger.run().trials().size() >= maxOpeningFailures)
             return;
         // The next few in order are the closest to what the user asked for.
         const bool inOrder = attempt < 4 || space.size() <= maxOpeningFailures;
@@ -50,19 +41,23 @@ std::optional<std::string> establishBaseline(Contest& contest)
     Ledger& ledger = contest.ledger;
     const RunInfo& info = ledger.info();
     const bool exact = ledger.traits().exact;
-    if (ledger.find(info.origin) == nullptr && !ledger.launch({info.origin}, exact ? Phase::Explore : Phase::WarmUp))
-        return std::nullopt;
-    if (referenceTrial(ledger) == nullptr && hasParameters(*info.space))
+    if (ledger.find(info.origin) == nullptr) {
+        // The second launch normally waits for the first, lest a kernel that hangs do so twice.
+        ledger.launch(std::vector(ledger.isRemote() && !exact ? 2 : 1, info.origin), Phase::Explore, 2);
+        if (ledger.find(info.origin) == nullptr)
+            return std::nullopt;
+    }
+    if (ledger.reference() == nullptr && hasParameters(*info.space))
         findWorkingConfiguration(ledger);
-    if (referenceTrial(ledger) == nullptr) {
+    if (ledger.reference() == nullptr) {
         const std::size_t others = ledger.run().trials().size() - 1;
         return "the baseline " + failureOf(*ledger.find(info.origin)) +
                (others > 0 ? formatText("\nThe {} other configurations that were tried failed too.", others) : "");
     }
 
-    const Configuration origin = referenceTrial(ledger)->configuration;
+    const Configuration origin = ledger.reference()->configuration;
     if (!exact && ledger.find(origin)->status == Status::Ok && ledger.find(origin)->samples.size() < 2)
-        ledger.launch({origin}, Phase::Explore, true);
+        ledger.launch({origin}, Phase::Explore, 1);
     if (const Trial& trial = *ledger.find(origin); trial.status == Status::Wrong) {
         return formatText("the baseline {} disagrees with itself: two launches on the same input gave different output "
                           "({}). If that is expected, as with floating-point atomics, give the buffer a tolerance, or "

@@ -99,7 +99,7 @@ std::optional<Result> duel(Contest& contest, const Configuration& challenger, Ra
 
         const auto left = static_cast<std::size_t>(most) - test.pairs();
         const std::size_t count =
-            std::min(left, std::max(test.pairsToNextLook(), ledger.batchSize(ledger.repeatMs(), 1, 2 * left) / 4 * 2));
+            std::min(left, std::max(test.pairsToNextLook(), ledger.batchSize(ledger.repeatMs(), 1, 4 * left) / 8 * 2));
         ledger.expect({0, static_cast<double>(count + left)});
         // Each goes first once in every two pairs, which cancels a steady drift and any effect of the order.
         std::vector<Configuration> batch;
@@ -108,7 +108,8 @@ std::optional<Result> duel(Contest& contest, const Configuration& challenger, Ra
             batch.push_back(baselineFirst ? contest.baseline : challenger);
             batch.push_back(baselineFirst ? challenger : contest.baseline);
         }
-        last = !ledger.launch(batch, Phase::Confirm);
+        // The first pair is checked, since a race need not show every time.
+        last = !ledger.launch(batch, Phase::Confirm, test.pairs() == 0 ? 2 : 0);
         if (ledger.find(challenger)->status != Status::Ok || ledger.find(contest.baseline)->status != Status::Ok)
             return std::nullopt;
     }
@@ -148,12 +149,13 @@ Result confirm(Contest& contest)
         const Belief& leader = standing.challengers.front();
         const auto begun = challengerUnderTest(contest);
         const Configuration challenger = ledger.trial(begun.value_or(leader.trial)).configuration;
-        const double gain = standing.gain();
+        const auto [gain, variance] = standing.gain();
         if (ledger.traits().exact)
             return gain > 0 && !result.stopped ? faster(contest, challenger, result.baselineMs, {gain, gain, gain, 0})
                                                : result;
         // A clear loser gets no more launches.
-        if (!begun && gain < -0.05 - 4 * std::sqrt(leader.variance + standing.baseline->variance))
+        const double margin = ledger.estimates().noise.degrees >= 3 ? 0.05 : 0.7;
+        if (!begun && gain < -margin - 4 * std::sqrt(variance))
             return result;
         if (const auto decided = duel(contest, challenger, random))
             return *decided;

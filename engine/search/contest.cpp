@@ -15,9 +15,11 @@ void Contest::warn(const std::string& text)
     m_observer.noted(Severity::Warning, text);
 }
 
-double Contest::Standing::gain() const
+Prospect Contest::Standing::gain() const
 {
-    return baseline && !challengers.empty() ? baseline->value - challengers.front().value : 0;
+    if (!baseline || challengers.empty())
+        return {};
+    return {baseline->value - challengers.front().value, baseline->variance + challengers.front().variance};
 }
 
 Contest::Standing Contest::standing()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/measure/pairedtest.h"
+#include "engine/search/effort.h"
 #include "engine/search/guide.h"
 #include "engine/search/ledger.h"
 
@@ -25,7 +26,7 @@ public:
         std::optional<Belief> baseline;
 
         /// What the first challenger seems to gain over the baseline.
-        double gain() const;
+        Prospect gain() const;
     };
     Standing standing();
 

@@ -1,5 +1,7 @@
 #include "engine/search/effort.h"
 
+#include "engine/search/groupphysics.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,9 +12,14 @@ namespace {
 /// The launches that the budget holds in all, as far as can be told.
 double budgetedLaunches(const Ledger& ledger)
 {
-    const Budget& budget = ledger.info().budget;
-    return std::min(budget.maxLaunches ? static_cast<double>(*budget.maxLaunches) : HUGE_VAL,
-                    budget.maxSeconds.value_or(HUGE_VAL) * 1000 / ledger.repeatMs());
+    return std::min(ledger.launchBudget(),
+                    ledger.info().budget.maxSeconds.value_or(HUGE_VAL) * 1000 / ledger.repeatMs());
+}
+
+/// How hard it is to tell two times apart.
+double unrest(Ledger& ledger)
+{
+    return ledger.estimates().deviation + ledger.estimates().outlierRate / 2;
 }
 
 } // namespace
@@ -38,6 +45,24 @@ double usualConfigurations(const RunInfo& info, double freshMs)
     return freshMs < 5 ? std::max(usual, bySize) : std::max(16.0, bySize);
 }
 
+double allowedLaunches(Ledger& ledger, const std::vector<Configuration>& aclSizes)
+{
+    constexpr double fewest = 24;
+    constexpr double unnoticedMs = 60;
+    if (ledger.info().device.type != "GPU" || ledger.estimates().working.empty() || unrest(ledger) > 0.025)
+        return HUGE_VAL;
+    const double fastestMs = std::exp(ledger.estimates().working.front().value);
+    GroupPhysics physics(ledger.info());
+    physics.notice(driverChoice, fastestMs);
+    double aclMs = fastestMs;
+    for (const Configuration& size : aclSizes)
+        aclMs += fastestMs * physics.worstSlowdown(size.lws);
+    const double allowedMs = 0.7 * aclMs + (fastestMs < 0.8 ? unnoticedMs : 0);
+    const double eachMs = (2 * ledger.freshMs() + ledger.repeatMs()) / 3;
+    // What is left must always hold a confirmation.
+    return std::floor(std::max({fewest, allowedMs / eachMs, static_cast<double>(ledger.run().launches()) + 6}));
+}
+
 double worthwhileGain(double launchMs)
 {
     return 2e-5 * std::sqrt(std::clamp(launchMs / 0.1, 1.0, 2500.0));
@@ -47,37 +72,56 @@ double maxRefinements(Ledger& ledger)
 {
     if (ledger.traits().exact)
         return 0;
-    const Estimates& estimates = ledger.estimates();
-    const double unrest = estimates.deviation + estimates.noise.outlierRate / 2;
-    const double byNoise = std::clamp(1800.0 * unrest, 40.0, 300.0);
-    const double byCost = std::max(6.0, std::max(600.0, 0.25 * ledger.freshMs() * 24) / ledger.repeatMs());
-    return std::floor(std::min(byNoise, byCost));
+    const double byNoise = std::clamp(1800.0 * unrest(ledger), 40.0, 400.0);
+    const double byCost = std::max(6.0, std::max(1000.0, 6 * ledger.freshMs()) / ledger.repeatMs());
+    return std::floor(std::min(byNoise, byCost * (ledger.repeatMs() > 20 ? 0.3 : 1)));
 }
 
-double maxPairs(const Ledger& ledger)
-{
-    return ledger.traits().exact ? 0 : 2 * std::round(std::clamp(150 / ledger.repeatMs(), 4.0, 20.0));
-}
-
-double confirmationReserve(Ledger& ledger, double gain)
+double maxPairs(Ledger& ledger)
 {
     if (ledger.traits().exact)
         return 0;
-    const double budget = budgetedLaunches(ledger);
-    if (budget < 7)
-        return 0;
-    // The pairs that give the test a good chance of seeing the gain.
-    const double ratio = 3.3 * ledger.estimates().deviation / std::max(gain, 0.01);
-    const double most = std::min(maxPairs(ledger), std::max(2.0, budget * 0.18));
-    const double least = std::min(most, std::max(2.0, budget * 0.06));
-    return 2 * std::round(std::clamp(2 * ratio * ratio, least, most));
+    const double byNoise =
+        std::clamp(450.0 * (ledger.estimates().deviation + ledger.estimates().outlierRate), 24.0, 120.0);
+    const double byCost = std::max(8.0, 500 / ledger.repeatMs());
+    return 2 * std::round(std::min(byNoise, byCost) / 2);
 }
 
-double finishingReserve(Ledger& ledger, double gain)
+double confirmationReserve(Ledger& ledger, const Prospect& gain)
+{
+    const double budget = budgetedLaunches(ledger);
+    if (ledger.traits().exact || budget < 7)
+        return 0;
+    const double most = std::min(maxPairs(ledger), std::max(2.0, budget * 0.36));
+    if (budget > 10 * most)
+        return 2 * most;
+    // Each pair makes it likelier that the gain is kept, and takes two launches from the search for a larger one.
+    const double launchWorth = 0.0006 * std::pow(40 / budget, 1.5);
+    const Estimates& estimates = ledger.estimates();
+    const double gainVariance = gain.variance + 1e-6;
+    double bestPairs = 2;
+    double bestWorth = -HUGE_VAL;
+    for (double pairs = std::clamp(std::round(budget * 0.11), 2.0, std::floor(most)); pairs <= most; ++pairs) {
+        const double error = 1.1 * estimates.deviation * std::sqrt(2 / pairs);
+        const double mark = error * (1.7 + 2 / (pairs + estimates.noise.degrees));
+        const double spread = std::sqrt(gainVariance + error * error);
+        const double margin = (gain.value - mark) / spread;
+        const double kept = gain.value * normalShare(margin) + gainVariance / spread * normalDensity(margin);
+        if (const double worth = kept - 2 * pairs * launchWorth; worth > bestWorth) {
+            bestWorth = worth;
+            bestPairs = pairs;
+        }
+    }
+    return 2 * bestPairs;
+}
+
+double finishingReserve(Ledger& ledger, const Prospect& gain)
 {
     const double budget = budgetedLaunches(ledger);
     const double share = std::min(0.08 * std::sqrt(budget / 40), 0.3);
-    return confirmationReserve(ledger, gain) + std::floor(std::min(maxRefinements(ledger), budget * share));
+    const double wanted = confirmationReserve(ledger, gain) + std::min(maxRefinements(ledger), budget * share);
+    // However noisy the device, there must be something worth confirming.
+    return std::floor(std::min(wanted, std::max(4.0, budget * 0.6)));
 }
 
 } // namespace ndtune

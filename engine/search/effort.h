@@ -14,6 +14,10 @@ bool exploresToBudget(const RunInfo& info);
 /// The most configurations that `auto` tries without a budget, where a new one takes that long.
 double usualConfigurations(const RunInfo& info, double freshMs);
 
+/// The launches that keep a search of a GPU's local sizes about as quick as ACL's, which takes one unchecked sample of
+/// each size in `aclSizes`. Infinite on other devices, and where noise makes haste unsafe.
+double allowedLaunches(Ledger& ledger, const std::vector<Configuration>& aclSizes);
+
 /// The expected gain below which a launch that takes that long is not worth making.
 double worthwhileGain(double launchMs);
 
@@ -21,12 +25,18 @@ double worthwhileGain(double launchMs);
 double maxRefinements(Ledger& ledger);
 
 /// The most pairs that a confirmation takes.
-double maxPairs(const Ledger& ledger);
+double maxPairs(Ledger& ledger);
+
+/// What a challenger seems to gain over the baseline.
+struct Prospect {
+    double value = 0.05;
+    double variance = 0.0025;
+};
 
 /// The launches to keep for confirming a challenger that seems to gain this much over the baseline.
-double confirmationReserve(Ledger& ledger, double gain);
+double confirmationReserve(Ledger& ledger, const Prospect& gain);
 
 /// The launches to keep from exploring: the above, and some for telling the leaders apart.
-double finishingReserve(Ledger& ledger, double gain);
+double finishingReserve(Ledger& ledger, const Prospect& gain);
 
 } // namespace ndtune

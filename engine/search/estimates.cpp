@@ -1,5 +1,7 @@
 #include "engine/search/estimates.h"
 
+#include "engine/search/groupphysics.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -7,12 +9,15 @@ namespace ndtune {
 
 namespace {
 
-constexpr double usualDeviation = 0.03;
 /// Slower trials have less relative noise than the ones that compete.
 constexpr double competingSpan = 0.7;
 
-/// A confirmation's samples are left out, so that the test and what chose the challenger stay independent.
-Series seriesOf(const Trial& trial)
+bool counts(const Sample& sample, bool withConfirmation)
+{
+    return sample.phase != Phase::WarmUp && (withConfirmation || sample.phase != Phase::Confirm);
+}
+
+Series seriesOf(const Trial& trial, bool withConfirmation)
 {
     Series series;
     const auto add = [&series](const Sample& sample) {
@@ -20,7 +25,7 @@ Series seriesOf(const Trial& trial)
         series.moments.push_back(sample.launch);
     };
     for (const Sample& sample : trial.samples) {
-        if (sample.phase != Phase::WarmUp && sample.phase != Phase::Confirm)
+        if (counts(sample, withConfirmation))
             add(sample);
     }
     if (series.values.empty())
@@ -28,11 +33,18 @@ Series seriesOf(const Trial& trial)
     return series;
 }
 
-Noise noiseAmongFastest(const std::vector<Series>& series)
+/// What to plan with until the noise is known. A GPU's launches jitter by some fraction of a microsecond whatever their
+/// length, and a CPU is shared with everything else that runs.
+Noise usualNoise(const DeviceInfo& device, double ms)
 {
-    double fastest = HUGE_VAL;
-    for (const Series& each : series)
-        fastest = std::min(fastest, std::ranges::min(each.values));
+    constexpr double jitterMs = 0.0005;
+    return {.deviation = (isCpu(device) ? 0.05 : 0.01) + std::min(jitterMs / ms, 0.1),
+            .degrees = 2.0,
+            .outlierRate = isCpu(device) ? 0.15 : 0};
+}
+
+Noise noiseAmongFastest(const std::vector<Series>& series, double fastest)
+{
     Noise noise;
     for (const double span : {competingSpan, HUGE_VAL}) {
         std::vector<std::vector<double>> groups;
@@ -47,6 +59,24 @@ Noise noiseAmongFastest(const std::vector<Series>& series)
     return noise;
 }
 
+Drift driftOf(const Run& run, bool withConfirmation)
+{
+    std::vector<Series> series;
+    for (const Trial& trial : run.trials()) {
+        if (trial.samples.size() < 3)
+            continue;
+        Series& each = series.emplace_back();
+        // The first is a warm-up, or the reason why there are others.
+        for (const Sample& sample : std::span(trial.samples).subspan(1)) {
+            if (counts(sample, withConfirmation)) {
+                each.values.push_back(std::log(sample.ms));
+                each.moments.push_back(sample.launch);
+            }
+        }
+    }
+    return {series, static_cast<double>(run.launches())};
+}
+
 } // namespace
 
 const Belief* Estimates::of(std::size_t trial) const
@@ -55,29 +85,33 @@ const Belief* Estimates::of(std::size_t trial) const
     return found == working.end() ? nullptr : &*found;
 }
 
-Estimates estimate(const Run& run, bool exact)
+Estimates estimate(const Run& run, bool exact, bool withConfirmation)
 {
     Estimates estimates;
     std::vector<Series> series;
     for (std::size_t index = 0; index < run.trials().size(); ++index) {
         if (run.trials()[index].status == Status::Ok) {
             estimates.working.push_back({.trial = index});
-            series.push_back(seriesOf(run.trials()[index]));
+            series.push_back(seriesOf(run.trials()[index], withConfirmation));
         }
     }
     if (series.empty())
         return estimates;
 
-    Noise& noise = estimates.noise;
     if (!exact) {
-        estimates.drift = Drift(series, static_cast<double>(run.launches()));
+        estimates.drift = driftOf(run, withConfirmation);
         for (auto& [values, moments] : series) {
             for (std::size_t sample = 0; sample < values.size(); ++sample)
                 values[sample] -= estimates.drift.at(moments[sample]);
         }
-        noise = noiseAmongFastest(series);
-        const double squares = noise.degrees * noise.deviation * noise.deviation + usualDeviation * usualDeviation;
-        estimates.deviation = std::sqrt(squares / (noise.degrees + 1));
+        double fastest = HUGE_VAL;
+        for (const Series& each : series)
+            fastest = std::min(fastest, std::ranges::min(each.values));
+        const Noise seen = estimates.noise = noiseAmongFastest(series, fastest);
+        const Noise usual = usualNoise(run.info.device, std::exp(fastest));
+        estimates.deviation = std::sqrt(std::lerp(usual.deviation * usual.deviation, seen.deviation * seen.deviation,
+                                                  seen.degrees / (seen.degrees + usual.degrees)));
+        estimates.outlierRate = std::lerp(usual.outlierRate, seen.outlierRate, seen.degrees / (seen.degrees + 10));
     }
     for (std::size_t index = 0; index < series.size(); ++index)
         estimates.working[index].value = typicalValue(series[index].values, estimates.deviation);
@@ -88,8 +122,9 @@ Estimates estimate(const Run& run, bool exact)
         Belief& belief = estimates.working[index];
         const auto count = static_cast<double>(series[index].values.size());
         const double gap = belief.value - best;
-        const double heldUp = gap < 1.2 ? std::pow(noise.outlierRate, (count + 1) / 2) * gap * gap : 0;
-        belief.variance = estimates.deviation * estimates.deviation * (1 + 4 * noise.outlierRate) / count + heldUp;
+        const double heldUp = gap < 1.2 ? std::pow(estimates.outlierRate, (count + 1) / 2) * gap * gap : 0;
+        belief.variance =
+            estimates.deviation * estimates.deviation * (1 + 4.0 * estimates.outlierRate) / count + heldUp;
     }
     std::ranges::stable_sort(estimates.working, {}, &Belief::value);
     return estimates;

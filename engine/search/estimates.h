@@ -19,13 +19,16 @@ struct Belief {
 struct Estimates {
     std::vector<Belief> working; ///< the trials that have not failed, fastest first
     Noise noise;                 ///< as measured among the faster trials
-    double deviation = 0;        ///< of one launch, for planning: a usual figure until the noise is known
+    // For planning: what is usual on such a device, giving way to what was measured.
+    double deviation = 0;
+    double outlierRate = 0;
     Drift drift;
 
     /// Null for a trial that failed.
     const Belief* of(std::size_t trial) const;
 };
 
-Estimates estimate(const Run& run, bool exact);
+/// Whatever chooses a challenger or helps to test it must leave the confirmation's samples out, to stay independent.
+Estimates estimate(const Run& run, bool exact, bool withConfirmation = false);
 
 } // namespace ndtune

@@ -1,6 +1,7 @@
 #include "engine/base/format.h"
 #include "engine/search/contest.h"
 #include "engine/search/effort.h"
+#include "engine/space/localsizes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -34,12 +35,49 @@ Work outlook(Ledger& ledger, double fresh, double reserve, double moreRepeats = 
             std::min(moreRepeats + maxRefinements(ledger) / 2 + maxPairs(ledger), ledger.launchesLeft() - fresh)};
 }
 
-/// A leader to launch again among new configurations. That shows the noise and any drift as the search goes.
-std::optional<Configuration> anchor(Contest& contest, const Contest::Standing& standing)
+/// Launches the baseline and the leader again among new configurations, which shows the noise and any drift.
+class Anchors {
+public:
+    void addTo(std::vector<Configuration>& batch, Contest& contest, const Contest::Standing& standing, double reserve)
+    {
+        const Ledger& ledger = contest.ledger;
+        const std::size_t period = ledger.isRemote() ? 8 : ledger.launchBudget() < 60 ? 6 : 5;
+        for (std::size_t place = 0; place < batch.size() && !ledger.traits().exact; ++place) {
+            if (++m_since < period || !ledger.affords({0, real(batch.size()) + reserve + 1}))
+                continue;
+            const bool baselinesTurn = ++m_count % 2 == 1 || standing.challengers.empty();
+            if (baselinesTurn && !standing.baseline)
+                continue;
+            const Belief& anchor = baselinesTurn ? *standing.baseline : standing.challengers.front();
+            batch.insert(batch.begin() + static_cast<std::ptrdiff_t>(++place),
+                         ledger.trial(anchor.trial).configuration);
+            m_since = 0;
+        }
+    }
+
+private:
+    std::size_t m_since = 0;
+    std::size_t m_count = 0;
+};
+
+/// Larger batches hide a round trip and fill the build slots, but the model learns less from each launch.
+std::size_t explorationBatch(const Ledger& ledger, double planned)
 {
-    if (contest.ledger.traits().exact || standing.challengers.empty())
-        return std::nullopt;
-    return contest.ledger.trial(standing.challengers.front().trial).configuration;
+    const auto largest = static_cast<std::size_t>(planned / (ledger.isRemote() ? 4 : 16));
+    const bool builds = ledger.run().overheads().buildMs > 0 && hasParameters(*ledger.info().space);
+    const std::size_t slots = builds ? std::min<std::size_t>(ledger.traits().buildSlots, 2 + 2 * largest) : 1;
+    // Deep into a long search one more result hardly changes the model.
+    const std::size_t least = std::max(slots, std::min(ledger.run().trials().size() / 128, walkBatch));
+    return ledger.batchSize(ledger.freshMs(), least, std::min(largest, walkBatch));
+}
+
+bool isDull(const Guide::Proposal& proposal, const Prospect& prospect, double freshMs, bool remote)
+{
+    // With no gain in sight, sizes that look as good as any are still worth a try: one of them may be an exception.
+    const bool hunting =
+        proposal.speed > 0.9 && prospect.value < 0.02 + 2 * std::sqrt(prospect.variance) && freshMs < 20;
+    // A remote device takes a whole batch or nothing.
+    return proposal.gain < worthwhileGain(freshMs) * (remote ? 8 : 1) && !hunting;
 }
 
 void tryHints(Contest& contest, const std::vector<Configuration>& hints)
@@ -50,7 +88,7 @@ void tryHints(Contest& contest, const std::vector<Configuration>& hints)
         if (ledger.info().space->find(hint) && ledger.find(hint) == nullptr && std::ranges::count(batch, hint) == 0)
             batch.push_back(hint);
     }
-    batch.resize(affordable(ledger, std::min(batch.size(), maxHints), finishingReserve(ledger, 0)));
+    batch.resize(affordable(ledger, std::min(batch.size(), maxHints), finishingReserve(ledger, {})));
     ledger.launch(batch, Phase::Explore);
 }
 
@@ -98,10 +136,15 @@ void explore(Contest& contest, const std::vector<Configuration>& hints)
     if (!contest.guide)
         return;
     tryHints(contest, hints);
-    const bool toBudget = exploresToBudget(info) && !(info.budget.maxLaunches > 100'000U);
-    std::size_t sinceAnchor = 0;
+    const bool toBudget = exploresToBudget(info);
+    Anchors anchors;
     std::size_t dullProposals = 0;
+    const bool racesAcl = !toBudget && !hasParameters(*info.space) && volume(info.rules.gws) > 1;
+    const auto aclSizes =
+        racesAcl ? listLocalSizes(info.rules, {.mode = Mode::Normal}).legal : std::vector<Configuration>();
     while (true) {
+        if (racesAcl)
+            ledger.allowLaunches(allowedLaunches(ledger, aclSizes));
         const double tried = real(ledger.run().trials().size());
         const double freshMs = ledger.traits().exact ? 0 : ledger.freshMs();
         const double most = toBudget ? HUGE_VAL : usualConfigurations(info, freshMs);
@@ -110,27 +153,20 @@ void explore(Contest& contest, const std::vector<Configuration>& hints)
         const Work rest = outlook(ledger, std::min(most, real(info.space->size()) + 1) - tried, reserve);
         ledger.expect(rest);
 
-        // Larger batches hide a round trip and fill the build slots, but the model learns less from each launch.
-        const double planned = tried + rest.fresh;
-        const auto largest = static_cast<std::size_t>(planned / (ledger.traits().roundTripMs > 2 ? 3 : 16));
-        const bool builds = ledger.run().overheads().buildMs > 0 && hasParameters(*info.space);
-        const std::size_t slots = builds ? std::min<std::size_t>(ledger.traits().buildSlots, 2 + largest * 2) : 1;
-        const auto wanted = std::min(real(ledger.batchSize(ledger.freshMs(), slots, std::min(largest, walkBatch))),
-                                     std::max(0.0, std::ceil(most - tried)));
-        const std::size_t count = affordable(ledger, static_cast<std::size_t>(wanted), reserve);
+        const std::size_t wanted = explorationBatch(ledger, tried + rest.fresh);
+        const std::size_t count = affordable(
+            ledger, static_cast<std::size_t>(std::clamp(std::ceil(most - tried), 0.0, real(wanted))), reserve);
         if (count == 0)
             return;
-        auto [batch, gain] = contest.guide->propose(count);
-        dullProposals = gain < worthwhileGain(freshMs) ? dullProposals + count : 0;
-        if (batch.empty() || (!toBudget && dullProposals >= 4 && tried >= std::max(16.0, most * 0.4)))
+        Guide::Proposal proposal = contest.guide->propose(count);
+        std::vector<Configuration>& batch = proposal.configurations;
+        dullProposals = isDull(proposal, standing.gain(), freshMs, ledger.isRemote()) ? dullProposals + count : 0;
+        const double least = info.budget.maxConfigs ? HUGE_VAL : toBudget ? 500 : std::max(16.0, 0.4 * most);
+        // Where time is short, one launch of a size that is bound to be slow costs as much as many good ones.
+        const bool wasteful = racesAcl && ledger.launchBudget() < 150 && proposal.speed < 0.7 && proposal.gain < 0.002;
+        if (batch.empty() || (dullProposals >= 4 && tried >= least) || (wasteful && tried >= 4))
             return;
-
-        sinceAnchor += batch.size();
-        if (const auto leader = anchor(contest, standing);
-            leader && real(sinceAnchor) >= 8.0 && ledger.affords({real(batch.size()), reserve + 1})) {
-            batch.push_back(*leader);
-            sinceAnchor = 0;
-        }
+        anchors.addTo(batch, contest, standing, reserve);
         if (!ledger.launch(batch, Phase::Explore))
             return;
     }
@@ -147,7 +183,7 @@ void walk(Contest& contest)
     if (info.mode == Mode::Full)
         random.shuffle(order);
 
-    double reserve = finishingReserve(ledger, 0);
+    double reserve = finishingReserve(ledger, {});
     for (std::size_t next = 0; next < order.size();) {
         const double untried = real(order.size() - next);
         const bool inRounds = info.mode == Mode::Full && !ledger.traits().exact;
@@ -164,6 +200,9 @@ void walk(Contest& contest)
                 break;
             batch.push_back(std::move(candidate));
         }
+        // The baseline among the candidates shows any drift.
+        if (batch.size() >= 16 && !ledger.traits().exact && ledger.affords({0, real(batch.size()) + reserve + 1}))
+            batch.push_back(contest.baseline);
         if ((count == 0 && next < order.size()) || !ledger.launch(batch, Phase::Explore)) {
             if (!ledger.stopped())
                 contest.warn(formatText("the budget ran out before all {} candidates were tried; mode auto makes "

@@ -46,16 +46,19 @@ Features::Features(const RunInfo& info) : m_space(*info.space), m_physics(info),
             addAxis(axis);
         }
     }
+    // What a configuration asks of registers and local memory tends to follow the product of its sizes.
+    if (!m_doublings.empty())
+        m_covariance.dimensions.push_back({weightForLength(8.0, 1.5)});
     if (hasLocalSize()) {
         // In doublings of x, y, z and the volume; then the share of lanes in use, and how well rows fit them.
-        for (const double length : {2.5, 5.0, 5.0, 3.0, 1.0, 8.0})
+        for (const double length : {3.0, 5.0, 5.0, 2.5, 1.0, 8.0})
             m_covariance.dimensions.push_back({weightForLength(length, 1.0)});
     }
     if (m_hasParameters) {
         m_covariance.smooth = {std::pow(0.25, 2), 1.0};
         m_covariance.own = {std::pow(0.03, 2), 1.0};
     } else {
-        m_covariance.smooth = {std::pow(0.1, 2), 1.0};
+        m_covariance.smooth = {std::pow(0.14, 2), 1.0};
         m_covariance.own = {std::pow(0.02, 2), 0.4};
     }
 }
@@ -88,8 +91,18 @@ void Features::addAxis(std::size_t axis)
     }
     add(normalised(scale), areSizes ? 1.2 : 3.0, false);
     add(places, areSizes ? 5.0 : 2.5, true);
-    if (values.size() > 4 && std::ranges::min(powersOfTwo) < std::ranges::max(powersOfTwo))
+    if (areSizes) {
+        m_doublings.push_back({axis, {}});
+        for (const double number : numbers)
+            m_doublings.back().values.push_back(static_cast<float>(std::log2(number / numbers.front())));
+    }
+    if (values.size() > 4 && std::ranges::min(powersOfTwo) < std::ranges::max(powersOfTwo)) {
         add(normalised(powersOfTwo), 3.0, false);
+        // Powers of two fit warps, cache lines and most problems' sizes.
+        m_roundness.push_back({axis, {}});
+        for (const double isPower : powersOfTwo)
+            m_roundness.back().values.push_back(static_cast<float>(1 - 0.1 * (1 - isPower)));
+    }
 }
 
 Size3 Features::localSize(std::size_t point) const
@@ -106,7 +119,10 @@ Size3 Features::localSize(std::size_t point) const
 
 double Features::expectedSpeed(std::size_t point) const
 {
-    return hasLocalSize() ? speedAfter(m_physics.losses(localSize(point))) : 1;
+    double speed = hasLocalSize() ? speedAfter(m_physics.losses(localSize(point))) : 1;
+    for (const auto& [axis, values] : m_roundness)
+        speed *= values[m_space.indices(point)[axis]];
+    return speed;
 }
 
 ModelPoint Features::describe(std::size_t point) const
@@ -115,6 +131,11 @@ ModelPoint Features::describe(std::size_t point) const
     described.place.reserve(m_covariance.dimensions.size());
     for (const auto& [axis, values] : m_coordinates)
         described.place.push_back(values[m_space.indices(point)[axis]]);
+    float doublings = 0;
+    for (const auto& [axis, values] : m_doublings)
+        doublings += values[m_space.indices(point)[axis]];
+    if (!m_doublings.empty())
+        described.place.push_back(doublings);
     if (!hasLocalSize()) {
         described.trends = {0.5F};
         return described;
@@ -132,7 +153,7 @@ ModelPoint Features::describe(std::size_t point) const
     // The trends let the observations overrule physics: as a whole, and each loss by itself.
     const auto losses = m_physics.losses(lws);
     const double speed = speedAfter(losses);
-    described.amplitude = static_cast<float>(0.3 + (1 - 0.3) * speed);
+    described.amplitude = static_cast<float>(0.3 + 0.7 * speed);
     described.trends.reserve(losses.size() + 2);
     described.trends.push_back(static_cast<float>((m_hasParameters ? 0.5 : 0.2) * speed));
     described.trends.push_back(static_cast<float>(0.15 * (1 - speed)));

@@ -35,6 +35,8 @@ private:
     bool m_hasParameters;
     std::array<std::optional<std::size_t>, 3> m_localAxes;
     std::vector<Coordinate> m_coordinates;
+    std::vector<Coordinate> m_doublings; ///< of each axis of sizes, above its least
+    std::vector<Coordinate> m_roundness; ///< the speed that is expected of each value of an axis of sizes
     Covariance m_covariance;
 };
 

@@ -10,7 +10,6 @@ namespace ndtune {
 namespace {
 
 using Floats = Eigen::Map<Eigen::ArrayXf>;
-using Doubles = Eigen::Map<Eigen::ArrayXd>;
 
 /// Keeps the factorisation sound in single precision.
 constexpr double leastNoise = 2e-6;
@@ -148,11 +147,13 @@ void GaussianProcess::observe(std::size_t point, double noise)
     factorise(m_observed.size() - 1, 0);
 }
 
-void GaussianProcess::setValues(std::span<const double> values)
+void GaussianProcess::setValues(std::span<const Observed> values)
 {
     from(m_means, 0).setZero();
     for (std::size_t observation = 0; observation < values.size(); ++observation) {
-        const double surprise = values[observation] - mean(m_observed[observation]);
+        const double surprise = values[observation].value - mean(m_observed[observation]);
+        if (surprise > 0 && values[observation].atMost)
+            continue;
         from(m_means, 0) += static_cast<float>(surprise / m_pivots[observation]) * from(m_factors[observation], 0);
     }
 }

@@ -46,8 +46,12 @@ public:
     /// Notes an observation with that noise variance. It narrows the variances at once and needs no value to do so,
     /// which lets a batch be chosen before any of it is launched.
     void observe(std::size_t point, double noise);
+    struct Observed {
+        double value = 0;
+        bool atMost = false; ///< only a ceiling: it moves the means only where they are above it
+    };
     /// The values of all observations so far, in their order.
-    void setValues(std::span<const double> values);
+    void setValues(std::span<const Observed> values);
 
     std::size_t size() const { return m_variances.size(); }
     const std::vector<std::size_t>& observed() const { return m_observed; }

@@ -24,12 +24,16 @@ double shortOf(double value, double mark)
 
 } // namespace
 
+bool isCpu(const DeviceInfo& device)
+{
+    return device.type.empty() ? device.maxGroupSize > 2048 : device.type == "CPU";
+}
+
 GroupPhysics::GroupPhysics(const RunInfo& info)
     : m_gws(volume(info.rules.gws) > 1 ? info.rules.gws : Size3{UINT16_MAX + 1, 1, 1}),
       m_units(real(std::max<std::uint64_t>(info.device.computeUnits, 1))),
       m_lanes(info.kernelInfo.preferredMultiple != 0 ? info.kernelInfo.preferredMultiple : 32),
-      m_groupLimit(real(info.device.maxGroupSize != 0 ? info.device.maxGroupSize : 1024)),
-      m_isCpu(info.device.type.empty() ? m_groupLimit > 2048 : info.device.type == "CPU"),
+      m_groupLimit(real(info.device.maxGroupSize != 0 ? info.device.maxGroupSize : 1024)), m_isCpu(isCpu(info.device)),
       m_dispatchMs(volume(info.rules.gws) > 1 && info.device.computeUnits != 0 ? usualDispatchMs : 0),
       m_fastestMs(HUGE_VAL)
 {
@@ -56,6 +60,12 @@ Size3 GroupPhysics::usualSize() const
     return {x, std::min(m_gws[1], 256 / x), 1};
 }
 
+double GroupPhysics::worstSlowdown(const Size3& lws) const
+{
+    const Losses all = losses(lws);
+    return std::exp(std::max(all[0].amount, all[1].amount));
+}
+
 GroupPhysics::Losses GroupPhysics::losses(const Size3& lws) const
 {
     const double items = real(volume(lws));
@@ -68,7 +78,7 @@ GroupPhysics::Losses GroupPhysics::losses(const Size3& lws) const
 
     // Starting groups overlaps with running them, so the slower of the two sets the pace.
     const double starting = groups * m_dispatchMs / m_fastestMs;
-    const double dispatch = std::log1p(std::pow(starting, 4.0)) / 4.0;
+    const double dispatch = std::log1p(std::pow(starting, 4)) / 4;
     const double idleLanes = gpu * crowding * std::log(warps * lanes / items);
     const double smallGroup = crowding * shortOf(items, 2.0 * lanes);
     const double largeGroup = gpu * std::pow(items / m_groupLimit, 2);
@@ -84,8 +94,8 @@ GroupPhysics::Losses GroupPhysics::losses(const Size3& lws) const
              {smallGroup, 0.1, 0.1},
              {largeGroup, 0.08, 0.06},
              {narrow * narrow / 4, 0.08, 0.1},
-             {ragged, 0.04, 0.04},
-             {lastRound + std::max(overhang, 0.0), 0.3, 0.3},
+             {ragged, 0.06, 0.04},
+             {lastRound + std::max(overhang, 0.0), 0.45, 0.3},
              {std::log2(real(lws[2])) / 4, 0.02, 0.05}}};
 }
 

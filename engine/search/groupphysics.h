@@ -6,6 +6,9 @@
 
 namespace ndtune {
 
+/// By its type, or where that is unknown by a group limit that no GPU has.
+bool isCpu(const DeviceInfo& device);
+
 /// What the way that devices run work-groups suggests about a local size, before any launch of it. It knows the
 /// device's properties, the global size and how long the kernel takes, and nothing of the kernel's code.
 class GroupPhysics {
@@ -24,6 +27,8 @@ public:
     void notice(const Size3& lws, double ms);
 
     Losses losses(const Size3& lws) const;
+    /// From starting groups or from idle lanes, whichever is worse, for a kernel that feels them in full.
+    double worstSlowdown(const Size3& lws) const;
     /// A size like those that drivers pick, to stand for their choice.
     Size3 usualSize() const;
     /// The work-items that run in lockstep.

@@ -13,6 +13,11 @@ namespace {
 constexpr std::size_t wholeSpaceLimit = 2500;
 constexpr std::size_t maxObservations = 240;
 constexpr std::size_t maxScanned = 50'000;
+constexpr int randomMembers = 700;
+constexpr std::size_t randomOpenings = 6;
+constexpr int learningSteps = 8;
+constexpr double failedSpeedCeiling = 0.7;
+constexpr double failureNoise = 0.003;
 
 /// Moves the `count` points of the highest scores to the end of `points`.
 void takeHighest(std::vector<std::pair<double, std::size_t>> scored, std::size_t count,
@@ -42,13 +47,14 @@ std::vector<Belief> thinned(const std::vector<Belief>& fastestFirst, std::size_t
 
 Guide::Guide(Ledger& ledger)
     : m_ledger(ledger), m_space(*ledger.info().space), m_features(ledger.info()), m_covariance(m_features.covariance()),
-      m_random(ledger.info().seed + ledger.run().launches()), m_hasParameters(hasParameters(m_space))
+      m_random(ledger.info().seed + ledger.run().launches()), m_hasParameters(hasParameters(m_space)),
+      m_steepness(m_hasParameters ? 1.25 : 1)
 {
 }
 
 double Guide::speedOf(double logMs) const
 {
-    return std::exp((m_referenceLogMs - logMs) * (m_hasParameters ? 1.0 : 1));
+    return std::exp((m_referenceLogMs - logMs) * m_steepness);
 }
 
 void Guide::update()
@@ -69,8 +75,7 @@ void Guide::update()
         byTrial[belief.trial] = &belief;
     const bool rescaled =
         !estimates.working.empty() && std::abs(estimates.working.front().value - m_referenceLogMs) > 0.15;
-    const bool lostOne = std::ranges::any_of(m_observedTrials, [&](std::size_t trial) { return !byTrial[trial]; });
-    if (m_ledger.run().launches() >= m_nextRebuild || rescaled || lostOne) {
+    if (m_ledger.run().launches() >= m_nextRebuild || rescaled) {
         rebuild();
     } else {
         // The pool of a large space follows the leader.
@@ -90,9 +95,12 @@ void Guide::update()
                                     static_cast<double>(samples - m_samplesSeen[belief.trial]));
         }
     }
-    std::vector<double> values;
-    for (const std::size_t trial : m_observedTrials)
-        values.push_back(speedOf(byTrial[trial]->value) - m_pool[m_members.at(*m_points[trial])].expectedSpeed);
+    observeFailures();
+    std::vector<GaussianProcess::Observed> values;
+    for (const std::size_t trial : m_observedTrials) {
+        const double speed = byTrial[trial] != nullptr ? speedOf(byTrial[trial]->value) : failedSpeedCeiling;
+        values.push_back({speed - m_pool[m_members.at(*m_points[trial])].expectedSpeed, byTrial[trial] == nullptr});
+    }
     m_process.setValues(values);
     weighFailures();
 }
@@ -104,11 +112,23 @@ void Guide::observe(const Belief& belief, double variance)
     m_samplesSeen[belief.trial] = m_ledger.trial(belief.trial).samples.size();
 }
 
+/// A failure has no time, and making one up would poison its working neighbours. It only tells the process that there
+/// is nothing more to learn at that point, and no new leader.
+void Guide::observeFailures()
+{
+    for (; m_checkedTrials < m_points.size(); ++m_checkedTrials) {
+        if (m_points[m_checkedTrials] && m_ledger.trial(m_checkedTrials).status != Status::Ok) {
+            m_process.observe(m_members.at(*m_points[m_checkedTrials]), failureNoise);
+            m_observedTrials.push_back(m_checkedTrials);
+        }
+    }
+}
+
 /// Learns the hyperparameters anew, and with them chooses a new pool.
 void Guide::rebuild()
 {
     const std::size_t launches = m_ledger.run().launches();
-    const std::size_t growth = m_hasParameters ? launches / static_cast<std::size_t>(7.0) : launches / 2;
+    const std::size_t growth = m_hasParameters ? launches / 7 : launches / 2;
     m_nextRebuild = launches + std::clamp<std::size_t>(growth, 4, maxObservations / 4);
     std::vector<std::size_t> points = m_pool.empty() ? std::vector<std::size_t>() : choosePool();
 
@@ -130,6 +150,7 @@ void Guide::rebuild()
     m_pool.clear();
     m_members.clear();
     m_observedTrials.clear();
+    m_checkedTrials = m_points.size() - std::min(m_points.size(), maxObservations);
     m_weighedTrials = 0;
     for (const auto& point : m_points) {
         if (point)
@@ -153,7 +174,7 @@ void Guide::learn(const std::vector<Belief>& working)
         values.push_back(speed - m_features.expectedSpeed(*m_points[belief.trial]));
         noises.push_back(belief.variance * speed * speed);
     }
-    m_covariance.learn(points, values, noises, static_cast<int>(8.0));
+    m_covariance.learn(points, values, noises, learningSteps);
 }
 
 std::vector<std::size_t> Guide::choosePool()
@@ -165,7 +186,7 @@ std::vector<std::size_t> Guide::choosePool()
         m_random.shuffle(points);
         return points;
     }
-    for (int draw = 0; draw < 700.0; ++draw)
+    for (int draw = 0; draw < randomMembers; ++draw)
         points.push_back(m_random.below(m_space.size()));
 
     // The last pool's most promising points stay and bring their neighbours, so the pool climbs the model.
@@ -235,7 +256,7 @@ void Guide::addToPool(const std::vector<std::size_t>& points)
         m_weighedTrials = 0;
 }
 
-/// A failure says nothing about speed, so it stays out of the process and only makes its like less promising.
+/// For the chance that a member works at all.
 void Guide::weighFailures()
 {
     if (m_ledger.failures() == 0)
@@ -260,10 +281,13 @@ void Guide::weighFailures()
 
 double Guide::leadingSpeed() const
 {
-    double speed = m_process.observed().empty() ? 1 : 0;
-    for (const std::size_t member : m_process.observed())
-        speed = std::max(speed, m_pool[member].expectedSpeed + m_process.mean(member));
-    return speed;
+    double speed = 0;
+    for (std::size_t index = 0; index < m_process.observed().size(); ++index) {
+        const std::size_t member = m_process.observed()[index];
+        if (index >= m_observedTrials.size() || m_ledger.trial(m_observedTrials[index]).status == Status::Ok)
+            speed = std::max(speed, m_pool[member].expectedSpeed + m_process.mean(member));
+    }
+    return speed > 0 ? speed : 1;
 }
 
 /// The improvement expected of a member, or 0 where it is plainly below `atLeast`.
@@ -271,7 +295,7 @@ double Guide::promise(std::size_t member, double toBeat, double atLeast) const
 {
     const Member& it = m_pool[member];
     const double lead = it.expectedSpeed + m_process.mean(member) - toBeat;
-    const double deviation = std::sqrt(m_process.variance(member)) * (m_hasParameters ? 1.0 : 1.0);
+    const double deviation = std::sqrt(m_process.variance(member));
     // An upper bound that spares most members the exact figure.
     if (lead < 0 && 0.4 * deviation * deviation * deviation < atLeast * (deviation * deviation + 2 * lead * lead))
         return 0;
@@ -293,7 +317,7 @@ Guide::Proposal Guide::propose(std::size_t count)
     Proposal proposal;
     while (proposal.configurations.size() < count) {
         // Physics says nothing about parameters, so their search opens at random.
-        const bool atRandom = m_hasParameters && m_process.observed().size() < static_cast<std::size_t>(6.0);
+        const bool atRandom = m_hasParameters && m_process.observed().size() < randomOpenings;
         std::optional<std::size_t> chosen;
         double highest = -1;
         for (std::size_t member = 0; member < m_pool.size(); ++member) {
@@ -311,6 +335,7 @@ Guide::Proposal Guide::propose(std::size_t count)
             break;
         m_pool[*chosen].taken = true;
         proposal.gain = std::max(proposal.gain, highest);
+        proposal.speed = std::max(proposal.speed, (m_pool[*chosen].expectedSpeed + m_process.mean(*chosen)) / toBeat);
         proposal.configurations.push_back(m_space.configuration(m_pool[*chosen].point));
         if (proposal.configurations.size() < count) {
             m_process.observe(*chosen, noise);
@@ -333,7 +358,7 @@ std::vector<Belief> Guide::beliefs()
         const double speed = m_pool[member].expectedSpeed + m_process.mean(member);
         // Far from the lead the model is too coarse to add anything.
         if (speed > 0.3 && speedOf(belief.value) > 0.3) {
-            belief.value = m_referenceLogMs - std::log(speed) / (m_hasParameters ? 1.0 : 1);
+            belief.value = m_referenceLogMs - std::log(speed) / m_steepness;
             belief.variance = m_process.variance(member) / (speed * speed);
         }
     }

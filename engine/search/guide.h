@@ -18,6 +18,7 @@ public:
     struct Proposal {
         std::vector<Configuration> configurations; ///< fewer than asked for once the space runs out
         double gain = 0;                           ///< the improvement that the first is expected to bring
+        double speed = 0;                          ///< the best that is expected of any, where the leader has 1
     };
     Proposal propose(std::size_t count);
 
@@ -41,6 +42,7 @@ private:
     void addNeighbours(std::size_t point, bool twoSteps, std::vector<std::size_t>& points) const;
     void addToPool(const std::vector<std::size_t>& points);
     void observe(const Belief& belief, double variance);
+    void observeFailures();
     void weighFailures();
     double speedOf(double logMs) const;
     double leadingSpeed() const;
@@ -53,13 +55,15 @@ private:
     GaussianProcess m_process;
     Random m_random;
     bool m_hasParameters;
+    double m_steepness; ///< the power of the speed that is modelled: a higher one attends more to the leaders
     std::vector<Member> m_pool;
     std::unordered_map<std::size_t, std::size_t> m_members; ///< a point's place in the pool
     std::vector<std::optional<std::size_t>> m_points;       ///< each trial's; none outside the space
     std::unordered_set<std::size_t> m_tried;
     std::vector<std::size_t> m_samplesSeen;    ///< for each trial
     std::vector<std::size_t> m_observedTrials; ///< for each observation
-    std::size_t m_weighedTrials = 0;
+    std::size_t m_checkedTrials = 0;           ///< how far observeFailures has come
+    std::size_t m_weighedTrials = 0;           ///< and weighFailures
     std::size_t m_nextRebuild = 0;
     std::optional<std::size_t> m_expandedLeader;
     double m_referenceLogMs = 0;

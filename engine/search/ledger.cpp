@@ -44,31 +44,22 @@ const Estimates& Ledger::estimates()
     return *m_estimates;
 }
 
-/// A resumed search has a new executor, which must see the reference output before it checks any other.
-const Trial* Ledger::referenceToRemake() const
-{
-    if (m_executorHasReference || m_traits.exact)
-        return nullptr;
-    const auto found = std::ranges::find(m_run.trials(), Status::Ok, &Trial::status);
-    return found == m_run.trials().end() ? nullptr : &*found;
-}
-
-bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phase, bool checkAll)
+bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked)
 {
     if (configurations.empty())
         return true;
     std::vector<Launch> batch;
-    if (const Trial* reference = referenceToRemake())
-        batch.push_back({reference->configuration, true});
+    // A resumed search has a new executor, which must see the reference output before it checks any other.
+    if (m_reference && !m_executorHasReference && !m_traits.exact)
+        batch.push_back({reference()->configuration, true});
     const std::size_t preamble = batch.size();
     double freshLeft = configurationsLeft();
     for (const Configuration& configuration : configurations) {
         const Trial* known = find(configuration);
-        if (static_cast<double>(batch.size()) >= launchesLeft() || (known == nullptr && freshLeft-- < 1))
+        const bool isFresh = known == nullptr && (batch.empty() || batch.back().configuration != configuration);
+        if (static_cast<double>(batch.size()) >= launchesLeft() || (isFresh && freshLeft-- < 1))
             break;
-        // A contender is checked again on its first repeat, since a race need not show every time.
-        const bool again = known != nullptr && phase == Phase::Refine && known->samples.size() == 1;
-        batch.push_back({configuration, checkAll || known == nullptr || again});
+        batch.push_back({configuration, known == nullptr || batch.size() < preamble + checked});
     }
     if (batch.size() == preamble || (millisecondsLeft() <= 0 && m_run.launches() > 0))
         return false;
@@ -78,8 +69,8 @@ bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phas
     const std::stop_callback forward(m_stop, [&end] { end.request_stop(); });
     std::size_t received = 0;
     const auto receive = [&](const Outcome& outcome) {
-        record({batch.at(received).configuration, received < preamble ? Phase::WarmUp : phase, outcome, seconds()},
-               false);
+        const bool warmsUp = received < preamble || (m_run.launches() == 0 && !m_traits.exact);
+        record({batch.at(received).configuration, warmsUp ? Phase::WarmUp : phase, outcome, seconds()}, false);
         reportProgress();
         if (++received < batch.size() && millisecondsLeft() <= 0)
             end.request_stop();
@@ -101,6 +92,8 @@ void Ledger::record(const Measurement& measurement, bool resumed)
     const bool isFresh = before == nullptr;
     const bool hadFailed = !isFresh && before->status != Status::Ok;
     const bool works = trial(m_run.add(measurement)).status == Status::Ok;
+    if (works && !m_reference)
+        m_reference = m_run.find(measurement.configuration);
     m_estimates.reset();
     ++m_phaseLaunches.at(static_cast<std::size_t>(measurement.phase));
     m_failures += !works && !hadFailed ? 1 : 0;
@@ -138,9 +131,14 @@ void Ledger::reportProgress()
                            .secondsLeft = planned ? std::optional(toDo * msPerCost / 1000) : std::nullopt});
 }
 
+double Ledger::launchBudget() const
+{
+    return std::min(left(info().budget.maxLaunches, 0), m_allowance);
+}
+
 double Ledger::launchesLeft() const
 {
-    return stopped() ? 0 : left(info().budget.maxLaunches, m_run.launches());
+    return stopped() ? 0 : std::max(0.0, launchBudget() - static_cast<double>(m_run.launches()));
 }
 
 double Ledger::configurationsLeft() const
@@ -173,7 +171,7 @@ double Ledger::freshMs() const
 
 std::size_t Ledger::batchSize(double eachMs, std::size_t least, std::size_t most) const
 {
-    const double wanted = std::clamp(std::ceil(2.5 * m_traits.roundTripMs / eachMs), static_cast<double>(least),
+    const double wanted = std::clamp(std::ceil(2 * m_traits.roundTripMs / eachMs), static_cast<double>(least),
                                      static_cast<double>(std::max(least, most)));
     return static_cast<std::size_t>(std::max(1.0, std::min({wanted, millisecondsLeft() / eachMs / 4, launchesLeft()})));
 }

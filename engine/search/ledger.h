@@ -4,6 +4,7 @@
 #include "engine/search/estimates.h"
 #include "engine/search/search.h"
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -25,14 +26,23 @@ public:
     const Trial& trial(std::size_t index) const { return m_run.trials()[index]; }
     /// Null where it was never launched.
     const Trial* find(const Configuration& configuration) const;
+    /// The trial whose first launch was the first to work, and so made the reference output. Null until there is one.
+    const Trial* reference() const { return m_reference ? &trial(*m_reference) : nullptr; }
     const ExecutorTraits& traits() const { return m_traits; }
     const Estimates& estimates();
     std::uint64_t launchesIn(Phase phase) const { return m_phaseLaunches[static_cast<std::size_t>(phase)]; }
     std::uint64_t failures() const { return m_failures; }
 
-    /// Launches as many as the budget allows, in one batch, and says whether that was all of them. A configuration's
-    /// first launch is always checked.
-    bool launch(const std::vector<Configuration>& configurations, Phase phase, bool checkAll = false);
+    /// Launches as many as the budget allows, in one batch, and says whether that was all of them. The first `checked`
+    /// of them are checked, and so is any configuration's first launch. The run's first is a warm-up.
+    bool launch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked = 0);
+    /// Whether a round trip costs enough to plan around.
+    bool isRemote() const { return m_traits.roundTripMs > 2; }
+
+    /// A budget of the search's own choosing, beside the user's.
+    void allowLaunches(double launches) { m_allowance = launches; }
+    /// The lesser of the two.
+    double launchBudget() const;
 
     // Without a budget these are infinite. After a stop request nothing is left.
     double launchesLeft() const;
@@ -56,7 +66,6 @@ public:
 private:
     void record(const Measurement& measurement, bool resumed);
     void reportProgress();
-    const Trial* referenceToRemake() const;
 
     Run m_run;
     Executor& m_executor;
@@ -65,6 +74,8 @@ private:
     ExecutorTraits m_traits;
     Stopwatch m_clock;
     double m_earlierSeconds = 0;
+    double m_allowance = HUGE_VAL;
+    std::optional<std::size_t> m_reference;
     bool m_executorHasReference = false;
     std::optional<Estimates> m_estimates;
     std::array<std::uint64_t, 5> m_phaseLaunches{};

@@ -14,7 +14,7 @@ constexpr std::size_t maxContenders = 96;
 /// ahead, since a single one seldom changes the order.
 double worthOfLaunch(const Belief& belief, double toBeat, double noise)
 {
-    const double ahead = 3.0;
+    constexpr double ahead = 3;
     const double shift = belief.variance / std::sqrt(belief.variance + noise / ahead);
     return expectedExcess(-std::abs(belief.value - toBeat), shift) / ahead;
 }
@@ -41,14 +41,18 @@ void refine(Contest& contest)
         const double bar = standing.baseline->value + 2 * std::sqrt(standing.baseline->variance);
         const double noise = std::pow(ledger.estimates().deviation, 2);
         const double room = std::min(most - done, ledger.launchesLeft() - reserve);
-        const std::size_t count = ledger.batchSize(
-            ledger.repeatMs(), static_cast<std::size_t>(std::clamp(room / 12, 1.0, 8.0)),
-            static_cast<std::size_t>(std::max(ledger.traits().roundTripMs > 2 ? most / 2 : room / 6, 1.0)));
+        const std::size_t count =
+            ledger.batchSize(ledger.repeatMs(), static_cast<std::size_t>(std::clamp(room / 12, 1.0, 8.0)),
+                             static_cast<std::size_t>(std::max(ledger.isRemote() ? most / 2 : room / 6, 1.0)));
+        // Until the noise is known, nobody can say that a launch is not worth making.
+        const bool knowsNoise = ledger.estimates().noise.degrees >= 6.0 || done >= most / 2 || ledger.isRemote();
+        const double leastWorth = knowsNoise ? worthwhileGain(ledger.repeatMs()) * 0.5 : 1e-12;
         std::vector<Configuration> batch;
+        double batchWorth = 0;
         while (batch.size() < count && static_cast<double>(batch.size()) < room &&
                ledger.affords({0, static_cast<double>(batch.size()) + 1 + reserve})) {
             Belief* chosen = nullptr;
-            double highest = worthwhileGain(ledger.repeatMs()) * 1.0;
+            double highest = leastWorth;
             for (Belief& contender : contenders) {
                 const double rival = contenders[&contender == contenders.data() ? 1 : 0].value;
                 if (const double worth = worthOfLaunch(contender, std::min(rival, bar), noise); worth > highest) {
@@ -58,10 +62,14 @@ void refine(Contest& contest)
             }
             if (chosen == nullptr)
                 break;
+            batchWorth += highest;
             chosen->variance = 1 / (1 / chosen->variance + 1 / noise);
             batch.push_back(ledger.trial(chosen->trial).configuration);
         }
-        if (batch.empty() || !ledger.launch(batch, Phase::Refine))
+        // A batch must also be worth its round trip.
+        const bool repays =
+            batchWorth >= leastWorth * ledger.traits().roundTripMs / ledger.repeatMs() * (ledger.isRemote() ? 4 : 0);
+        if (batch.empty() || !repays || !ledger.launch(batch, Phase::Refine))
             return;
     }
 }

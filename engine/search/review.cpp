@@ -12,9 +12,8 @@ namespace {
 constexpr double driftWorthTelling = 0.05;
 constexpr double ticksForAGoodTime = 10;
 
-std::vector<Configuration> tiesOf(Ledger& ledger, const Result& result)
+std::vector<Configuration> tiesOf(const Ledger& ledger, const Estimates& estimates, const Result& result)
 {
-    const Estimates& estimates = ledger.estimates();
     const auto bestTrial = ledger.run().find(result.best);
     const Belief* best = bestTrial ? estimates.of(*bestTrial) : nullptr;
     std::vector<Configuration> ties;
@@ -22,28 +21,16 @@ std::vector<Configuration> tiesOf(Ledger& ledger, const Result& result)
         const Trial& trial = ledger.trial(other.trial);
         if (best == nullptr || &other == best || !trial.verified || trial.configuration == result.baseline)
             continue;
-        const double variance =
-            best->variance + std::pow(estimates.deviation, 2) / static_cast<double>(trial.samples.size());
+        const double variance = best->variance + std::min(other.variance, estimates.deviation * estimates.deviation);
         if (other.value - best->value <= std::max(1.96 * std::sqrt(variance), ledger.traits().exact ? 0 : leastGain))
             ties.push_back(trial.configuration);
     }
     return ties;
 }
 
-void warnOfDrift(Contest& contest)
+void warnOfDrift(Contest& contest, const Drift& drift)
 {
-    const Run& run = contest.ledger.run();
-    std::vector<Series> series;
-    for (const Trial& trial : run.trials()) {
-        Series& each = series.emplace_back();
-        for (const Sample& sample : trial.samples) {
-            if (sample.phase != Phase::WarmUp) {
-                each.values.push_back(std::log(sample.ms));
-                each.moments.push_back(sample.launch);
-            }
-        }
-    }
-    if (const double range = Drift(series, static_cast<double>(run.launches())).range(); range > driftWorthTelling)
+    if (const double range = drift.range(); range > driftWorthTelling)
         contest.warn(formatText("times drifted by {:.0f}% during the search, as with a changing clock or a busy "
                                 "machine; the verdict rests on interleaved launches, but a quiet device may find more",
                                 std::expm1(range) * 100));
@@ -90,15 +77,16 @@ void warnOfEdge(Contest& contest, const Configuration& winner)
 
 void review(Contest& contest, Result& result)
 {
-    result.ties = tiesOf(contest.ledger, result);
-    const auto& working = contest.ledger.estimates().working;
+    const Estimates estimates = estimate(contest.ledger.run(), contest.ledger.traits().exact, true);
+    result.ties = tiesOf(contest.ledger, estimates, result);
+    const auto& working = estimates.working;
     if (!working.empty()) {
         const Trial& fastest = contest.ledger.trial(working.front().trial);
         if (!fastest.verified && fastest.configuration != contest.baseline)
             contest.warn(formatText("{} was the fastest, but cannot win because its output was not checked",
                                     toString(fastest.configuration)));
     }
-    warnOfDrift(contest);
+    warnOfDrift(contest, estimates.drift);
     warnOfTimer(contest, result);
     if (result.verdict == Verdict::Faster)
         warnOfEdge(contest, result.best);

@@ -49,7 +49,7 @@ void logStart(const RunInfo& info, std::size_t resumed, RunObserver& observer)
 /// A resumed search that had reached its confirmation stays there, unless it now has a budget with room for more.
 bool hasExplored(Contest& contest)
 {
-    const Ledger& ledger = contest.ledger;
+    Ledger& ledger = contest.ledger;
     const bool hasRoom =
         exploresToBudget(ledger.info()) && ledger.run().trials().size() < ledger.info().space->size() &&
         ledger.affords({1, std::min(2 * maxPairs(ledger), 0.5 * static_cast<double>(ledger.run().launches()))});
@@ -61,7 +61,7 @@ void tryRequired(Ledger& ledger, const std::vector<Configuration>& required)
     constexpr std::size_t batchSize = 32;
     for (auto next = required.begin(); next != required.end();) {
         std::vector<Configuration> batch;
-        const double reserve = finishingReserve(ledger, 0);
+        const double reserve = finishingReserve(ledger, {});
         for (; next != required.end() && batch.size() < batchSize &&
                ledger.affords({static_cast<double>(batch.size() + 1), reserve});
              ++next) {

@@ -1,0 +1,1 @@
+ndtune_test(measure ndtune_measure)

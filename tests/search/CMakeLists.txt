@@ -1,0 +1,1 @@
+ndtune_test(search ndtune_search)

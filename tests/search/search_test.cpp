@@ -1,0 +1,246 @@
+#include "tests/search/listener.h"
+#include "tests/search/simulation.h"
+#include "tests/support/expect.h"
+
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+
+namespace ndtune::test {
+
+RC_GTEST_PROP(Search, KeepsToAnyBudgetAndReturnsAVerifiedBest, (std::uint8_t seed, bool exact, bool remote))
+{
+    const auto draw = [](std::uint64_t most) {
+        return *rc::gen::resize(100, rc::gen::inRange<std::uint64_t>(1, most + 1));
+    };
+    RunInfo info = localSizeSearch({draw(48), draw(8), 1}, static_cast<Mode>(draw(5) - 1));
+    info.seed = seed;
+    info.budget = {.maxLaunches = draw(80), .maxConfigs = draw(40)};
+    Simulation device(valleyAt({4, 2, 1}), {.noise = exact ? 0 : 0.05}, seed);
+    device.givenTraits = {.exact = exact, .roundTripMs = remote ? 50.0 : 0};
+    device.tamper = [seed](const Launch& launch, Outcome& outcome) {
+        if (launch.configuration.lws[0] == seed % 8U + 1)
+            outcome.status = Status::Wrong;
+    };
+    const auto run = searchQuietly({info}, device);
+    RC_ASSERT(device.launches.size() == run.launches());
+    RC_ASSERT(run.launches() <= *info.budget.maxLaunches);
+    RC_ASSERT(run.trials().size() <= *info.budget.maxConfigs);
+    RC_ASSERT(run.trials()[run.find(run.result->best).value()].verified);
+    RC_ASSERT((run.result->verdict == Verdict::Faster) == (run.result->best != info.baseline));
+    RC_ASSERT(run.result->speedupInterval[0] <= run.result->speedup);
+    RC_ASSERT(run.result->speedupInterval[1] >= run.result->speedup);
+}
+
+TEST(Search, ATinyBudgetOrSpaceReturnsTheBestSoFar)
+{
+    Simulation device(valleyAt({1, 1, 1}), {.noise = 0.01});
+    RunInfo info = localSizeSearch({64, 64, 1}, Mode::Auto, 1);
+    EXPECT_EQ(searchQuietly({info}, device).result->best.lws, (Size3{1, 1, 1}));
+    EXPECT_EQ(searchQuietly({localSizeSearch({64, 64, 1}, Mode::Normal, 1)}, device).result->verdict, Verdict::NoGain);
+    info.budget.maxLaunches = 1;
+    EXPECT_EQ(searchQuietly({info}, device).result->verdict, Verdict::NoGain);
+    info.budget.maxLaunches = 3;
+    EXPECT_CONTAINS(searchQuietly({info}, device).result->warnings.at(0), "the budget ran out before {1,1,1}");
+    info.budget = {.maxSeconds = 1e-9};
+    EXPECT_EQ(searchQuietly({info}, device).launches(), 1U);
+}
+
+TEST(Search, TheSameSeedGivesTheSameSearch)
+{
+    const auto launchesFor = [](std::uint64_t seed) {
+        RunInfo info = localSizeSearch({960, 540, 1});
+        info.seed = seed;
+        Simulation device(valleyAt({30, 4, 1}), {.noise = 0.03}, seed);
+        searchQuietly({info}, device);
+        std::string text;
+        for (const Launch& launch : device.launches)
+            text += toString(launch.configuration);
+        return text;
+    };
+    EXPECT_EQ(launchesFor(1), launchesFor(1));
+    EXPECT_NE(launchesFor(1), launchesFor(2));
+}
+
+TEST(Search, AclsModesWalkTheirListInOrder)
+{
+    const RunInfo info = localSizeSearch({1920, 1080, 1}, Mode::Normal);
+    Simulation device(valleyAt({32, 4, 1}), {.noise = 0.01});
+    const auto run = searchQuietly({info}, device);
+    ASSERT_EQ(run.trials().size(), info.space->size() + 1);
+    for (std::size_t point = 0; point < info.space->size(); ++point)
+        EXPECT_EQ(run.trials()[point + 1].configuration, info.space->configuration(point));
+    EXPECT_NEAR(run.result->speedup, 1.5, 0.05);
+}
+
+TEST(Search, FullSamplesEveryContenderInRounds)
+{
+    const RunInfo info = localSizeSearch({32, 4, 1}, Mode::Full);
+    Simulation device(valleyAt({8, 2, 1}), {.noise = 0.02});
+    const auto run = searchQuietly({info}, device);
+    EXPECT_EQ(run.trials().size(), info.space->size() + 1);
+    for (const Trial& trial : run.trials()) {
+        ASSERT_GE(trial.timesMs().size(), 31U);
+        EXPECT_GT(trial.samples.back().launch, 25 * run.trials().size());
+    }
+}
+
+TEST(Search, AutoFindsAValleyWherePhysicsExpectsNone)
+{
+    RunInfo info = localSizeSearch({1920, 1080, 1});
+    info.budget.maxLaunches = 40;
+    for (const Size3& bottom : {Size3{2, 60, 1}, Size3{640, 1, 1}, Size3{3, 3, 1}}) {
+        Simulation device(valleyAt(bottom), {.noise = 0.01});
+        EXPECT_LT(valleyAt(bottom)(searchQuietly({info}, device).result->best), 1.05) << toString(bottom);
+    }
+}
+
+TEST(Search, HintsComeFirst)
+{
+    RunInfo info = localSizeSearch({1920, 1080, 1});
+    info.budget.maxLaunches = 30;
+    const Configuration needle{.lws = {5, 27, 1}};
+    Simulation device([&](const Configuration& it) { return it == needle ? 0.5 : 1; }, {.noise = 0.02});
+    const auto run = searchQuietly({.info = info, .hints = {{.lws = {7, 7, 7}}, needle, needle}}, device);
+    EXPECT_EQ(run.trials().at(1).configuration, needle);
+    EXPECT_EQ(run.result->best, needle);
+}
+
+TEST(Search, ALargeSpaceMayMixLocalSizesNumbersWordsAndBooleans)
+{
+    std::vector<Value> sizes;
+    for (std::int64_t size = 1; size <= 32; ++size)
+        sizes.emplace_back(size);
+    RunInfo info = parameterSearch({{"lws_x", {8, 16, 32, 64, 128}},
+                                    {"lws_y", {1, 2, 4, 8}},
+                                    {"lws_z", {1}},
+                                    {"TILE", sizes},
+                                    {"UNROLL", sizes},
+                                    {"FAST", {false, true}},
+                                    {"LAYOUT", {"planar", "rows", "tiles"}}});
+    info.budget.maxConfigs = 100;
+    const auto times = [](const Configuration& it) {
+        const auto off = [&](const char* name, double best) {
+            return std::abs(std::log(*toNumber(it.parameters.at(name)) / best));
+        };
+        return valleyAt({64, 2, 1})(it) * (1 + off("TILE", 12) / 2 + off("UNROLL", 3) / 4) *
+               (it.parameters.at("FAST") == Value(true) ? 1 : 1.3) *
+               (it.parameters.at("LAYOUT") == Value("rows") ? 1 : 1.5);
+    };
+    Simulation device(times, {.noise = 0.01});
+    EXPECT_LT(times(searchQuietly({info}, device).result->best), 1.08);
+}
+
+TEST(Search, CostlyConfigurationsAreFewerAndFillTheBuildSlots)
+{
+    const std::vector<Value> sizes{32, 64, 128, 256, 512, 1024};
+    Simulation device(
+        [](const Configuration& it) { return 60 + 5 * std::abs(std::log2(*toNumber(it.parameters.at("A")) / 256)); },
+        {.noise = 0.01});
+    device.givenTraits.buildSlots = 4;
+    device.tamper = [](const Launch& launch, Outcome& outcome) { outcome.buildMs = launch.check ? 100 : 0; };
+    const auto run = searchQuietly({parameterSearch({{"A", sizes}, {"B", sizes}})}, device);
+    EXPECT_EQ(run.result->best.parameters.at("A"), Value(256));
+    EXPECT_LE(run.launches(), 36U);
+    EXPECT_LT(device.batches, run.trials().size());
+}
+
+TEST(Search, ASlowKernelOnAGpuTakesLessTimeThanAclsAlgorithm)
+{
+    // It is bound by arithmetic, so idle lanes are all that a size can lose.
+    const auto times = [](const Configuration& it) {
+        const auto items = static_cast<double>(volume(it.lws));
+        return it.lws == driverChoice ? 2.2 : 2 * std::ceil(items / 32) * 32 / items;
+    };
+    for (const Size3& gws : {Size3{1 << 22, 1, 1}, Size3{4096, 4096, 1}, Size3{3840, 2160, 1}}) {
+        RunInfo info = localSizeSearch(gws, Mode::Auto, 256);
+        info.device.type = "GPU";
+        double aclMs = times(info.baseline);
+        for (const Configuration& size : listLocalSizes(info.rules, {.mode = Mode::Normal}).legal)
+            aclMs += times(size);
+        Simulation device(times, {.noise = 0.003});
+        EXPECT_NEAR(searchQuietly({info}, device).result->speedup, 1.1, 0.02) << toString(gws);
+        EXPECT_LT(device.totalMs, aclMs) << toString(gws);
+    }
+}
+
+TEST(Search, ASlowLinkLessThanDoublesASearch)
+{
+    const auto millisecondsWith = [](double roundTripMs) {
+        double total = 0;
+        RunInfo info = localSizeSearch({1920, 1080, 1});
+        for (info.seed = 1; info.seed <= 5; ++info.seed) {
+            Simulation device([](const Configuration& it) { return 5 * valleyAt({32, 4, 1})(it); }, {.noise = 0.02},
+                              info.seed);
+            device.givenTraits.roundTripMs = roundTripMs;
+            EXPECT_GT(searchQuietly({info}, device).result->speedup, 1.4);
+            total += device.totalMs + roundTripMs * static_cast<double>(device.batches);
+        }
+        return total;
+    };
+    EXPECT_LT(millisecondsWith(50), 2 * millisecondsWith(0));
+}
+
+TEST(Search, LogsItsSpaceAndReportsSteadyProgress)
+{
+    Listener listener;
+    Simulation device(valleyAt({32, 4, 1}), {.noise = 0.02});
+    const RunInfo info = localSizeSearch({1920, 1080, 1});
+    const auto run = search({info}, device, listener, {});
+    EXPECT_CONTAINS(listener.log, "global size {1920,1080,1}");
+    EXPECT_CONTAINS(listener.log, "458 candidates (local sizes from {1,1,1} to {960,540,1})");
+    EXPECT_CONTAINS(listener.log, "x does not divide the global size");
+    EXPECT_TRUE(std::ranges::is_sorted(listener.progress, {}, &Progress::fraction));
+    EXPECT_EQ(listener.progress.back().fraction, 1);
+    EXPECT_TRUE(listener.progress.at(10).secondsLeft);
+    EXPECT_NEAR(std::log2(static_cast<double>(expectedLaunches(info)) / static_cast<double>(run.launches())), 0, 1.2);
+}
+
+TEST(Search, StoppedAtAnyLaunchItResumesToTheSameWinner)
+{
+    for (const Mode mode : {Mode::Auto, Mode::Normal}) {
+        RunInfo info = localSizeSearch({64, 4, 1}, mode);
+        info.budget.maxLaunches = 50;
+        Simulation whole(valleyAt({16, 2, 1}), {.noise = 0.01});
+        const auto launches = searchQuietly({info}, whole).launches();
+        for (std::size_t stopAfter = 1; stopAfter <= launches; ++stopAfter) {
+            Listener listener;
+            listener.stopAfter = stopAfter;
+            Simulation first(valleyAt({16, 2, 1}), {.noise = 0.01});
+            const auto stopped = search({info}, first, listener, listener.stop.get_token());
+            ASSERT_EQ(stopped.launches(), stopAfter);
+            EXPECT_EQ(stopped.result->stopped, stopped.result->verdict == Verdict::NoGain) << stopAfter;
+
+            Simulation second(valleyAt({16, 2, 1}), {.noise = 0.01}, 2);
+            const auto run = searchQuietly({.info = info, .resumed = listener.measurements}, second);
+            EXPECT_EQ(run.result->best.lws, (Size3{16, 2, 1})) << stopAfter;
+            EXPECT_EQ(run.launches(), stopAfter + second.launches.size());
+            EXPECT_LE(run.launches(), 50U);
+            EXPECT_TRUE(
+                second.launches.empty() ||
+                (stopAfter < launches && second.launches[0].configuration == info.origin && second.launches[0].check))
+                << stopAfter;
+        }
+    }
+}
+
+TEST(Search, AResumedSearchRemembersWhatHungAndCanUseALargerBudget)
+{
+    RunInfo info = localSizeSearch({1920, 1080, 1});
+    info.budget.maxLaunches = 30;
+    Listener listener;
+    Simulation first(valleyAt({16, 2, 1}), {.noise = 0.01});
+    first.tamper = [seen = 0](const Launch&, Outcome& outcome) mutable {
+        if (++seen == 3)
+            outcome = {.status = Status::Timeout};
+    };
+    const auto earlier = search({info}, first, listener, {});
+    info.budget.maxLaunches = 100;
+    Simulation second(valleyAt({16, 2, 1}), {.noise = 0.01});
+    const auto run = searchQuietly({.info = info, .resumed = listener.measurements}, second);
+    EXPECT_EQ(std::ranges::count(second.launches, first.launches[2].configuration, &Launch::configuration), 0);
+    EXPECT_GT(run.trials().size(), earlier.trials().size() + 20);
+    EXPECT_EQ(run.result->verdict, Verdict::Faster);
+}
+
+} // namespace ndtune::test

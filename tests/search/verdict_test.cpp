@@ -1,0 +1,168 @@
+#include "engine/base/text.h"
+#include "tests/search/simulation.h"
+#include "tests/support/expect.h"
+
+#include <algorithm>
+
+// What users of other tuners met, and what the verdict must be worth. The seeds are fixed, so the counts are too.
+
+namespace ndtune::test {
+
+namespace {
+
+const Simulation::Times equalTimes = [](const Configuration&) { return 1.0; };
+
+/// Of 100 searches, how many give a result that passes.
+int share(RunInfo info, const Simulation::Times& times, const Disturbance& disturbance,
+          const std::function<bool(const Result&)>& passes)
+{
+    int count = 0;
+    for (info.seed = 1; info.seed <= 100; ++info.seed) {
+        Simulation device(times, disturbance, info.seed);
+        count += passes(*searchQuietly({info}, device).result) ? 1 : 0;
+    }
+    return count;
+}
+
+bool isFaster(const Result& result)
+{
+    return result.verdict == Verdict::Faster;
+}
+
+std::string warningsOf(const Result& result)
+{
+    return join(result.warnings, "\n");
+}
+
+} // namespace
+
+TEST(Verdict, EqualSizesGiveNoGainUnderNoiseOutliersOrDrift)
+{
+    for (const Mode mode : {Mode::Auto, Mode::Normal}) {
+        int falseGains = 0;
+        for (const Disturbance& disturbance : {Disturbance{.noise = 0.05},
+                                               {.noise = 0.02, .outlierRate = 0.1},
+                                               {.noise = 0.01, .drift = -0.01},
+                                               {.noise = 0.02, .spellRate = 0.02}})
+            falseGains += share(localSizeSearch({32, 4, 1}, mode), equalTimes, disturbance, isFaster);
+        EXPECT_LE(falseGains, 20) << toString(mode);
+    }
+}
+
+TEST(Verdict, ARealGainIsFoundAndItsIntervalCoversIt)
+{
+    const auto times = [](const Configuration& it) { return it.lws == Size3{8, 2, 1} ? 0.9 : 1.0; };
+    const RunInfo info = localSizeSearch({32, 4, 1});
+    EXPECT_GE(share(info, times, {.noise = 0.03},
+                    [](const Result& result) { return isFaster(result) && result.best.lws == Size3{8, 2, 1}; }),
+              90);
+    const int covered = share(info, times, {.noise = 0.03}, [](const Result& result) {
+        return result.speedupInterval[0] <= 1 / 0.9 && 1 / 0.9 <= result.speedupInterval[1];
+    });
+    EXPECT_GE(covered, 88);
+    EXPECT_LT(covered, 100);
+}
+
+TEST(Verdict, TwoSizesLostInTheNoiseAreTiesAndTheBaselineStays)
+{
+    RunInfo info = localSizeSearch({2, 1, 1});
+    info.baseline = info.origin = {.lws = {1, 1, 1}};
+    const auto times = [](const Configuration& it) { return it.lws[0] == 2 ? 0.98 : 1.0; };
+    EXPECT_GE(share(info, times, {.noise = 0.1},
+                    [&](const Result& result) { return result.best == info.baseline && result.ties.size() == 1; }),
+              65);
+}
+
+TEST(Verdict, DriftIsWarnedOfAndNoiseIsNot)
+{
+    const auto warns = [](const Result& result) { return warningsOf(result).find("drifted") != std::string::npos; };
+    for (const Mode mode : {Mode::Auto, Mode::Normal}) {
+        const RunInfo info = localSizeSearch({64, 8, 1}, mode);
+        EXPECT_GE(share(info, equalTimes, {.noise = 0.005, .drift = -0.01}, warns), 95) << toString(mode);
+        EXPECT_LE(share(info, equalTimes, {.noise = 0.05}, warns), 3) << toString(mode);
+    }
+}
+
+TEST(Verdict, TheStoredRowIsTheBaseline)
+{
+    RunInfo info = localSizeSearch({256, 1, 1}, Mode::Normal);
+    info.baseline = {.lws = {128, 1, 1}};
+    Simulation device([](const Configuration& it) { return it.lws[0] == 128 ? 1.0 : 17.0; }, {.noise = 0.02});
+    const Result result = *searchQuietly({info}, device).result;
+    EXPECT_EQ(result.verdict, Verdict::NoGain);
+    EXPECT_EQ(result.best, info.baseline);
+    EXPECT_NEAR(result.bestMs, 1, 0.1);
+    EXPECT_EQ(result.speedup, 1);
+    EXPECT_LE(device.launches.size(), 12U);
+}
+
+TEST(Verdict, TheDriversChoiceCanBeatAStoredRow)
+{
+    RunInfo info = localSizeSearch({16, 1, 1});
+    info.baseline = {.lws = {4, 1, 1}};
+    Simulation device([](const Configuration& it) { return it.lws == driverChoice ? 1.0 : 2.0; }, {.noise = 0.02});
+    const Result result = *searchQuietly({info}, device).result;
+    EXPECT_EQ(result.verdict, Verdict::Faster);
+    EXPECT_EQ(result.best.lws, driverChoice);
+}
+
+TEST(Verdict, AHopelessSizeGetsOneLaunch)
+{
+    for (const Mode mode : {Mode::Auto, Mode::Normal, Mode::Full}) {
+        Simulation device([](const Configuration& it) { return it.lws[0] == 4 ? 1000.0 : 1.0; }, {.noise = 0.05});
+        const auto run = searchQuietly({localSizeSearch({32, 1, 1}, mode)}, device);
+        EXPECT_EQ(run.trials()[run.find({.lws = {4, 1, 1}}).value()].samples.size(), 1U) << toString(mode);
+    }
+}
+
+TEST(Verdict, ANoisyShortKernelStopsAtACapAndShowsItsDoubt)
+{
+    RunInfo info = localSizeSearch({256, 256, 1});
+    info.device.timerResolutionNs = 4000;
+    Simulation device([](const Configuration&) { return 0.02; }, {.noise = 0.1});
+    const Result result = *searchQuietly({info}, device).result;
+    EXPECT_LT(device.launches.size(), 700U);
+    EXPECT_GT(result.speedupInterval[1] / result.speedupInterval[0], 1.02);
+    EXPECT_CONTAINS(warningsOf(result), "near the timer's resolution of 4");
+}
+
+TEST(Verdict, AnImpossibleTimeNeverWins)
+{
+    Simulation device([](const Configuration& it) { return it.lws[0] == 1 ? 0 : it.lws[0] == 2 ? 0.003 : 1.2; });
+    const auto run = searchQuietly({localSizeSearch({4, 1, 1})}, device);
+    EXPECT_EQ(run.result->best.lws, (Size3{2, 1, 1}));
+    EXPECT_NEAR(run.result->speedup, 400, 1e-6);
+    EXPECT_EQ(run.trials()[run.find({.lws = {1, 1, 1}}).value()].status, Status::LaunchError);
+}
+
+TEST(Verdict, ConfirmationTakesFreshPairsInBothOrders)
+{
+    Simulation device(valleyAt({16, 4, 1}), {.noise = 0.02});
+    const auto run = searchQuietly({localSizeSearch({256, 256, 1})}, device);
+    ASSERT_EQ(run.result->best.lws, (Size3{16, 4, 1}));
+    EXPECT_NEAR(run.result->speedup, 1.5, 0.06);
+    const auto last = std::span(device.launches).last(8);
+    int baselineFirst = 0;
+    for (std::size_t pair = 0; pair < 4; ++pair) {
+        const auto [one, other] = std::pair(last[2 * pair].configuration, last[2 * pair + 1].configuration);
+        EXPECT_EQ(std::min(one, other), run.info.baseline);
+        EXPECT_EQ(std::max(one, other), run.result->best);
+        baselineFirst += one == run.info.baseline ? 1 : 0;
+    }
+    EXPECT_EQ(baselineFirst, 2);
+}
+
+TEST(Verdict, AWinnerAtTheEdgeIsPointedOut)
+{
+    const auto warningsFor = [](const RunInfo& info, const Simulation::Times& times) {
+        Simulation device(times, {.noise = 0.005});
+        return warningsOf(*searchQuietly({info}, device).result);
+    };
+    EXPECT_CONTAINS(warningsFor(localSizeSearch({1024, 1, 1}, Mode::Normal), valleyAt({128, 1, 1})), "ends at x = 64");
+    EXPECT_EQ(warningsFor(localSizeSearch({1024, 1, 1}), valleyAt({128, 1, 1})), "");
+    EXPECT_CONTAINS(warningsFor(parameterSearch({{"TILE", {1, 2, 4}}}),
+                                [](const Configuration& it) { return 1 / *toNumber(it.parameters.at("TILE")); }),
+                    "TILE=4 is the largest value");
+}
+
+} // namespace ndtune::test
