@@ -166,7 +166,8 @@ Capture readLaunchLog(const std::string& path)
     Capture log{.processes = 1};
     std::string text = readText(path, maxLogBytes);
     // A crash or a full disk can cut the last line short.
-    text.resize(text.rfind('\n') + 1);
+    if (!text.ends_with('}'))
+        text.resize(text.find_last_of("\r\n") + 1);
     const auto lines = splitLines(text);
     for (std::size_t index = 0; index < lines.size(); ++index) {
         if (trimmed(lines[index]).empty())

@@ -118,10 +118,10 @@ TEST_F(CaptureFolder, UntimedLaunchesCountLikeTheTimedOnes)
 
 TEST_F(CaptureFolder, OpensWhereverItsLogWasCut)
 {
-    for (std::size_t length = 0; length < m_text.size(); length += 7) {
+    for (std::size_t length = 0; length < m_text.size(); ++length) {
         const std::string part = m_text.substr(0, length);
         writePrivateFile(m_log, part);
-        const auto lines = static_cast<std::size_t>(std::ranges::count(part, '\n'));
+        const auto lines = static_cast<std::size_t>(std::ranges::count(part, '}'));
         EXPECT_EQ(readCapture(m_folder).launches.size(), lines == 0 ? 0 : lines - 1);
     }
 }
