@@ -11,6 +11,9 @@ foreach(folder shell browser space plots source)
     set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${folder})
     list(APPEND sources ${files})
 endforeach()
+# This one visits every cell on each redraw.
+set_source_files_properties(space/mapimage.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON
+                                                          SKIP_PRECOMPILE_HEADERS ON)
 add_library(ndtune_gui STATIC ${sources})
 target_link_libraries(ndtune_gui PUBLIC ${libraries})
 target_compile_options(ndtune_gui PRIVATE ${NDTUNE_GUI_OPTIMISATION})

@@ -227,7 +227,7 @@ private:
     void drift()
     {
         m_chart.xLabel = "seconds since the start";
-        m_chart.yLabel = "sample ÷ its median";
+        m_chart.yLabel = "÷ own median";
         for (const RunIndex* run : {&m_index, m_options.other}) {
             for (std::size_t trial = 0; run && trial < run->size(); ++trial) {
                 if (run->times(trial).count < 2)

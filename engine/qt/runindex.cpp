@@ -62,6 +62,13 @@ std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool desc
     return places;
 }
 
+bool varies(const Axis& axis)
+{
+    const bool hasDriver =
+        axis.name.starts_with("lws_") && !axis.values.empty() && toNumber(axis.values.front()) == 0.0;
+    return axis.values.size() > (hasDriver ? 2U : 1U);
+}
+
 void setValueOn(Configuration& configuration, const std::string& axisName, const Value& value)
 {
     const double number = toNumber(value).value_or(0);
@@ -78,6 +85,7 @@ RunIndex::RunIndex(Run run) : m_run(std::move(run)), m_axes(m_run.info.space->ax
     widenAxes({&m_run.info.baseline, &m_run.info.origin});
     for (std::size_t place = 0; place < m_run.trials().size(); ++place)
         summarise(place);
+    findFastest();
     placeNewTrials();
     if (m_run.result)
         finish(Result(*m_run.result));
@@ -92,16 +100,18 @@ void RunIndex::add(std::span<const Measurement> batch)
     touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
     for (const std::size_t place : touched)
         summarise(place);
+    findFastest();
     placeNewTrials();
 }
 
 void RunIndex::finish(const Result& result)
 {
     m_run.result = result;
-    m_ties.assign(size(), false);
+    m_ties.clear();
+    m_isTie.assign(size(), false);
     for (const Configuration& tie : result.ties) {
         if (const auto place = m_run.find(tie); place && tie != result.best)
-            m_ties[*place] = true;
+            m_isTie[m_ties.emplace_back(*place)] = true;
     }
 }
 
@@ -121,14 +131,16 @@ double RunIndex::workingMs(const Configuration& configuration) const
     return place ? m_workingMs[*place] : 0;
 }
 
-std::optional<std::size_t> RunIndex::fastest() const
+void RunIndex::findFastest()
 {
-    std::optional<std::size_t> best;
+    m_fastest.reset();
+    double fastestMs = HUGE_VAL;
     for (std::size_t place = 0; place < size(); ++place) {
-        if (works(place) && (!best || m_workingMs[place] < m_workingMs[*best]))
-            best = place;
+        if (m_workingMs[place] < fastestMs && works(place)) {
+            fastestMs = m_workingMs[place];
+            m_fastest = place;
+        }
     }
-    return best;
 }
 
 std::optional<std::size_t> RunIndex::winner() const

@@ -40,10 +40,11 @@ public:
     double workingMs(const Configuration& configuration) const;
 
     /// The trial with the smallest median.
-    std::optional<std::size_t> fastest() const;
+    std::optional<std::size_t> fastest() const { return m_fastest; }
     /// The result's choice, or without a result the fastest so far.
     std::optional<std::size_t> winner() const;
-    bool isTie(std::size_t place) const { return place < m_ties.size() && m_ties[place]; }
+    bool isTie(std::size_t place) const { return place < m_isTie.size() && m_isTie[place]; }
+    std::span<const std::size_t> ties() const { return m_ties; }
 
     const Configuration& baseline() const;
     bool hasChosenBaseline() const { return m_chosenBaseline.has_value(); }
@@ -60,13 +61,16 @@ public:
 
 private:
     void summarise(std::size_t place);
+    void findFastest();
     void placeNewTrials();
     void widenAxes(const std::vector<const Configuration*>& configurations);
 
     Run m_run;
     std::vector<TrialTimes> m_times;
     std::vector<double> m_workingMs;
-    std::vector<bool> m_ties;
+    std::optional<std::size_t> m_fastest;
+    std::vector<std::size_t> m_ties;
+    std::vector<bool> m_isTie;
     std::optional<Configuration> m_chosenBaseline;
     std::vector<Axis> m_axes;
     std::vector<std::map<Value, int>> m_places; ///< of each value, by axis
@@ -77,6 +81,9 @@ private:
 
 /// The places of the keys in their order. Infinite keys come last either way, and equal ones keep their order.
 std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool descending);
+
+/// Whether there is a choice on the axis, apart from the 0 of the driver's choice.
+bool varies(const Axis& axis);
 
 /// Gives the configuration that value on the axis of that name.
 void setValueOn(Configuration& configuration, const std::string& axisName, const Value& value);

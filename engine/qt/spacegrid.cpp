@@ -33,7 +33,7 @@ Projection defaultProjection(const RunIndex& index)
         axes.push_back(&axis);
     std::ranges::stable_sort(axes, std::greater(), [](const Axis* axis) {
         const bool plane = (axis->name == "lws_x" || axis->name == "lws_y") && axis->values.size() > 2;
-        return plane ? Space::maxPoints : axis->values.size();
+        return plane ? Space::maxPoints : varies(*axis) ? axis->values.size() : 0;
     });
     return {.x = axes.empty() ? "" : axes[0]->name, .y = axes.size() < 2 ? "" : axes[1]->name};
 }
@@ -110,12 +110,15 @@ void SpaceGrid::layOut(const RunIndex& index, const Projection& projection)
 
 void SpaceGrid::fill(const RunIndex& index)
 {
+    while (m_offsets.size() < index.size()) {
+        const auto cell = cellOfTrial(index, m_offsets.size());
+        m_offsets.push_back(cell ? static_cast<int>(offset(*cell)) : -1);
+    }
     std::ranges::fill(m_trials, noTrial);
     for (std::size_t trial = 0; trial < index.size(); ++trial) {
-        const auto cell = cellOfTrial(index, trial);
-        if (!cell)
+        if (m_offsets[trial] < 0)
             continue;
-        int& held = m_trials[offset(*cell)];
+        int& held = m_trials[static_cast<std::size_t>(m_offsets[trial])];
         const double heldMs = held == noTrial ? 0 : index.workingMs(static_cast<std::size_t>(held));
         if (held == noTrial || (index.works(trial) && (heldMs == 0 || index.workingMs(trial) < heldMs)))
             held = static_cast<int>(trial);

@@ -64,6 +64,7 @@ private:
     std::vector<Value> m_columns;
     std::vector<Value> m_rows;
     std::vector<std::pair<std::size_t, int>> m_fixed; ///< an axis and a coordinate
+    std::vector<int> m_offsets;                       ///< of each trial's cell, or -1 where it is hidden
     std::vector<int> m_trials;
     std::vector<std::uint32_t> m_candidates;
     std::vector<std::uint32_t> m_example; ///< a point of the space, where the cell has candidates

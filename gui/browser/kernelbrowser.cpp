@@ -260,6 +260,8 @@ void KernelBrowser::applyFilter()
             const bool matches = std::ranges::all_of(
                 words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
             group->child(child)->setHidden(!matches);
+            for (int stage = 0; stage < group->child(child)->childCount(); ++stage)
+                group->child(child)->child(stage)->setHidden(!matches);
             any = any || matches;
         }
         group->setHidden(!any);

@@ -56,6 +56,8 @@ KernelForm::KernelForm(const QString& sourcePath, std::vector<KernelSignature> k
     m_arguments->setAccessibleName("Arguments");
     m_arguments->setHorizontalHeaderLabels({"Argument", "Type", "Needs", "Value", "Filled with"});
     m_arguments->verticalHeader()->hide();
+    m_arguments->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    m_arguments->horizontalHeader()->setMinimumSectionSize(80);
     m_arguments->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_arguments->horizontalHeader()->setSectionResizeMode(ValueColumn, QHeaderView::Stretch);
     m_arguments->setEditTriggers(QAbstractItemView::AllEditTriggers);
@@ -79,11 +81,13 @@ KernelForm::KernelForm(const QString& sourcePath, std::vector<KernelSignature> k
     QPushButton* only = buttons->addButton("Create", QDialogButtonBox::ActionRole);
     QPushButton* tune = buttons->addButton("Create and Tune", QDialogButtonBox::AcceptRole);
     tune->setObjectName("createAndTune");
-    tune->setDefault(true);
+
     QBoxLayout* layout = column({help, m_fault, buttons}, 10);
     layout->insertLayout(1, form, 1);
     layout->setSpacing(8);
     setLayout(layout);
+    tune->setDefault(true);
+    m_kernel->setFocus();
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(only, &QPushButton::clicked, this, [this] { createProblem(false); });
@@ -110,7 +114,9 @@ void KernelForm::showKernel()
         const auto put = [&](int column, const std::string& text, bool editable) {
             auto* item = new QTableWidgetItem(toQt(text));
             if (!editable)
-                item->setFlags(column == NameColumn ? Qt::ItemIsEnabled : Qt::NoItemFlags);
+                item->setFlags(Qt::ItemIsEnabled);
+            if (!editable && column != NameColumn)
+                item->setForeground(accents(palette()).quiet);
             m_arguments->setItem(line, column, item);
         };
         const Kind kind = argument.declared.kind;

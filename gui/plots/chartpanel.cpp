@@ -320,16 +320,24 @@ void ChartPanel::fitRanges()
     for (const Chart::Series& series : m_chart.series) {
         for (const Chart::Point& point : series.points) {
             const bool level = series.shape == Chart::Shape::Level;
-            if (categories && !level && !m_plot->xAxis->range().contains(point.x))
+            if (categories && (level || !m_plot->xAxis->range().contains(point.x)))
                 continue;
             // In the ranking, one slow sample must not flatten the differences that matter.
-            const double reach = kind() == ChartKind::Ranking ? 1.5 : HUGE_VAL;
+            const double reach = kind() == ChartKind::Ranking ? 1.2 : HUGE_VAL;
             bottom = std::min(bottom, std::max(point.low, point.y / reach));
             top = std::max(top, std::min(point.high, point.y * reach));
             if (!level) {
                 left = std::min(left, point.x);
                 right = std::max(right, point.x);
             }
+        }
+    }
+    // Nor must a far slower baseline. Its line is then off the plot, and the verdict gives its time.
+    for (const Chart::Series& series : m_chart.series) {
+        const double level = series.points.front().y;
+        if (series.shape == Chart::Shape::Level && level < top * 1.15 && level > bottom / 1.15) {
+            bottom = std::min(bottom, level);
+            top = std::max(top, level);
         }
     }
     const auto fit = [](QCPAxis* axis, double low, double high, double margin) {

@@ -25,7 +25,7 @@ void ResultsModel::show(const RunPointer& run)
         if (!run || run->info().metric.unit.empty())
             std::erase(m_columns, Column::Rate);
         for (std::size_t axis = 0; run && axis < run->index.axes().size(); ++axis) {
-            if (run->index.axes()[axis].values.size() > 1)
+            if (varies(run->index.axes()[axis]))
                 m_axes.push_back(axis);
         }
         m_axesRevision = run ? run->index.axesRevision() : 0;
@@ -167,8 +167,8 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const
     const Trial& trial = m_run->index.trial(place);
     switch (role) {
     case Qt::DisplayRole:
-        // The axes may have changed since the last refresh, and the columns with them.
-        return m_run->index.axesRevision() == m_axesRevision ? cellText(place, index.column()) : QString();
+
+        return (columnKind(index.column()) == Column::Status ? "  " : "") + cellText(place, index.column());
     case Qt::ToolTipRole:
         return literalHtml(toQt(trial.detail).left(1000));
     case Qt::TextAlignmentRole:

@@ -34,6 +34,7 @@ ResultsPanel::ResultsPanel(Workbench& workbench)
     m_view->horizontalHeader()->setHighlightSections(false);
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     setLayout(column({m_view}));
+    setFocusProxy(m_view);
 
     m_view
         ->addAction("&Copy", QKeySequence::Copy, this,

@@ -2,6 +2,7 @@
 
 #include "engine/base/installation.h"
 #include "engine/qt/qtext.h"
+#include "engine/session/export.h"
 #include "gui/browser/kernelbrowser.h"
 #include "gui/shell/banner.h"
 #include "gui/shell/look.h"
@@ -68,7 +69,11 @@ void MainWindow::buildFileMenu(QToolBar& tools)
                                         m_workbench.saveRuns(path);
                                 }),
                 hasRuns);
-    enabledWhen(menu->addAction("&Export Run…", Qt::CTRL | Qt::Key_E, this, &MainWindow::exportRuns), hasRuns);
+    QMenu* exports = menu->addMenu("&Export Run");
+    enabledWhen(exports->menuAction(), hasRuns);
+    for (const ExportFormat& format : exportFormats())
+        exports->addAction(toQt(format.name + ": " + format.description) + "…", this,
+                           [this, format] { exportRuns(format); });
     menu->addSeparator();
     menu->addActions(m_table->fileActions());
     menu->addSeparator();
@@ -218,7 +223,15 @@ void MainWindow::askToOpenFile()
         m_workbench.open(path);
 }
 
-void MainWindow::exportRuns() {}
+void MainWindow::exportRuns(const ExportFormat& format)
+{
+    const QString path = format.ending.empty()
+                             ? QFileDialog::getExistingDirectory(this, "Export Into a Folder")
+                             : askToSave(this, "Export Run", m_workbench.entry()->name.section('.', 0, 0),
+                                         toQt(format.name + " (*" + format.ending + ")"));
+    if (!path.isEmpty())
+        m_workbench.exportRuns(format.name, path);
+}
 
 void MainWindow::runProgram(ProgramDialog::Purpose purpose)
 {

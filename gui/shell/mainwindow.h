@@ -11,6 +11,7 @@ class QTabWidget;
 
 namespace ndtune {
 
+struct ExportFormat;
 class Banner;
 class KernelBrowser;
 class LaunchPanel;
@@ -56,7 +57,7 @@ private:
     /// The action is enabled whenever the condition holds.
     QAction* enabledWhen(QAction* action, std::function<bool()> condition);
     void askToOpenFile();
-    void exportRuns();
+    void exportRuns(const ExportFormat& format);
     void runProgram(ProgramDialog::Purpose purpose);
     void showManual(const QString& page);
     QString tablePath() const;

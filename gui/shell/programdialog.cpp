@@ -76,11 +76,12 @@ ProgramDialog::ProgramDialog(Workbench& workbench, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_start = buttons->addButton("Run", QDialogButtonBox::ActionRole);
     m_start->setObjectName("start");
-    m_start->setDefault(true);
+
     QBoxLayout* layout = column({m_log, buttons}, 10);
     layout->insertLayout(0, m_form);
     layout->setSpacing(8);
     setLayout(layout);
+    m_start->setDefault(true);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_start, &QPushButton::clicked, this, &ProgramDialog::start);

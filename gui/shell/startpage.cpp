@@ -35,10 +35,20 @@ StartPage::StartPage(Workbench& workbench)
         choices->addWidget(button);
     };
     const auto tuning = [&workbench](const QString& target) {
-        return [&workbench, target] { workbench.open(target, [&workbench] { workbench.tune(workbench.entry()); }); };
+        return [&workbench, target] {
+            workbench.open(target, [&workbench] {
+                // Recorded times cost nothing, so the whole map is filled.
+                const TuneOptions usual = workbench.options();
+                TuneOptions options = usual;
+                options.mode = workbench.entry()->isRecorded() ? Mode::Full : usual.mode;
+                workbench.setOptions(options);
+                workbench.tune(workbench.entry());
+                workbench.setOptions(usual);
+            });
+        };
     };
     offer("tune", "Tune a sample", "A Sobel filter on this machine's device.", tuning("sobel3x3"));
-    offer("map", "Explore a GPU", "Search a transpose as recorded on an H100. It needs no device.",
+    offer("map", "Explore a GPU", "Every size of a transpose, as recorded on an H100. It needs no device.",
           tuning(toQt(installedPath("share/ndtune/resources/samples/transpose_3840x2160.csv"))));
     offer("open", "Open your own", "A .cl file, a problem, a run or a table. You can also drop it here.",
           &StartPage::openRequested);

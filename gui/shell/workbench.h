@@ -63,6 +63,8 @@ public:
     /// The current run and its entry's latest of the other stages.
     std::vector<RunPointer> shownRuns() const;
     void saveRuns(const QString& path);
+    /// `format` is one of exportFormats().
+    void exportRuns(const std::string& format, const QString& path);
     /// Where each search's journal is kept as it runs.
     static QString journalFolder();
 

@@ -1,9 +1,10 @@
 #include "gui/shell/workbench.h"
 
-#include "engine/base/error.h"
 #include "engine/base/installation.h"
+#include "engine/base/text.h"
 #include "engine/qt/qtext.h"
 #include "engine/search/journal.h"
+#include "engine/session/export.h"
 
 #include <QDir>
 #include <QFileSystemWatcher>
@@ -38,6 +39,23 @@ std::vector<OpenedFile::Target> readLibrary()
     for (const std::string& name : names)
         targets.push_back({.request = {.target = name}, .state = readTargetState({.target = name})});
     return targets;
+}
+
+/// For the worker's thread, which must not see a run that still grows.
+std::vector<Run> copiesOf(const std::vector<RunPointer>& records)
+{
+    std::vector<Run> copies;
+    for (const RunPointer& record : records)
+        copies.push_back(record->index.run());
+    return copies;
+}
+
+std::vector<const Run*> addressesOf(const std::vector<Run>& runs)
+{
+    std::vector<const Run*> addresses;
+    for (const Run& run : runs)
+        addresses.push_back(&run);
+    return addresses;
 }
 
 } // namespace
@@ -233,24 +251,33 @@ std::vector<RunPointer> Workbench::shownRuns() const
 void Workbench::saveRuns(const QString& path)
 {
     const std::vector<RunPointer> records = shownRuns();
-    std::vector<Run> copies;
-    for (const RunPointer& record : records)
-        copies.push_back(record->index.run());
     m_engine->onFiles(
-        [copies = std::move(copies), file = path.toStdString()] {
-            std::vector<const Run*> runs;
-            for (const Run& run : copies)
-                runs.push_back(&run);
-            writeJournal(file, runs);
+        [copies = copiesOf(records), file = path.toStdString()] {
+            writeJournal(file, addressesOf(copies));
             return true;
         },
         [this, records, path](bool) {
             for (const RunPointer& record : records)
                 record->unsaved = false;
             remember(path);
+            emit entryChanged(m_entry.get());
             emit noticed(Notice::Note, "Saved " + path);
         },
         reporter("The run was not saved"));
+}
+
+void Workbench::exportRuns(const std::string& format, const QString& path)
+{
+    m_engine->onFiles(
+        [copies = copiesOf(shownRuns()), options = ExportOptions{format, path.toStdString()}] {
+            return ndtune::exportRuns(addressesOf(copies), options);
+        },
+        [this](const Exported& exported) {
+            emit noticed(Notice::Note, "Saved " + toQt(join(exported.files, ", ")));
+            if (!exported.notes.empty())
+                emit noticed(Notice::Warning, toQt(join(exported.notes, "\n")));
+        },
+        reporter("The run was not exported"));
 }
 
 } // namespace ndtune

@@ -48,6 +48,35 @@ struct LaunchPanel::Passes {
     std::vector<PipelinePass::Stage> before;
     std::vector<PipelinePass::Stage> after;
     Exhibits exhibits;
+
+    /// Untuned and tuned passes take turns, so that a change in the device's speed meets both alike. Returns the last.
+    PipelinePass measure(DeviceContext& context, const TargetRequest& request, const PassOptions& options,
+                         const Table& table)
+    {
+        constexpr int rounds = 5;
+        PassOptions timesOnly = options;
+        timesOnly.buffers.clear();
+        PipelinePass tuned;
+        std::map<std::string, std::vector<double>> times;
+        const auto launchName = [](const PipelinePass::Stage& stage) {
+            return stage.name + toString(Configuration{stage.launch.lws, 0, stage.parameters});
+        };
+        for (int round = 1; round <= rounds; ++round) {
+            before = context.session.run(request, timesOnly, nullptr, context.stop).stages;
+            tuned = context.session.run(request, round == rounds ? options : timesOnly, &table, context.stop);
+            after = tuned.stages;
+            // A stage that tuning left alone pools its samples, and so shows no false change.
+            for (const auto* stages : {&before, &after}) {
+                for (const auto& stage : *stages)
+                    times[launchName(stage)].push_back(stage.ms);
+            }
+        }
+        for (auto* stages : {&before, &after}) {
+            for (auto& stage : *stages)
+                stage.ms = summariseTimes(times[launchName(stage)]).median;
+        }
+        return tuned;
+    }
 };
 
 LaunchPanel::LaunchPanel(Workbench& workbench)
@@ -107,8 +136,7 @@ void LaunchPanel::launch()
             unsavedKeys << toQt(row.key);
         }
     }
-    PassOptions options{.repeats = 5,
-                        .timeoutSeconds = m_workbench.options().timeoutSeconds,
+    PassOptions options{.timeoutSeconds = m_workbench.options().timeoutSeconds,
                         .aclRelease = m_workbench.options().aclRelease};
     // The first buffer and the last few are a pipeline's input and its results.
     const auto& buffers = m_entry->state->summary.buffers;
@@ -125,11 +153,8 @@ void LaunchPanel::launch()
                 table.put(row);
             for (const Row& row : rows)
                 table.put(row);
-            PassOptions timesOnly = options;
-            timesOnly.buffers.clear();
-            Passes passes{.before = context.session.run(request, timesOnly, nullptr, context.stop).stages};
-            PipelinePass tuned = context.session.run(request, options, &table, context.stop);
-            passes.after = std::move(tuned.stages);
+            Passes passes;
+            const PipelinePass tuned = passes.measure(context, request, options, table);
             for (const BufferData& buffer : tuned.buffers)
                 passes.exhibits.add(toQt(buffer.name), buffer);
             if (!passes.exhibits.pictures.empty())
@@ -163,15 +188,14 @@ void LaunchPanel::present(const Passes& passes, const QStringList& unsavedKeys)
         auto* item = new QTreeWidgetItem(
             m_stages, {toQt(stage.name), extentText(stage.launch.gws), configurationText({.lws = stage.launch.lws}),
                        from, timeWithShare(wasMs, before), timeWithShare(stage.ms, after),
-                       stage.fromTable && stage.ms > 0 ? ratioText(wasMs / stage.ms) : ""});
+                       stage.ms > 0 && wasMs > 0 && wasMs != stage.ms ? ratioText(wasMs / stage.ms) : ""});
         item->setData(4, Qt::UserRole, wasMs / before);
         item->setData(5, Qt::UserRole, stage.ms / after);
         item->setToolTip(2, literalHtml(toQt(stage.launch.key + "\n" + toString(stage.parameters))));
     }
-    m_summary->setText(std::ranges::any_of(passes.after, &PipelinePass::Stage::fromTable)
-                           ? "In all " + timeText(before) + " before and " + timeText(after) +
-                                 " after: " + ratioText(before / after) + ", by the medians of five passes."
-                           : "In all " + timeText(after) + ". No stage is tuned yet, so both passes are the same.");
+    m_summary->setText(before != after ? "In all " + timeText(before) + " before and " + timeText(after) +
+                                             " after: " + ratioText(before / after) + ", by the medians of five passes."
+                                       : "In all " + timeText(after) + ". Every stage still has its default size.");
     const int wanted =
         m_stages->header()->height() + 6 + m_stages->sizeHintForRow(0) * std::min(6, m_stages->topLevelItemCount());
     static_cast<QSplitter*>(m_stages->parentWidget())

@@ -118,7 +118,7 @@ void drawGlyph(QPainter& painter, Glyph glyph, const QRectF& cell, const QPalett
             painter.drawEllipse(centre, marker * 0.38, marker * 0.38);
         break;
     case Glyph::Untried:
-        painter.fillRect(QRectF(centre - QPointF(1, 1), QSizeF(2, 2)), faint(0.45));
+        painter.fillRect(QRectF(centre - QPointF(1, 1), QSizeF(2, 2)), faint(side < 8 ? 0.24 : 0.45));
         break;
     case Glyph::Illegal:
         painter.setPen(QPen(faint(0.16), 1));

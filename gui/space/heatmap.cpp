@@ -71,8 +71,19 @@ protected:
     QVector<double> createTickVector(double, const QCPRange& range) override
     {
         QVector<double> ticks;
-        for (const double part : {1e-6, 0.25, 0.5, 0.75, 1 - 1e-6})
-            ticks << range.lower * std::pow(range.upper / range.lower, part);
+        const double span = std::log(range.upper / range.lower);
+        for (const double part : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+            const double exact = range.lower * std::exp(span * part);
+            // The coarsest rounding that stays on the scale, near its place.
+            for (const double step : {100.0, 10.0, 1.0, 0.5, 0.1, 0.05, 0.01, 0.001}) {
+                const double tick = std::round(exact / step) * step;
+                if (tick >= range.lower * 0.99999 && tick <= range.upper * 1.00001 &&
+                    std::abs(std::log(tick / exact)) < span * 0.08) {
+                    ticks << std::clamp(tick, range.lower, range.upper);
+                    break;
+                }
+            }
+        }
         return ticks;
     }
 };
@@ -81,7 +92,7 @@ protected:
 
 class HeatMap::Cells : public QCPLayerable {
 public:
-    explicit Cells(const HeatMap& map) : QCPLayerable(map.m_plot, "main"), m_map(map) {}
+    explicit Cells(const HeatMap& map) : QCPLayerable(map.m_plot, "overlay"), m_map(map) {}
 
 protected:
     QRect clipRect() const override { return mParentPlot->axisRect()->rect().adjusted(-2, -8, 6, 4); }
@@ -174,6 +185,7 @@ private:
 HeatMap::HeatMap() : m_plot(new QCustomPlot), m_scale(new QCPColorScale(m_plot))
 {
     setLayout(column({m_plot}));
+    setFocusProxy(m_plot);
     m_plot->setAccessibleName("Heat map of the search space");
     m_plot->setAccessibleDescription(
         "Arrows move the selection, Shift extends it, Enter measures, plus and minus zoom.");
@@ -203,6 +215,7 @@ void HeatMap::setAxes(const SpaceGrid& grid, const Projection& projection)
     set(m_plot->xAxis, grid.columns(), projection.x);
     set(m_plot->yAxis, grid.rows(), projection.y);
     m_size = {grid.width(), grid.height()};
+    m_framed.reset();
     m_anchor.reset();
     m_region.reset();
     m_plot->xAxis->setRange(-0.5, std::max(1, grid.width()) - 0.5);
@@ -212,14 +225,21 @@ void HeatMap::setAxes(const SpaceGrid& grid, const Projection& projection)
 
 void HeatMap::setImage(MapImage image, std::optional<GridCell> selected, const QString& hint)
 {
+    const bool sameFrame = m_framed == palette().cacheKey() && image.isRatio == m_image.isRatio &&
+                           image.high == m_image.high && image.scaleLabel == m_image.scaleLabel &&
+                           image.colours.size() == m_image.colours.size();
     m_image = std::move(image);
     m_selected = selected;
     m_hint = hint;
+    // The cells have a layer of their own, so new data leaves the axes and the scale as they were drawn.
+    if (sameFrame)
+        return m_plot->layer("overlay")->replot();
+
+    m_framed = palette().cacheKey();
     const bool filled = !m_image.colours.isNull();
     stylePlot(*m_plot);
     m_plot->xAxis->setVisible(filled);
     m_plot->yAxis->setVisible(filled);
-
     QCPColorGradient gradient;
     const std::vector<QRgb>& colours = m_image.isRatio ? ratioColours() : timeColours();
     for (std::size_t stop = 0; stop < colours.size(); stop += 15)

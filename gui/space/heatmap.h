@@ -55,6 +55,7 @@ private:
     MapImage m_image;
     QString m_hint;
     QSize m_size;
+    std::optional<qint64> m_framed; ///< the palette that the axes and the scale were last drawn in
     std::optional<GridCell> m_selected;
     std::optional<GridCell> m_anchor;
     std::optional<std::pair<GridCell, GridCell>> m_region;

@@ -137,6 +137,10 @@ void SelectionPanel::refresh()
     m_title->setText(selected ? configurationText(*selected) : "Nothing selected");
     m_title->setEnabled(selected.has_value());
     m_facts->setFacts(selected ? factsOf(*run, *selected) : FactList::Facts());
+    if (const auto leader = run && !selected ? run->index.winner() : std::nullopt) {
+        m_title->setText(configurationText(run->index.trial(*leader).configuration));
+        m_facts->setFacts(factsOf(*run, run->index.trial(*leader).configuration));
+    }
     const auto place = selected ? run->index.run().find(*selected) : std::nullopt;
     const bool works = place && run->index.works(*place);
     m_measure->setEnabled(selected && m_workbench.canMeasure());

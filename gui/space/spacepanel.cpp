@@ -22,10 +22,11 @@ class GlyphLegend : public QWidget {
 public:
     GlyphLegend() { setFixedHeight(fontMetrics().height() + 4); }
 
-    void setGlyphs(unsigned glyphs)
+    void setGlyphs(unsigned glyphs, bool settled)
     {
-        if (std::exchange(m_glyphs, glyphs) != glyphs)
-            update();
+        m_glyphs = glyphs;
+        m_settled = settled;
+        update();
     }
 
 protected:
@@ -43,13 +44,15 @@ protected:
             painter.fillRect(cell, glyphGround(glyph, palette()));
             drawGlyph(painter, glyph, cell, palette());
             painter.setPen(accents(palette()).quiet);
-            painter.drawText(QRectF(x + 17, 0, 200, height() - 2), Qt::AlignVCenter, glyphName(glyph));
-            x += 30 + fontMetrics().horizontalAdvance(glyphName(glyph));
+            const QString name = glyph == Glyph::Winner && !m_settled ? "best so far" : glyphName(glyph);
+            painter.drawText(QRectF(x + 17, 0, 200, height() - 2), Qt::AlignVCenter, name);
+            x += 30 + fontMetrics().horizontalAdvance(name);
         }
     }
 
 private:
     unsigned m_glyphs = 0;
+    bool m_settled = false;
 };
 
 SpacePanel::SpacePanel(Workbench& workbench)
@@ -111,6 +114,8 @@ SpacePanel::SpacePanel(Workbench& workbench)
     });
     connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
     m_map->describe = [this](GridCell cell) { return describe(cell); };
+    layOut();
+    setFocusProxy(m_map);
 }
 
 QMenu* SpacePanel::makeViewMenu()
@@ -141,7 +146,7 @@ void SpacePanel::fillOthersMenu()
     QMenu* menu = m_others->menu();
     qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     for (const Axis& axis : m_run->index.axes()) {
-        if (axis.name == m_projection.x || axis.name == m_projection.y || axis.values.size() < 2)
+        if (axis.name == m_projection.x || axis.name == m_projection.y || !varies(axis))
             continue;
         const auto fixed = m_projection.fixed.find(axis.name);
         const bool isFixed = fixed != m_projection.fixed.end();
@@ -182,7 +187,7 @@ void SpacePanel::layOut()
         m_axesRevision = m_run->index.axesRevision();
         m_grid.layOut(m_run->index, m_projection);
         for (const Axis& axis : m_run->index.axes()) {
-            if (axis.values.size() > 1 || axis.name == m_projection.x || axis.name == m_projection.y)
+            if (varies(axis) || axis.name == m_projection.x || axis.name == m_projection.y)
                 names << toQt(axis.name);
         }
     }
@@ -199,7 +204,7 @@ void SpacePanel::layOut()
                        : fixed.size() == 1 ? fixed[0]
                                            : QString("%1 fixed").arg(fixed.size())) +
                       " ");
-    m_others->setEnabled(names.size() > 2);
+    m_others->setVisible(names.size() > 2);
     m_map->setAxes(m_grid, m_projection);
 }
 
@@ -229,7 +234,7 @@ void SpacePanel::refresh()
         if (run->selected)
             selected = m_grid.cellOf(run->index, *run->selected);
     }
-    m_legend->setGlyphs(image.glyphsInUse);
+    m_legend->setGlyphs(image.glyphsInUse, run && run->hasChoice());
     m_map->setImage(std::move(image), selected, hint());
     updateMeasureAction();
 }

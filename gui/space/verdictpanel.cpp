@@ -188,7 +188,9 @@ void VerdictPanel::refresh()
         return;
     const Summary summary = summarise(*entry, m_workbench.run().get());
     m_headline->setText(summary.headline);
-    m_detail->setText(summary.detail);
+    const RunPointer& run = m_workbench.run();
+    const bool namesStage = run && run->state == RunRecord::State::Ended && entry->stages().size() > 1;
+    m_detail->setText(namesStage ? run->stage + ": " + summary.detail : summary.detail);
     QPalette coloured;
     if (summary.colour.isValid())
         coloured.setColor(QPalette::WindowText, summary.colour);

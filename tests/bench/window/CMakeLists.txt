@@ -1,0 +1,5 @@
+if(NDTUNE_GUI)
+    add_executable(bench_window main.cpp)
+    target_link_libraries(bench_window PRIVATE ndtune_gui)
+    target_compile_options(bench_window PRIVATE -O1)
+endif()
