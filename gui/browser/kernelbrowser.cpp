@@ -266,6 +266,7 @@ void KernelBrowser::applyFilter()
         }
         group->setHidden(!any);
     }
+    m_tree->scrollTo(m_tree->currentIndex());
 }
 
 void KernelBrowser::tuneSelected()

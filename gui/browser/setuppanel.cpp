@@ -158,6 +158,10 @@ void SetupPanel::refresh()
         run = m_workbench.run();
     QStringList reasons;
     QStringList examples;
+    if (run && entry && !entry->isProblem() && !run->info().device.name.empty())
+        reasons << "Measured on " + toQt(run->info().device.name);
+    if (run && volume(run->info().rules.gws) > 1)
+        reasons << "Global size " + extentText(run->info().rules.gws);
     for (const Exclusion& exclusion : run ? run->info().exclusions : std::vector<Exclusion>()) {
         reasons << countText(exclusion.count) + " excluded: " + toQt(exclusion.reason);
         examples << toQt(exclusion.reason) + ", such as " + configurationText(exclusion.example);

@@ -27,6 +27,8 @@ void DevicePanel::refresh()
         return value ? countText(value) + unit : QString();
     };
     const auto bytes = [](std::uint64_t value) { return value ? toQt(formatBytes(value)) : QString(); };
+    const QStringList extensions = toQt(device.extensions).split(' ', Qt::SkipEmptyParts);
+    m_facts->setToolTip(literalHtml(extensions.join('\n')));
     const bool known = !device.version.empty();
     m_facts->setFacts({{"Device", device.name.empty() ? "unknown" : toQt(device.name)},
                        {"Type", toQt(device.type)},
@@ -46,7 +48,7 @@ void DevicePanel::refresh()
                        {"Platform", toQt(device.platform)},
                        {"Version", toQt(device.version)},
                        {"Driver", toQt(device.driver)},
-                       {"Extensions", toQt(device.extensions).simplified().replace(' ', '\n')}});
+                       {"Extensions", extensions.isEmpty() ? "" : QString("%1 (hover)").arg(extensions.size())}});
 }
 
 } // namespace ndtune

@@ -235,6 +235,13 @@ void Workbench::endRun(const Result* result)
             report("Tuning " + run->stage + " failed", {.message = toQt(result->failure)});
         for (const std::string& warning : result->warnings)
             emit logged("Warning: " + toQt(warning));
+        // A kernel that did not build leaves nothing to look at, and must not stay in view once it is mended.
+        if (result->verdict == Verdict::Failed && !result->stopped && run->info().space->size() == 0) {
+            std::erase(m_liveEntry->runs, run);
+            m_liveEntry->failure = toQt(result->failure);
+            if (run == m_run)
+                pickRun();
+        }
     }
     if (run->isInterrupted())
         remember(run->journal);

@@ -3,6 +3,7 @@
 #include "engine/base/installation.h"
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
 #include "engine/search/journal.h"
 #include "engine/session/export.h"
 
@@ -107,6 +108,10 @@ EntryPointer Workbench::addTarget(OpenedFile::Target target, const QString& grou
                                                .state = std::move(target.state),
                                                .failure = toQt(target.failure),
                                                .share = target.share});
+    // A captured problem's file name is long, and says less than this.
+    if (entry->share && entry->state && !entry->state->summary.stages.empty())
+        entry->name =
+            toQt(entry->state->summary.stages[0].kernel) + " " + extentText(entry->state->summary.stages[0].gws);
     if (group.isEmpty())
         entry->group = !file.isAbsolute()               ? "Built-in kernels"
                        : file.path() == samplesFolder() ? "Recorded on an H100"

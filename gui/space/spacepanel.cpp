@@ -67,7 +67,7 @@ SpacePanel::SpacePanel(Workbench& workbench)
     m_colouring->addItems({"Time", "Ratio", "Relative ratio"});
     m_colouring->setToolTip("Ratio: this run's time over the other's.\nRelative ratio: the same, with each run divided "
                             "by its own best first.");
-    m_colouring->setCurrentIndex(static_cast<int>(Colouring::Ratio));
+
     m_others->setMenu(new QMenu(this));
     m_others->setAccessibleName("The other axes");
     auto* measure = new QToolButton;
@@ -113,6 +113,14 @@ SpacePanel::SpacePanel(Workbench& workbench)
             m_workbench.select(m_grid.configurationAt(m_run->index, cell));
     });
     connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    connect(&workbench, &Workbench::currentChanged, this, [this] {
+        // Across devices or sizes one factor would colour every cell alike.
+        const RunPointer& ours = m_workbench.run();
+        const RunPointer& theirs = m_workbench.otherRun();
+        const bool alike = ours && theirs && ours->info().rules.gws == theirs->info().rules.gws &&
+                           ours->info().device.name == theirs->info().device.name;
+        m_colouring->setCurrentIndex(static_cast<int>(alike ? Colouring::Ratio : Colouring::RelativeRatio));
+    });
     m_map->describe = [this](GridCell cell) { return describe(cell); };
     layOut();
     setFocusProxy(m_map);
@@ -124,7 +132,7 @@ QMenu* SpacePanel::makeViewMenu()
     menu->addAction("Show the &Whole Space", m_map, &HeatMap::resetZoom);
     QMenu* limits = menu->addMenu("&Colours End At");
     auto* group = new QActionGroup(this);
-    for (const double limit : {1.1, 1.5, 3.0, 10.0, 1e9}) {
+    for (const double limit : {1.1, 1.5, 2.0, 5.0, 10.0, 1e9}) {
         QAction* action =
             limits->addAction(limit < 1e9 ? QString("%1×").arg(limit) : "The slowest", this, [this, limit] {
                 m_limit = limit;

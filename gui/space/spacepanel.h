@@ -47,7 +47,7 @@ private:
     unsigned m_axesRevision = 0;
     Projection m_projection;
     SpaceGrid m_grid;
-    double m_limit = 3;
+    double m_limit = 5;
 };
 
 } // namespace ndtune

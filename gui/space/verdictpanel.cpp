@@ -74,7 +74,7 @@ VerdictPanel::Summary VerdictPanel::summarise(const Entry& entry, const RunRecor
     const Accents colours = accents(palette());
     const QString description = entry.state ? toQt(entry.state->summary.description) : "";
     if (!run && !entry.failure.isEmpty())
-        return {entry.name + " cannot run", entry.failure.section('\n', 0, 0).left(300), colours.bad,
+        return {entry.name + " cannot run", entry.failure.section('\n', 0, 1).simplified().left(300), colours.bad,
                 entry.state ? Step::Tune : Step::None};
     if (!run)
         return {entry.name, description.isEmpty() ? " " : description, {}, Step::Tune};
@@ -96,7 +96,9 @@ VerdictPanel::Summary VerdictPanel::summarise(const Entry& entry, const RunRecor
     QString soFar =
         countText(index.size()) + " of " + countText(std::max(index.size(), run->info().space->size())) + " tried.";
     const double baselineMs = index.workingMs(index.baseline());
-    if (const auto fastest = index.fastest(); fastest && baselineMs > 0)
+    if (const auto fastest = index.fastest(); fastest && index.workingMs(*fastest) == baselineMs)
+        soFar += " Nothing has beaten " + baseline + " yet.";
+    else if (fastest && baselineMs > 0)
         soFar += " Best so far " + configurationText(index.trial(*fastest).configuration) + ", " +
                  ratioText(baselineMs / index.workingMs(*fastest)) + " against " + baseline + ", not yet confirmed.";
     if (run->state == RunRecord::State::Running)
@@ -115,7 +117,7 @@ VerdictPanel::Summary VerdictPanel::summariseResult(const Entry& entry, const Ru
     const Result& result = *run.result();
     const RunIndex& index = run.index;
     if (result.verdict == Verdict::Failed)
-        return {"Tuning failed", toQt(result.failure).section('\n', 0, 0).left(300), colours.bad,
+        return {"Tuning failed", toQt(result.failure).section('\n', 0, 1).simplified().left(300), colours.bad,
                 entry.state ? Step::Tune : Step::None};
     if (result.verdict == Verdict::FromTable)
         return {"From the table", configurationText(result.best) + " was not searched again."};
