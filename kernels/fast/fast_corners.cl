@@ -105,7 +105,7 @@ kernel void fast_suppress(global const uchar* restrict scores, global uchar* res
 
 // Appends x, y and score for each peak, in no fixed order. `count` starts at 0, and counts past `capacity` too.
 // A work-item looks at 8x4 pixels.
-kernel void fast_collect(global const uchar* restrict peaks, global ushort* restrict keypoints, global uint* count,
+kernel void fast_collect(global const uchar* restrict peaks, global ushort4* restrict keypoints, global uint* count,
                          uint capacity, int width, int height)
 {
     const int x = get_global_id(0) * 8;
@@ -127,6 +127,6 @@ kernel void fast_collect(global const uchar* restrict peaks, global ushort* rest
         const int bit = 31 - clz(found);
         found ^= 1u << bit;
         const int2 place = (int2)(x + bit % 8, y + bit / 8);
-        vstore3((ushort3)(place.x, place.y, peaks[place.y * width + place.x]), slot, keypoints);
+        keypoints[slot] = (ushort4)(place.x, place.y, peaks[place.y * width + place.x], 0);
     }
 }

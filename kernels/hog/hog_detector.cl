@@ -7,7 +7,7 @@
 #define BINS 9
 
 kernel void hog_classify(global const float4* restrict descriptor, global const float4* restrict weights,
-                         global float* restrict detections, global uint* count, uint capacity, float threshold,
+                         global float4* restrict detections, global uint* count, uint capacity, float threshold,
                          int blocksX, int blocksY, int windowBlocksX, int windowBlocksY)
 {
     const int x = get_global_id(0);
@@ -29,6 +29,6 @@ kernel void hog_classify(global const float4* restrict descriptor, global const 
     if (score > threshold) {
         const uint slot = atomic_inc(count);
         if (slot < capacity)
-            vstore3((float3)(x * 8, y * 8, score), slot, detections);
+            detections[slot] = (float4)(x * 8, y * 8, score, 0);
     }
 }

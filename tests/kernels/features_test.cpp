@@ -15,7 +15,7 @@ Records sortedRecords(const Library::Outputs& outputs, const std::string& name)
 {
     Records records(static_cast<std::size_t>(outputs["count"].at(0)));
     for (std::size_t index = 0; index < 3 * records.size(); ++index)
-        records[index / 3].at(index % 3) = outputs[name].at(index);
+        records[index / 3].at(index % 3) = outputs[name].at(index / 3 * 4 + index % 3);
     std::ranges::sort(records);
     return records;
 }
@@ -89,6 +89,23 @@ TEST(FastCorners, PlacesAndScoresEqualOpenCvs)
         }
     }
     EXPECT_GT(found, 500U);
+}
+
+TEST(FastCorners, ThePictureMarksEachCornerAndNothingFarFromOne)
+{
+    Library library;
+    Plane src({64, 48});
+    src.at(40, 10) = src.at(12, 30) = 200;
+    const auto outputs = library.runOn("fast_corners", {}, src, {"keypoints"});
+    const Picture picture = toPicture(outputs.pass.buffers.at(0)).value_or(Picture{});
+    const auto isMarked = [&](int x, int y) { return picture.rgba.at(4UL * (y * src.width + x)) != 0; };
+    EXPECT_TRUE(isMarked(40, 10) && isMarked(12, 30));
+    for (int at = 0; at < src.width * src.height; ++at) {
+        const int x = at % src.width;
+        const int y = at / src.width;
+        const bool near = std::hypot(x - 40, y - 10) < 4 || std::hypot(x - 12, y - 30) < 4;
+        EXPECT_TRUE(near || !isMarked(x, y)) << x << ", " << y;
+    }
 }
 
 // OpenCV's HOG weighs pixels by a Gaussian and shares them among cells, so it is no reference for this one.

@@ -148,8 +148,9 @@ TEST_P(EveryKernel, ItsConfigIdsChangeWithTheSizeAndEachVariant)
 }
 
 const std::string oclgrind = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
+// Oclgrind 21.10 cannot run a function with restrict arguments once it is inlined.
 const std::vector<std::string> underOclgrind{"OCL_ICD_VENDORS=" + oclgrind, "OCLGRIND_DATA_RACES=1",
-                                             "OCLGRIND_UNIFORM_WRITES=1"};
+                                             "OCLGRIND_UNIFORM_WRITES=1", "OCLGRIND_BUILD_OPTIONS=-Drestrict="};
 
 TEST_P(EveryKernel, OclgrindFindsNoInvalidAccessAndNoRace)
 {
