@@ -58,6 +58,7 @@ private:
     const StageSpec& m_spec;
     Variables m_variables;
     cl::Kernel m_kernel;
+    cl::Kernel m_leadIn; ///< null where the device needs none
     StageFacts m_facts;
     std::vector<Argument> m_arguments;
     std::vector<cl_uint> m_varying; ///< the arguments that follow the local size or the slice
