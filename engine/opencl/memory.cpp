@@ -116,7 +116,9 @@ void Memory::createImage(const Memory* parent)
         shape.image_row_pitch = m_plan.rowPitch;
         shape.buffer = parent->m_buffer();
     } else if (parent != nullptr) {
-        m_viewed = parent->m_buffer;
+        // PoCL 3.1 crashes on either copy from a sub-buffer, so they start from the whole allocation.
+        m_viewed = parent->m_front != 0 ? parent->m_guarded : parent->m_buffer;
+        m_viewedOffset = parent->m_front;
     }
     cl_int status = CL_SUCCESS;
     const cl_mem image =
@@ -214,10 +216,11 @@ std::vector<cl::Event> Memory::refreshView()
     const std::size_t rowBytes = m_plan.width * m_plan.type.bytes();
     const bool packed = m_plan.rowPitch == rowBytes;
     if (!packed)
-        m_context.queue.enqueueCopyBufferRect(m_viewed, m_buffer, corner, corner, {rowBytes, m_plan.height, 1},
-                                              m_plan.rowPitch, 0, rowBytes, 0, nullptr, &copies.emplace_back());
-    m_context.queue.enqueueCopyBufferToImage(packed ? m_viewed : m_buffer, *m_image, 0, corner, region(), nullptr,
-                                             &copies.emplace_back());
+        m_context.queue.enqueueCopyBufferRect(
+            m_viewed, m_buffer, {m_viewedOffset % m_plan.rowPitch, m_viewedOffset / m_plan.rowPitch, 0}, corner,
+            {rowBytes, m_plan.height, 1}, m_plan.rowPitch, 0, rowBytes, 0, nullptr, &copies.emplace_back());
+    m_context.queue.enqueueCopyBufferToImage(packed ? m_viewed : m_buffer, *m_image, packed ? m_viewedOffset : 0,
+                                             corner, region(), nullptr, &copies.emplace_back());
     return copies;
 }
 

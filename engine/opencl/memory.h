@@ -62,6 +62,7 @@ private:
     cl::Buffer m_buffer; ///< for an image, the staging copy
     std::unique_ptr<cl::Image> m_image;
     cl::Buffer m_viewed;
+    std::size_t m_viewedOffset = 0;
 
     std::optional<std::string> m_pattern;
     cl::Buffer m_initial;

@@ -160,12 +160,17 @@ void ProblemTuner::addSpace(const Subject& subject, RunInfo& info)
         if (!free.empty() && options.varied == slots::none && configuration->lws == driverChoice)
             configuration->lws = info.kernelInfo.requiredSize;
     }
-    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
-        if (facts[index].copiesImage)
-            m_observer.noted(Severity::Note, formatText("{}: the device cannot make an image from a buffer, so it is "
-                                                        "copied, and the copy is part of the time",
-                                                        info.key));
-    }
+    // Other parameter values than the baseline's may bring such an image in.
+    const auto isOptionalView = [&](const MemorySpec& memory) {
+        return memory.isImage && memory.parent && (memory.when.slotsUsed() & options.varied) != 0;
+    };
+    bool copies = subject.device.imagePitchAlignment == 0 && std::ranges::any_of(m_problem.memory, isOptionalView);
+    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index)
+        copies = copies || facts[index].copiesImage;
+    if (copies)
+        m_observer.noted(Severity::Note, formatText("{}: the device cannot make an image from a buffer, so it is "
+                                                    "copied, and the copy is part of the time",
+                                                    info.key));
     buildSpace(subject, facts, options, info, m_stop);
 }
 

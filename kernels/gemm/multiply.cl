@@ -111,12 +111,12 @@ INLINE void accumulate(real* tile, const Blocks* blocks)
 }
 
 kernel void multiply(global const real* restrict lhs, const uint lhs_pitch, RHS_TYPE rhs, const uint rhs_pitch,
-                     global real* restrict dst, const uint M, const uint N, const uint K)
+                     global real* restrict dst, const uint M, const uint N, const uint K, const uint B)
 {
     const uint column = get_global_id(0) * n0;
     const uint row = get_global_id(1) * m0;
     const size_t batch = get_global_id(2);
-    if (column >= N || row >= M)
+    if (column >= N || row >= M || batch >= B)
         return;
 
 #if LHS_RESHAPED
