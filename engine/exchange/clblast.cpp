@@ -140,8 +140,7 @@ JournalContent readClblast(const PeerFile& file)
         const Json& parameters = entry.at("parameters");
         for (const auto& [name, value] : parameters.get_ref<const Json::object_t&>())
             result.set(name, value);
-        if (const auto ms = numberIn(entry, "time"))
-            result.timesMs = {*ms};
+        result.timesMs = {entry.at("time").is_null() ? 0 : entry["time"].get<double>()};
         kernels[entry.at("kernel").get<std::string>()].add(result);
     };
     file.readEach("results", readResult, content.warnings);
