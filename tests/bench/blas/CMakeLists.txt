@@ -1,0 +1,8 @@
+find_library(NDTUNE_CLBLAST clblast)
+if(NOT NDTUNE_CLBLAST)
+    message(STATUS "bench_blas is not built: it needs libclblast-dev")
+    return()
+endif()
+ndtune_folder_sources(sources)
+add_executable(bench_blas main.cpp ${sources})
+target_link_libraries(bench_blas PRIVATE ndtune_session "${NDTUNE_CLBLAST}" OpenCL::OpenCL ${CMAKE_DL_LIBS})
