@@ -42,6 +42,15 @@ std::vector<std::string> cellsOf(std::string_view line, char separator)
     return cells;
 }
 
+/// A row that a spreadsheet has begun with one of its errors is a bad row, and must not vanish as a comment.
+bool isComment(std::string_view line)
+{
+    line = trimmed(line.substr(line.starts_with('"') ? 1 : 0));
+    const std::array errors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+    return line.starts_with('#') &&
+           std::ranges::none_of(errors, [line](const char* error) { return line.starts_with(error); });
+}
+
 std::string cellFor(const Value& value)
 {
     std::string text = toString(value);
@@ -78,7 +87,7 @@ public:
         m_space.hash = contentHash(text);
         for (const auto line : splitLines(text)) {
             ++m_line;
-            if (trimmed(line).starts_with('#') || line.starts_with("\"#"))
+            if (isComment(line))
                 readFact(line);
             else if (m_columns.empty())
                 readHeader(line);

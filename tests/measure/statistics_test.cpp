@@ -70,7 +70,7 @@ TEST(PairedTest, StopsEarlyOnAClearAnswerAndAtTheCapOnAnyOther)
         PairedTest test({}, 30);
         while (test.decide() == Decision::Open) {
             for (std::size_t count = test.pairsToNextLook(); count > 0; --count)
-                test.add(1, challengerMs * std::exp(count % 2 == 0 ? wobble : -wobble));
+                test.add(1, challengerMs * std::exp(wobble * std::sin(2.4 * static_cast<double>(test.pairs()))));
         }
         EXPECT_EQ(test.decide(), expected);
         return test.pairs();

@@ -113,6 +113,7 @@ TEST(RecordedSpace, BadInputNamesItsLineAndCause)
              {header + "4,1,ok,\n", ":2: the row is ok but has no time"},
              {header + "4,1,ok,1,5\n", ":2: the row has 5 cells"},
              {header + "-4,1,ok,1\n", ":2: lws_x must be a whole number"},
+             {header + "#N/A,1,ok,1\n", ":2: lws_x must be a whole number"},
              {header + "4,0,ok,1\n", ":2: some dimensions"},
              {header + "4,1,ok,1\n4,1,ok,2\n", ":3: {4,1,1} is on line 2 too"},
              {"A,A,status,times_ms\n", ":1: two columns are named 'A'"},

@@ -1,2 +1,2 @@
 ndtune_test(session ndtune_session)
-add_dependencies(test_session ndtune-runner)
+add_dependencies(test_session ndtune ndtune-runner)
