@@ -145,20 +145,25 @@ void TableGrid::fitColumns()
         const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
         const int least = column == 0 || column == TableModel::checkColumn ? 30 : 5;
         fit.wanted = std::max({fit.wanted, least * digit, sizeHintForColumn(column) + digit, title + 3 * digit});
-        widths[column] = std::min(fit.wanted, (column == 0 ? 50 : std::max(least, 18)) * digit);
+        widths[column] =
+            std::min(fit.wanted, (column == 0                                                              ? 36
+                                  : column == TableModel::checkColumn || column == int(Column::Parameters) ? 18
+                                                                                                           : 12) *
+                                     digit);
         spare -= widths[column];
     }
-    // What is left goes to the columns that were cut short, the key first.
-    std::vector<int> order = {0, TableModel::checkColumn};
-    for (int column = 1; column < TableModel::checkColumn; ++column)
-        order.push_back(column);
-    for (const int column : order) {
-        if (!widths.contains(column))
-            continue;
-        const int more = std::clamp(m_fits[column].wanted - widths[column], 0, std::max(spare, 0));
-        spare -= more;
-        m_fits[column].given = widths[column] + more;
-        setColumnWidth(column, m_fits[column].given);
+    // What is left goes to the columns that were cut short, twice as fast to the key.
+    for (int before = 0; spare > digit && spare != before;) {
+        before = spare;
+        for (auto& [column, width] : widths) {
+            const int more = std::min({m_fits[column].wanted - width, column == 0 ? 2 * digit : digit, spare});
+            width += more;
+            spare -= more;
+        }
+    }
+    for (const auto& [column, width] : widths) {
+        m_fits[column].given = width;
+        setColumnWidth(column, width);
     }
 }
 
