@@ -77,6 +77,30 @@ std::string whyRefused(std::string_view line, bool wbsm)
     return trimmed(line).starts_with("lws") ? "it is a header" : "it has no ';'";
 }
 
+/// Gives `take` each row, and keeps none.
+template <typename Take>
+AclLoad walkAsAcl(std::string_view bytes, AclLoader loader, const Take& take)
+{
+    AclLoad load;
+    bool wbsm = false;
+    for (std::size_t number = 1; !bytes.empty(); ++number) {
+        const auto line = bytes.substr(0, bytes.find('\n'));
+        bytes.remove_prefix(std::min(line.size() + 1, bytes.size()));
+        if (number == 1 && loader == AclLoader::New && (contains(line, "lws") || contains(line, "wbsm"))) {
+            wbsm = contains(line, "wbsm");
+            load.skippedFirstLine = true;
+        } else if (auto row = loadLine(line, loader, wbsm)) {
+            row->line = number;
+            take(*row);
+        } else {
+            load.errorLine = number;
+            load.cause = whyRefused(line, wbsm);
+            break;
+        }
+    }
+    return load;
+}
+
 } // namespace
 
 AclLoader loaderOf(const AclRelease& release)
@@ -91,23 +115,9 @@ std::string releasesOf(AclLoader loader)
 
 AclLoad loadAsAcl(std::string_view bytes, AclLoader loader)
 {
-    AclLoad load;
-    load.rows.reserve(bytes.size() / 32);
-    bool wbsm = false;
-    for (std::size_t number = 1; !bytes.empty(); ++number) {
-        const auto line = bytes.substr(0, bytes.find('\n'));
-        bytes.remove_prefix(std::min(line.size() + 1, bytes.size()));
-        if (number == 1 && loader == AclLoader::New && (contains(line, "lws") || contains(line, "wbsm"))) {
-            wbsm = contains(line, "wbsm");
-            load.skippedFirstLine = true;
-        } else if (const auto row = loadLine(line, loader, wbsm)) {
-            load.rows.emplace_back(*row).line = number;
-        } else {
-            load.errorLine = number;
-            load.cause = whyRefused(line, wbsm);
-            break;
-        }
-    }
+    std::vector<AclLoad::Loaded> rows;
+    AclLoad load = walkAsAcl(bytes, loader, [&](const AclLoad::Loaded& row) { rows.push_back(row); });
+    load.rows = std::move(rows);
     return load;
 }
 
@@ -124,7 +134,17 @@ AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader load
     using enum AclVerdict::Outcome;
     if (table.dialect() == Dialect::Json)
         return {loader, Refuses, 1, "it is JSON"};
-    const AclLoad load = loadAsAcl(bytes, loader);
+    std::optional<AclLoad::Loaded> misread;
+    std::size_t matched = 0;
+    std::size_t lastLine = 1;
+    const AclLoad load = walkAsAcl(bytes, loader, [&](const AclLoad::Loaded& got) {
+        const Row* row = matched < table.size() ? &table.row(matched) : nullptr;
+        lastLine = got.line;
+        if (!misread && row && got.key == row->key && got.lws == row->lws && got.wbsm == row->wbsm)
+            ++matched;
+        else if (!misread)
+            misread = got;
+    });
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
         return {loader, load.errorLine ? Refuses : Misreads, std::max<std::size_t>(load.errorLine, 1), "it is UTF-16"};
     if (load.errorLine)
@@ -132,21 +152,16 @@ AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader load
     if (load.skippedFirstLine && table.size() > 0 && bytes.starts_with(table.row(0).key + ";"))
         return {loader, Misreads, 1, "it takes the row for a header, because the key contains 'lws' or 'wbsm'"};
 
-    for (std::size_t index = 0; index < load.rows.size(); ++index) {
-        const auto& got = load.rows[index];
-        const Row* row = index < table.size() ? &table.row(index) : nullptr;
-        if (row && got.key == row->key && got.lws == row->lws && got.wbsm == row->wbsm)
-            continue;
-        if (got.key.starts_with("\xef\xbb\xbf"))
-            return {loader, Misreads, got.line, "the byte order mark becomes part of the key"};
-        return {loader, Misreads, got.line,
-                formatText("it gets the key {} with {}{}", inQuotes(got.key), toString(got.lws),
-                           row && row->wbsm != got.wbsm ? formatText(" and wbsm {}", got.wbsm) : "")};
+    if (misread && misread->key.starts_with("\xef\xbb\xbf"))
+        return {loader, Misreads, misread->line, "the byte order mark becomes part of the key"};
+    if (misread) {
+        const bool wbsmDiffers = matched < table.size() && table.row(matched).wbsm != misread->wbsm;
+        return {loader, Misreads, misread->line,
+                formatText("it gets the key {} with {}{}", inQuotes(misread->key), toString(misread->lws),
+                           wbsmDiffers ? formatText(" and wbsm {}", misread->wbsm) : "")};
     }
-    if (load.rows.size() < table.size()) {
-        const std::size_t line = load.rows.empty() ? 1 : load.rows.back().line;
-        return {loader, Misreads, line, "it finds only " + countOf(load.rows.size())};
-    }
+    if (matched < table.size())
+        return {loader, Misreads, lastLine, "it finds only " + countOf(matched)};
     return {loader};
 }
 

@@ -1,7 +1,8 @@
+#include "engine/base/installation.h"
 #include "engine/embed/clcalls.h"
 #include "engine/table/tablefile.h"
 #include "tests/support/expect.h"
-#include "tests/support/scratch.h"
+#include "tests/support/program.h"
 
 #include <mutex>
 #include <set>
@@ -325,4 +326,25 @@ TEST_F(Embedded, ThreadsShareOneSearchForEachKey)
         ++searches;
     EXPECT_EQ(searches, 2) << log;
     EXPECT_EQ(readTable(folder.path("t.json")).size(), 3);
+}
+
+// The loader picks its drivers once, so the test runs itself again, on the mock Mali.
+TEST_F(Embedded, TheBatchSizeModifierIsSearchedAndSet)
+{
+    if (std::getenv("MOCK_LOG") == nullptr) {
+        const Scratch folder;
+        const auto run = runProgram(
+            {installedPath("tests/bin/test_embed"), "--gtest_filter=*BatchSizeModifier*"},
+            {"OCL_ICD_VENDORS=" + installedPath("tests/lib/libmockicd.so"), "MOCK_LOG=" + folder.path("log")});
+        EXPECT_EQ(run.status, 0) << run.out << run.err;
+        EXPECT_TRUE(folder.read("log").ends_with("launch count 128/64 wbsm 1\nlaunch count 128/0 wbsm 0\n"));
+        return;
+    }
+    options.mode = Tuner::Mode::Normal;
+    Tuner tuner(options);
+    cl_kernel kernel = makeKernel("count");
+    tuner.enqueue("k", queue, kernel, {128});
+    EXPECT_EQ(tuner.exportRows().at(0).key, "k_g78_MP14");
+    tuner.setTuneNewKernels(false);
+    tuner.enqueue("another", queue, kernel, {128});
 }

@@ -249,7 +249,9 @@ void addPrograms(cl_icd_dispatch& table)
                                      std::size_t* needed) { return Answer{room, target, needed}.text(""); };
     table.clCreateKernel = createKernel;
     table.clGetKernelArgInfo = argumentInfo;
-    table.clGetKernelInfo = [](cl_kernel kernel, cl_uint, std::size_t room, void* target, std::size_t* needed) {
+    table.clGetKernelInfo = [](cl_kernel kernel, cl_uint name, std::size_t room, void* target, std::size_t* needed) {
+        if (name == CL_KERNEL_PROGRAM)
+            return Answer{room, target, needed}.value(&platformAndDevice());
         return Answer{room, target, needed}.value(static_cast<cl_uint>(object(kernel).arguments.size()));
     };
     table.clGetKernelWorkGroupInfo = [](cl_kernel, cl_device_id, cl_uint name, std::size_t room, void* target,
@@ -338,6 +340,11 @@ const cl_icd_dispatch* dispatchTable()
         create(table.clCreateContext);
         create(table.clCreateCommandQueue);
         create(table.clCreateCommandQueueWithProperties);
+        table.clGetCommandQueueInfo = [](cl_command_queue, cl_uint name, std::size_t room, void* target,
+                                         std::size_t* needed) {
+            const Answer answer{room, target, needed};
+            return name == CL_QUEUE_PROPERTIES ? answer.value(cl_bitfield{0}) : answer.value(&platformAndDevice());
+        };
         succeed(table.clRetainDevice);
         succeed(table.clReleaseDevice);
         table.clFinish = [](cl_command_queue) { return faulted ? CL_OUT_OF_RESOURCES : CL_SUCCESS; };
