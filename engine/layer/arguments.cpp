@@ -69,7 +69,8 @@ bool isDriverObject(const void* pointer, cl_kernel kernel)
            std::memcmp(start.data(), kernel, start.size()) == 0;
 }
 
-/// A null pointer and eight bytes of local memory are set by the same call, but only local memory takes another size.
+/// A null pointer and eight bytes of local memory are set by the same call, but only local memory should take another
+/// size. NVIDIA's driver lets both; the replay makes the program's call either way.
 bool isLocal(cl_kernel kernel, cl_uint index, std::size_t size)
 {
     if (size != sizeof(cl_mem))

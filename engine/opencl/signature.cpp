@@ -54,6 +54,14 @@ Formal::Kind kindOf(const ArgumentSpec& argument, const MemorySpec* memory)
     }
 }
 
+/// Whether the argument is set by the same call as a null pointer, which a capture cannot always tell it from.
+bool setsNullPointer(const ArgumentSpec& argument)
+{
+    if (argument.kind != ArgumentSpec::Kind::Local)
+        return argument.bytes == std::string(sizeof(cl_mem), '\0');
+    return argument.numbers.front().slotsUsed() == slots::none && argument.numbers.front().number() == sizeof(cl_mem);
+}
+
 /// Signedness may differ, and bytes may stand for anything.
 bool canHold(Scalar buffer, Scalar declared)
 {
@@ -108,10 +116,9 @@ void checkArgument(const Formal& formal, std::size_t position, const ArgumentSpe
     const auto fail = [&](const std::string& cause) {
         argument.place.fail(formatText("argument {}, {}, {}", position + 1, inQuotes(formal.name), cause));
     };
-    // A captured program may have passed a null handle, which cannot be told from a number.
-    const bool isNullHandle =
-        formal.kind == Formal::Kind::Buffer && argument.bytes == std::string(sizeof(cl_mem), '\0');
-    const Formal::Kind given = isNullHandle ? Formal::Kind::Buffer : kindOf(argument, memory);
+    const Formal::Kind given = formal.kind == Formal::Kind::Buffer && setsNullPointer(argument)
+                                   ? Formal::Kind::Buffer
+                                   : kindOf(argument, memory);
     if (formal.kind != Formal::Kind::Unknown && formal.kind != given)
         fail(formatText("needs {}, but is given {}", kindNames.at(static_cast<std::size_t>(formal.kind)),
                         kindNames.at(static_cast<std::size_t>(given))));

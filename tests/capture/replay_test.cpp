@@ -39,6 +39,13 @@ TEST_F(Replaying, GivesTheProgramsOwnOutput)
     }
 }
 
+TEST_F(Replaying, ANullPointerMayLookLikeLocalMemory)
+{
+    const CapturedLaunch launch = captureUnchanged(scene({"arguments"})).launches.at(0);
+    edit(launch.problemPath, "{ null = true }", "{ local_bytes = 8 }");
+    expectReplays(launch);
+}
+
 TEST_F(Replaying, NeedsNoFileOfTheProgram)
 {
     const Capture found = captureUnchanged(scene({"programs", m_scratch.path()}));
