@@ -33,6 +33,17 @@ public:
         }
     }
 
+    /// The launch that a configuration's own local size belongs to: the first whose size is searched.
+    const StageLaunch& leading(const std::vector<StageLaunch>& launches) const
+    {
+        const auto free = m_subject ? freeStages(*m_subject->problem, m_subject->scope) : std::vector<std::size_t>();
+        for (const StageLaunch& launch : launches) {
+            if (!free.empty() && launch.key.starts_with(m_subject->problem->stages[free.front()].configId + "_"))
+                return launch;
+        }
+        return launches.front();
+    }
+
 private:
     std::optional<Subject> m_subject;
 };
@@ -48,7 +59,7 @@ Json bestJson(const Run& run, const LaunchedSizes& sizes)
 {
     const Result& result = *run.result;
     Json best = configurationJson(result.best, sizes);
-    best["gws"] = result.stages.empty() ? run.info.rules.gws : result.stages.front().gws;
+    best["gws"] = result.stages.empty() ? run.info.rules.gws : sizes.leading(result.stages).gws;
     best["time_ms"] = result.bestMs;
     best["above_kernel_limit"] =
         run.info.kernelInfo.maxGroupSize != 0 && volume(sizes.of(result.best)) > run.info.kernelInfo.maxGroupSize;

@@ -91,8 +91,9 @@ RunInfo ProblemTuner::describe(const Subject& subject) const
 {
     const StageSpec& first = m_problem.stages[subject.scope.first];
     const Variables variables = m_problem.variables(subject.device, m_current.choice.parameters);
+    const auto free = freeStages(m_problem, subject.scope);
     RunInfo info{.key = subject.key(),
-                 .kernel = first.kernel.expand(variables),
+                 .kernel = (free.empty() ? first : m_problem.stages[free.front()]).kernel.expand(variables),
                  .target = m_target,
                  .sizes = m_problem.sizes,
                  .device = subject.device,

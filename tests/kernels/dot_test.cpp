@@ -117,7 +117,8 @@ TEST(Dot, TheHostFindsAFaultThatEveryConfigurationShares)
     const auto problem = scratch.write("dot.toml", readText(sourcePath("kernels/dot/dot.toml"), 1 << 20));
 
     Library library;
-    const auto run = library.session().tune({problem, {{"n", "1000003"}}}, {}, nullptr).at(0);
+    const auto run =
+        library.session().tune({problem, {{"n", "1000003"}, {"WGS1", "64"}, {"WGS2", "64"}}}, {}, nullptr).at(0);
     EXPECT_EQ(run.result->verdict, Verdict::Failed);
     EXPECT_CONTAINS(run.result->failure, "differ from the formula");
 }
