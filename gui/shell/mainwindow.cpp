@@ -218,7 +218,12 @@ void MainWindow::connectMessages()
         if (m_source->showPlace(path, line, column))
             m_tabs->setCurrentWidget(m_source);
     });
-    connect(&m_workbench, &Workbench::tableRequested, this, [this] { bringUp(m_table); });
+    connect(&m_workbench, &Workbench::tableRequested, this, [this] {
+        bringUp(m_table);
+        // With no kernel in view, the table is what the user came for.
+        if (!m_workbench.entry() && m_table->height() < height() * 45 / 100)
+            resizeDocks({qobject_cast<QDockWidget*>(m_table->parentWidget())}, {height() * 45 / 100}, Qt::Vertical);
+    });
     connect(&m_workbench, &Workbench::kernelSourceRequested, this,
             [this](const QString& path) { KernelForm::openFor(path, m_workbench, this); });
 }
@@ -237,7 +242,7 @@ void MainWindow::resetLayout()
     const int letter = fontMetrics().horizontalAdvance('n');
     resizeDocks({dock("Kernels"), dock("Selected")}, {32 * letter, 32 * letter}, Qt::Horizontal);
     resizeDocks({dock("Kernels"), dock("Setup")}, {height() / 2, height() * 2 / 5}, Qt::Vertical);
-    resizeDocks({dock("Table")}, {height() / 6}, Qt::Vertical);
+    resizeDocks({dock("Table")}, {height() / 5}, Qt::Vertical);
     m_splitter->setSizes({600, 330});
 }
 

@@ -166,6 +166,8 @@ void ProgramDialog::start()
         const ProgramRun run = capturing ? runCaptured(command, {.folder = into}, context.stop)
                                          : runApplied(command, table, nullptr, context.stop);
         std::vector<std::string> lines = capturing ? captureSummary(run.capture) : applySummary(run.capture);
+        for (const std::string& warning : run.capture.warnings)
+            lines.push_back("Warning: " + warning);
         if (run.stopped || run.status != 0)
             lines.push_back(run.stopped ? "Stopped."
                                         : "The program ended with status " + std::to_string(run.status) + ".");
@@ -175,6 +177,8 @@ void ProgramDialog::start()
         m_poll->stop();
         showOutput();
         m_log->appendPlainText(text);
+        m_log->moveCursor(QTextCursor::End);
+        m_log->moveCursor(QTextCursor::StartOfLine);
         m_start->setText("Run");
         emit m_workbench.logged(text);
     };
@@ -185,11 +189,10 @@ void ProgramDialog::start()
     m_job = engine.onDevice(
         "Running your program", work,
         [this, ended, folder](const std::pair<std::vector<std::string>, bool>& outcome) {
-            ended(toQt(join(outcome.first, "\n")));
-            if (!outcome.second)
-                return;
-            m_log->appendPlainText("\nIts kernels are now in the browser, by their share of the device's time.");
-            m_workbench.open(folder);
+            const char* const next = "\n\nIts kernels are now in the browser, by their share of the device's time.";
+            ended(toQt(join(outcome.first, "\n")) + (outcome.second ? next : ""));
+            if (outcome.second)
+                m_workbench.open(folder);
         },
         [ended](const Failure& failure) { ended(failure.stopped ? "Stopped." : failure.message); });
 }

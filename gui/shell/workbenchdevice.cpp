@@ -32,7 +32,8 @@ void Workbench::connectEngine()
     });
     connect(m_engine.get(), &Engine::runFinished, this, [this](JobId, const Result& result) { endRun(&result); });
     connect(m_engine.get(), &Engine::noted, this, [this](Severity severity, const QString& text) {
-        if (severity == Severity::Warning)
+        // A search's own warnings show under its verdict.
+        if (severity == Severity::Warning && !m_live)
             emit noticed(Notice::Warning, text);
         else
             emit logged(text);
@@ -233,8 +234,7 @@ void Workbench::endRun(const Result* result)
             run->selected = run->index.trial(*winner).configuration;
         if (result->verdict == Verdict::Failed && !result->stopped)
             report("Tuning " + run->stage + " failed", {.message = toQt(result->failure)});
-        for (const std::string& warning : result->warnings)
-            emit logged("Warning: " + toQt(warning));
+
         // A kernel that did not build leaves nothing to look at, and must not stay in view once it is mended.
         if (result->verdict == Verdict::Failed && !result->stopped && run->info().space->size() == 0) {
             std::erase(m_liveEntry->runs, run);
