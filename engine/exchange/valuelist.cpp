@@ -16,10 +16,21 @@ constexpr std::uint64_t maxListBytes = 16 << 20;
 
 using Cells = std::vector<std::string>;
 
+/// A spreadsheet's error in a cell starts with # too, and its row must not vanish.
+std::string_view withoutComment(std::string_view line)
+{
+    const std::size_t start = std::min(line.find('#'), line.size());
+    for (const char* error : {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"}) {
+        if (line.substr(start).starts_with(error))
+            return line;
+    }
+    return line.substr(0, start);
+}
+
 /// No value holds a separator, so each line may choose its own. One in quotes stays, to be refused as a value.
 Cells cellsOf(std::string_view line)
 {
-    line = trimmed(line.substr(0, line.find('#')));
+    line = trimmed(withoutComment(line));
     const std::size_t strong = line.find_first_of(";\t|");
     const char separator = strong != std::string_view::npos           ? line[strong]
                            : line.find(',') != std::string_view::npos ? ','

@@ -42,6 +42,8 @@ TEST(ValueList, DropsNoRowSilently)
     EXPECT_CONTAINS(list.notes[1], "list.csv:2: the rows give no k0");
     EXPECT_CONTAINS(list.notes[2], "list.csv:4: the row repeats line 2");
 
+    EXPECT_EQ(textOf(listOf("#N/A,2,3\n")), "k0=3 m0=#N/A n0=2 ");
+
     const auto message = [](const std::string& content) { return messageOf([&] { listOf(content); }); };
     EXPECT_CONTAINS(message("1,2,3\n1,2\n"), "list.csv:2: this row has 2 values");
     EXPECT_CONTAINS(message("1,2,3,4\n"), "list.csv:1: this row has 4 values");
