@@ -27,9 +27,24 @@ testing::AssertionResult configure(const Scratch& folder, const std::string& whe
 {
     const std::string sanitizers = NDTUNE_SANITIZE;
     return cmake({"-S", sourcePath("tests/embed/consumer"), "-B", folder.path("build"), whereNDTuneIs,
-                  "-DCMAKE_CXX_COMPILER=" NDTUNE_CXX,
+                  std::string("-DCMAKE_CXX_COMPILER=") + NDTUNE_CXX,
                   "-DCMAKE_CXX_FLAGS=" + (sanitizers.empty() ? "" : "-fsanitize=" + sanitizers),
                   "-DAPP_SOURCE=" + folder.write("app.cpp", manualsExample())});
+}
+
+void expectExampleRuns(const Scratch& folder, const std::string& whereNDTuneIs)
+{
+    ASSERT_TRUE(configure(folder, whereNDTuneIs));
+    ASSERT_TRUE(cmake({"--build", folder.path("build"), "--parallel", "2"}));
+
+    const auto run = [&] { return runProgram({NDTUNE_CMAKE, "-E", "chdir", folder.path(), folder.path("build/app")}); };
+    const auto first = run();
+    EXPECT_EQ(first.out, "8\n") << first.err;
+    EXPECT_CONTAINS(first.err, "global size {256,128,1}");
+    EXPECT_TRUE(readTable(folder.path("tuned.json")).rowsInEffect().at(0).verified);
+    const auto second = run();
+    EXPECT_EQ(second.out, "8\n");
+    EXPECT_LACKS(second.err, "global size");
 }
 
 } // namespace
@@ -37,8 +52,25 @@ testing::AssertionResult configure(const Scratch& folder, const std::string& whe
 TEST(EmbedPackage, TheManualsExampleRunsAgainstAnInstallation)
 {
     const Scratch folder;
-    ASSERT_TRUE(
-        cmake({"--install", NDTUNE_BINARY_DIR "/engine/embed", "--component", "dev", "--prefix", folder.path("usr")}));
+    ASSERT_TRUE(cmake({"--install", std::string(NDTUNE_BINARY_DIR) + "/engine/embed", "--component", "dev", "--prefix",
+                       folder.path("usr")}));
+    expectExampleRuns(folder, "-DCMAKE_PREFIX_PATH=" + folder.path("usr"));
+}
+
+TEST(EmbedPackage, TheManualsExampleRunsWithFetchContent)
+{
+    if (runProgram({"test", "-e", sourcePath(".git")}).status != 0)
+        GTEST_SKIP() << "needs a git checkout";
+    expectExampleRuns(Scratch(), "-DNDTUNE_REPOSITORY=file://" + sourcePath(""));
+}
+
+} // namespace
+
+TEST(EmbedPackage, TheManualsExampleRunsAgainstAnInstallation)
+{
+    const Scratch folder;
+    ASSERT_TRUE(cmake({"--install", std::string(NDTUNE_BINARY_DIR) + "/engine/embed", "--component", "dev", "--prefix",
+                       folder.path("usr")}));
     ASSERT_TRUE(configure(folder, "-DCMAKE_PREFIX_PATH=" + folder.path("usr")));
     ASSERT_TRUE(cmake({"--build", folder.path("build")}));
 

@@ -1,10 +1,10 @@
-# An application's project. It takes NDTune from NDTUNE_SOURCES where that is set, and else from an installation.
+# An application's project. It takes NDTune from the git URL NDTUNE_REPOSITORY if set, and else from an installation.
 cmake_minimum_required(VERSION 3.22)
 project(Consumer LANGUAGES CXX)
 
-if(NDTUNE_SOURCES)
+if(NDTUNE_REPOSITORY)
     include(FetchContent)
-    FetchContent_Declare(NDTune SOURCE_DIR "${NDTUNE_SOURCES}")
+    FetchContent_Declare(NDTune GIT_REPOSITORY "${NDTUNE_REPOSITORY}" GIT_TAG HEAD)
     FetchContent_MakeAvailable(NDTune)
 else()
     find_package(NDTune 0.1 REQUIRED)
