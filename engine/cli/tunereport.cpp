@@ -23,8 +23,11 @@ std::string nameOf(const Configuration& configuration, const Result& result)
 
 std::string timeOf(double ms, const Metric& metric)
 {
-    return formatMilliseconds(ms) +
-           (metric.unit.empty() || ms <= 0 ? "" : formatText(", {:.4g} {}", metric.work / ms * 1000, metric.unit));
+    if (metric.unit.empty() || ms <= 0)
+        return formatMilliseconds(ms);
+    const double rate = metric.work / ms * 1000;
+    return formatText("{}, {} {}", formatMilliseconds(ms),
+                      rate < 1000 ? formatText("{:.4g}", rate) : formatText("{:.0f}", rate), metric.unit);
 }
 
 void printFailures(const Run& run)

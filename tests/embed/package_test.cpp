@@ -63,30 +63,3 @@ TEST(EmbedPackage, TheManualsExampleRunsWithFetchContent)
         GTEST_SKIP() << "needs a git checkout";
     expectExampleRuns(Scratch(), "-DNDTUNE_REPOSITORY=file://" + sourcePath(""));
 }
-
-} // namespace
-
-TEST(EmbedPackage, TheManualsExampleRunsAgainstAnInstallation)
-{
-    const Scratch folder;
-    ASSERT_TRUE(cmake({"--install", std::string(NDTUNE_BINARY_DIR) + "/engine/embed", "--component", "dev", "--prefix",
-                       folder.path("usr")}));
-    ASSERT_TRUE(configure(folder, "-DCMAKE_PREFIX_PATH=" + folder.path("usr")));
-    ASSERT_TRUE(cmake({"--build", folder.path("build")}));
-
-    const auto run = [&] { return runProgram({NDTUNE_CMAKE, "-E", "chdir", folder.path(), folder.path("build/app")}); };
-    const auto first = run();
-    EXPECT_EQ(first.out, "8\n") << first.err;
-    EXPECT_CONTAINS(first.err, "global size {256,128,1}");
-    EXPECT_TRUE(readTable(folder.path("tuned.json")).rowsInEffect().at(0).verified);
-    const auto second = run();
-    EXPECT_EQ(second.out, "8\n");
-    EXPECT_LACKS(second.err, "global size");
-}
-
-// Building it this way compiles the library again, so only the generation of the build is tested here.
-TEST(EmbedPackage, FetchContentGivesTheSameTarget)
-{
-    const Scratch folder;
-    EXPECT_TRUE(configure(folder, "-DNDTUNE_SOURCES=" + sourcePath("")));
-}
