@@ -52,7 +52,10 @@ public:
     std::vector<Configuration> configurationsIn(const RunIndex& index, GridCell first, GridCell last) const;
 
 private:
-    std::size_t offset(GridCell cell) const { return static_cast<std::size_t>(cell.y * m_width + cell.x); }
+    std::size_t offset(GridCell cell) const
+    {
+        return static_cast<std::size_t>(std::ptrdiff_t{cell.y} * m_width + cell.x);
+    }
     template <typename Coordinate>
     std::optional<GridCell> project(Coordinate coordinate) const;
 

@@ -164,7 +164,7 @@ private:
         if (!roomy && image.glyphsInUse < 1U << static_cast<int>(Glyph::Wrong))
             return;
         for (int y = visible.top(); y <= visible.bottom(); ++y) {
-            const auto* line = &image.glyphs[static_cast<std::size_t>(y * image.colours.width())];
+            const auto* line = &image.glyphs[static_cast<std::size_t>(std::ptrdiff_t{y} * image.colours.width())];
             for (int x = visible.left(); x <= visible.right(); ++x) {
                 if (!line[x] || (!roomy && (*line[x] < Glyph::Wrong || --patches < 0)))
                     continue;

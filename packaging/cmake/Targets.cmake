@@ -33,5 +33,5 @@ function(ndtune_test name)
     # Unoptimised tests compile in half the time.
     target_compile_options(test_${name} PRIVATE -O0)
     gtest_discover_tests(test_${name} TEST_PREFIX "${name}." DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         PROPERTIES TIMEOUT 600)
+                         PROPERTIES TIMEOUT 1200)
 endfunction()

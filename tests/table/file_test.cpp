@@ -53,9 +53,7 @@ TEST(AclText, SavedElsewhereReadsTheSameAndIsKept)
         "\"a\",\"4\",\"2\",\"1\"\n\"b\",\"8\",\"1\",\"1\"",
         "\"a;4;2;1\"\n\"b;8;1;1\"\n",
         "a;4;2;1,,\nb;8;1;1,,\n,,\n",
-        "\xef\xbb\xbf"
-        "a;4;2;1\n\xef\xbb\xbf"
-        "b;8;1;1\n",
+        "\357\273\277a;4;2;1\n\357\273\277b;8;1;1\n",
         utf16("lws\r\na\t4\t2\t1\r\nb\t8\t1\t1\r\n"),
         "\n  a ; 4 ; 2 ; 1 ;;\n;;;\n\nb;8.0;1.00;1\n\n",
         "Tuned on 3 May 2024;;;\n\nkernel;lws x;lws y;lws z\na;4;2;1\nkernel;lws x;lws y;lws z\nb;8;1;1\n",

@@ -69,8 +69,10 @@ TEST(Golden, LoadersArePredicted)
         // ACL's values for these come from overflow or an uninitialised variable. They are errors to us.
         if (name == "negative" || name == "overflow" || name == "empty field")
             continue;
-        EXPECT_EQ(recorded(loadAsAcl(bytes, AclLoader::Old), AclLoader::Old), item["v20_11"]) << name;
-        EXPECT_EQ(recorded(loadAsAcl(bytes, AclLoader::New), AclLoader::New), item["v52_3_0"]) << name;
+        EXPECT_EQ(recorded(loadAsAcl(bytes, AclLoader::Old), AclLoader::Old), item["v20_11"].get<std::string>())
+            << name;
+        EXPECT_EQ(recorded(loadAsAcl(bytes, AclLoader::New), AclLoader::New), item["v52_3_0"].get<std::string>())
+            << name;
     }
 }
 
