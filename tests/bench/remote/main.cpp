@@ -63,7 +63,7 @@ int main(int argc, char**)
 
     TargetRequest target{"transpose", {{"width", "1024"}, {"height", "1024"}}};
     double ms = 0;
-    for (int adjustment = 0; adjustment < 3; ++adjustment) {
+    for (int adjustment = 0; adjustment < 6; ++adjustment) {
         const double height = std::stod(target.settings["height"]) * (adjustment == 0 ? 1 : 5 / ms);
         target.settings["height"] = std::to_string(std::max(1, static_cast<int>(height / 64)) * 64);
         ms = direct.run(target, {.repeats = 15}, nullptr).stages.at(0).ms;
