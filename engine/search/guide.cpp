@@ -1,6 +1,7 @@
 #include "engine/search/guide.h"
 
 #include "engine/search/effort.h"
+#include "engine/space/neighbours.h"
 
 #include <algorithm>
 #include <cmath>
@@ -82,7 +83,7 @@ void Guide::update()
         if (m_pool.size() < m_space.size() && !estimates.working.empty()) {
             const auto leader = m_points[estimates.working.front().trial];
             if (leader && leader != m_expandedLeader)
-                addNeighbours(*leader, true, arrivals);
+                addNeighbours(m_space, *leader, true, arrivals);
             m_expandedLeader = leader;
         }
         addToPool(arrivals);
@@ -205,41 +206,13 @@ std::vector<std::size_t> Guide::choosePool()
     takeHighest(std::move(scored), m_features.hasLocalSize() ? 1000 : 400, promising);
     points.insert(points.end(), promising.begin(), promising.end());
     for (std::size_t rank = 0; rank < std::min<std::size_t>(promising.size(), 12); ++rank)
-        addNeighbours(promising[rank], false, points);
+        addNeighbours(m_space, promising[rank], false, points);
     const auto& working = m_ledger.estimates().working;
     for (std::size_t rank = 0; rank < std::min<std::size_t>(working.size(), 8); ++rank) {
         if (const auto point = m_points[working[rank].trial])
-            addNeighbours(*point, rank == 0, points);
+            addNeighbours(m_space, *point, rank == 0, points);
     }
     return points;
-}
-
-/// Those that differ on one axis and, with `twoSteps`, by one step on each of two axes, which constraints often need.
-void Guide::addNeighbours(std::size_t point, bool twoSteps, std::vector<std::size_t>& points) const
-{
-    constexpr int reach = 32;
-    constexpr std::size_t maxPairedAxes = 24;
-    std::vector<Space::Index> indices(m_space.indices(point).begin(), m_space.indices(point).end());
-    const auto moved = [&](std::size_t axis, int by, auto&& then) {
-        const int from = indices[axis];
-        if (by == 0 || from + by < 0 || from + by >= static_cast<int>(m_space.axes()[axis].values.size()))
-            return;
-        indices[axis] = static_cast<Space::Index>(from + by);
-        then();
-        indices[axis] = static_cast<Space::Index>(from);
-    };
-    const auto add = [&] {
-        if (const auto found = m_space.find(indices))
-            points.push_back(*found);
-    };
-    for (std::size_t axis = 0; axis < indices.size(); ++axis) {
-        for (int by = -reach; by <= reach; ++by)
-            moved(axis, by, add);
-        for (std::size_t other = 0; twoSteps && other < axis && axis < maxPairedAxes; ++other) {
-            for (const int step : {0, 1, 2, 3})
-                moved(axis, step / 2 * 2 - 1, [&] { moved(other, step % 2 * 2 - 1, add); });
-        }
-    }
 }
 
 void Guide::addToPool(const std::vector<std::size_t>& points)

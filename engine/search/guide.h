@@ -39,7 +39,6 @@ private:
     void rebuild();
     void learn(const std::vector<Belief>& working);
     std::vector<std::size_t> choosePool();
-    void addNeighbours(std::size_t point, bool twoSteps, std::vector<std::size_t>& points) const;
     void addToPool(const std::vector<std::size_t>& points);
     void observe(const Belief& belief, double variance);
     void observeFailures();

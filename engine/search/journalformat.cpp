@@ -1,5 +1,6 @@
 #include "engine/search/journalformat.h"
 
+#include "engine/base/enumnames.h"
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/json.h"
@@ -175,8 +176,7 @@ Named known(const std::optional<Named>& value, const Json& json)
 
 std::optional<Phase> parsePhase(std::string_view text)
 {
-    const auto* found = std::ranges::find(phaseNames, text);
-    return found == phaseNames.end() ? std::nullopt : std::optional(static_cast<Phase>(found - phaseNames.data()));
+    return valueNamed<Phase>(phaseNames, text);
 }
 
 /// Fields that are absent keep their defaults, and unknown ones are passed over.

@@ -1,5 +1,7 @@
 #include "engine/search/outcome.h"
 
+#include "engine/base/enumnames.h"
+
 #include <array>
 
 namespace ndtune {
@@ -16,11 +18,7 @@ std::string toString(Status status)
 
 std::optional<Status> parseStatus(std::string_view text)
 {
-    for (std::size_t index = 0; index < statusNames.size(); ++index) {
-        if (statusNames[index] == text)
-            return static_cast<Status>(index);
-    }
-    return std::nullopt;
+    return valueNamed<Status>(statusNames, text);
 }
 
 } // namespace ndtune

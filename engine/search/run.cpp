@@ -1,5 +1,6 @@
 #include "engine/search/run.h"
 
+#include "engine/base/enumnames.h"
 #include "engine/base/format.h"
 
 #include <algorithm>
@@ -18,9 +19,7 @@ std::string toString(Verdict verdict)
 
 std::optional<Verdict> parseVerdict(std::string_view text)
 {
-    const auto* found = std::ranges::find(verdictNames, text);
-    return found == verdictNames.end() ? std::nullopt
-                                       : std::optional(static_cast<Verdict>(found - verdictNames.data()));
+    return valueNamed<Verdict>(verdictNames, text);
 }
 
 std::vector<double> Trial::timesMs() const

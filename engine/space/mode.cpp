@@ -1,5 +1,7 @@
 #include "engine/space/mode.h"
 
+#include "engine/base/enumnames.h"
+
 #include <array>
 
 namespace ndtune {
@@ -15,11 +17,7 @@ std::string toString(Mode mode)
 
 std::optional<Mode> parseMode(std::string_view text)
 {
-    for (std::size_t index = 0; index < modeNames.size(); ++index) {
-        if (modeNames[index] == text)
-            return static_cast<Mode>(index);
-    }
-    return std::nullopt;
+    return valueNamed<Mode>(modeNames, text);
 }
 
 } // namespace ndtune
