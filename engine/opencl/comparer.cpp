@@ -10,13 +10,19 @@ constexpr std::size_t maxFindings = 2 * Problem::maxItems;
 constexpr std::size_t groupSize = 64;
 constexpr std::uint64_t blockBytes = 16;
 
-// A finding is a count, and the complement of the first index, so that zeros mean "nothing found".
+// A finding is a count, and the complement of the first index, so that zeros mean "nothing found". Sizes arrive in two
+// halves, because a device of the embedded profile need not have 64-bit integers.
 constexpr const char* source = R"(
-void report(global uint* findings, uint slot, uint count, ulong first)
+size_t joined(uint2 halves)
+{
+    return (size_t)halves.y << 16 << 16 | halves.x;
+}
+
+void report(global uint* findings, uint slot, uint count, size_t first)
 {
     if (count != 0) {
         atomic_add(findings + 2 * slot, count);
-        atomic_max(findings + 2 * slot + 1, ~(uint)min(first, (ulong)UINT_MAX));
+        atomic_max(findings + 2 * slot + 1, first < UINT_MAX ? ~(uint)first : 1);
     }
 }
 
@@ -32,7 +38,7 @@ void report(global uint* findings, uint slot, uint count, ulong first)
 #define LOAD(values, i) values[i]
 #endif
 
-bool differs(global const TYPE* expected, global const TYPE* actual, ulong i, float absolute, float relative)
+bool differs(global const TYPE* expected, global const TYPE* actual, size_t i, float absolute, float relative)
 {
     const REAL want = LOAD(expected, i);
     const REAL limit = absolute + relative * fabs(want);
@@ -45,31 +51,36 @@ bool differs(global const TYPE* expected, global const TYPE* actual, ulong i, fl
 }
 
 kernel void ndtune_compare(global uint* findings, uint slot, global const TYPE* expected, global const TYPE* actual,
-                           ulong scalars, uint span, float absolute, float relative)
+                           uint2 length, uint span, float absolute, float relative)
 {
+    const size_t scalars = joined(length);
     const uint perBlock = 16 / BYTES;
     uint count = 0;
-    ulong first = ULONG_MAX;
-    for (ulong block = (ulong)get_global_id(0) * span, end = block + span; block < end && block * perBlock < scalars; ++block) {
-        const ulong last = min((block + 1) * perBlock, scalars);
+    size_t first = 0;
+    for (size_t block = get_global_id(0) * span, end = block + span; block < end && block * perBlock < scalars; ++block) {
+        const size_t last = scalars - block * perBlock < perBlock ? scalars : (block + 1) * perBlock;
         if (last % perBlock == 0 && all(((global const uint4*)expected)[block] == ((global const uint4*)actual)[block]))
             continue;
-        for (ulong i = block * perBlock; i < last; ++i) {
-            if (differs(expected, actual, i, absolute, relative)) {
-                first = min(first, i);
-                ++count;
-            }
+        for (size_t i = block * perBlock; i < last; ++i) {
+            if (differs(expected, actual, i, absolute, relative) && count++ == 0)
+                first = i;
         }
     }
     report(findings, slot, count, first);
 }
 
-kernel void ndtune_guards(global uint* findings, uint slot, global const uchar* whole, ulong start, ulong end)
+kernel void ndtune_guards(global uint* findings, uint slot, global const uchar* whole, uint start, uint2 contentEnd)
 {
+    const size_t end = joined(contentEnd);
     const uint i = get_global_id(0);
     report(findings, slot, whole[i < GUARD_BYTES ? start - GUARD_BYTES + i : end + i - GUARD_BYTES] != GUARD_VALUE, i);
 }
 )";
+
+cl_uint2 halves(std::uint64_t size)
+{
+    return {{static_cast<cl_uint>(size), static_cast<cl_uint>(size >> 32)}};
+}
 
 } // namespace
 
@@ -111,7 +122,7 @@ void Comparer::compare(const cl::Buffer& expected, const cl::Buffer& actual, Sca
     cl::Kernel& compare = kernel("ndtune_compare", scalar);
     compare.setArg(2, expected);
     compare.setArg(3, actual);
-    compare.setArg(4, cl_ulong{scalars});
+    compare.setArg(4, halves(scalars));
     compare.setArg(5, span);
     compare.setArg(6, static_cast<float>(tolerance.absolute));
     compare.setArg(7, static_cast<float>(tolerance.relative));
@@ -123,8 +134,8 @@ void Comparer::inspectGuards(const Memory& memory)
     // Every type's program has this kernel, so use one that is built already.
     cl::Kernel& guards = kernel("ndtune_guards", m_guardProgram.value_or(Scalar::UChar));
     guards.setArg(2, memory.guarded());
-    guards.setArg(3, cl_ulong{memory.frontGuardBytes()});
-    guards.setArg(4, cl_ulong{memory.frontGuardBytes() + memory.plan().bytes});
+    guards.setArg(3, static_cast<cl_uint>(memory.frontGuardBytes()));
+    guards.setArg(4, halves(memory.frontGuardBytes() + memory.plan().bytes));
     enqueue(guards, 2 * Memory::guardBytes);
 }
 
@@ -134,8 +145,11 @@ std::vector<Comparer::Finding> Comparer::collect()
     if (!words.empty())
         m_context.queue.enqueueReadBuffer(m_findings, CL_TRUE, 0, words.size() * sizeof(cl_uint), words.data());
     std::vector<Finding> findings;
-    for (std::size_t at = 0; at < words.size(); at += 2)
-        findings.push_back({words[at], cl_uint{~words[at + 1]}});
+    for (std::size_t at = 0; at < words.size(); at += 2) {
+        // The counter has 32 bits, and a buffer with just that many wrong values must not pass.
+        const bool wrapped = words[at] == 0 && words[at + 1] != 0;
+        findings.push_back({wrapped ? std::uint64_t{1} << 32 : words[at], cl_uint{~words[at + 1]}});
+    }
     return findings;
 }
 

@@ -49,7 +49,13 @@ Context::Context(std::size_t deviceIndex)
     info = queryDevice(device());
     if (openClVersion(info) < 120)
         throw Error(formatText("{} has {}, and NDTune needs OpenCL 1.2 or later", info.name, info.version));
-    context = cl::Context(device);
+    if (property(CL_DEVICE_ENDIAN_LITTLE, cl_bool{CL_TRUE}) == CL_FALSE)
+        throw Error(info.name + " is big-endian, and NDTune's buffers are little-endian");
+    // Without this property, the choice of platform is the driver's.
+    const std::array<cl_context_properties, 3> properties{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(property(CL_DEVICE_PLATFORM, cl_platform_id{})),
+        0};
+    context = cl::Context(device, properties.data());
     queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
 }
 
@@ -62,7 +68,10 @@ double deviceMilliseconds(const cl::Event& event)
 {
     const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-    return end > start ? static_cast<double>(end - start) / 1e6 : 0;
+    // Taken for a very short launch, either would win.
+    if (end < start || end == 0)
+        throw Error(formatText("the driver's times are impossible: a start at {} ns and an end at {} ns", start, end));
+    return static_cast<double>(end - start) / 1e6;
 }
 
 } // namespace ndtune

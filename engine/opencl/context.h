@@ -19,12 +19,31 @@ struct Context {
     DeviceInfo info;
     cl::Context context;
     cl::CommandQueue queue;
+
+    /// A property of the device that DeviceInfo lacks, or `unknown` where the driver does not tell.
+    template <typename Type>
+    Type property(cl_device_info name, Type unknown) const
+    {
+        Type value = unknown;
+        return clGetDeviceInfo(device(), name, sizeof(Type), &value, nullptr) == CL_SUCCESS ? value : unknown;
+    }
 };
 
 /// "clCreateBuffer failed with CL_INVALID_BUFFER_SIZE (-61)".
 std::string messageOf(const cl::Error& error);
 
-/// END minus START of a finished command.
+/// Turns the bindings' exceptions into ours.
+template <typename Work>
+auto translating(Work work)
+{
+    try {
+        return work();
+    } catch (const cl::Error& error) {
+        throw Error(messageOf(error));
+    }
+}
+
+/// END minus START of a finished command. Throws Error for stamps that cannot be true.
 double deviceMilliseconds(const cl::Event& event);
 
 } // namespace ndtune

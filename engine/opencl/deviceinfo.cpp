@@ -124,7 +124,7 @@ bool allowsNonUniformGroups(const DeviceInfo& device, const std::string& buildOp
 {
     const auto has = [&](const char* option) { return buildOptions.find(option) != std::string::npos; };
     return device.nonUniformGroups && !has("-cl-uniform-work-group-size") &&
-           (has("-cl-std=CL2") || has("-cl-std=CL3") || has(armNonUniformOption));
+           (has("-cl-std=CL2") || has("-cl-std=CL3") || has("-cl-std=CLC++") || has(armNonUniformOption));
 }
 
 cl_int setBatchSizeModifier(cl_kernel kernel, int modifier)

@@ -43,6 +43,35 @@ cl_mem_object_type imageTypeOf(const MemoryPlan& plan)
     return plan.height != 0 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE1D;
 }
 
+/// Drivers refuse too large an image without a word on the limit.
+void checkImageSize(const Context& context, const MemorySpec& spec, const MemoryPlan& plan)
+{
+    const auto check = [&](const char* key, std::uint64_t size, cl_device_info name) {
+        if (const std::size_t limit = context.property(name, std::size_t{0}); limit != 0 && size > limit)
+            throw Error(formatText("{}:{}: {} is too large for {}: '{}' is {}, and the limit there is {}",
+                                   spec.place.file, spec.place.line, inQuotes(spec.name), context.info.name, key, size,
+                                   limit));
+    };
+    const bool solid = plan.depth != 0;
+    check("width", plan.width,
+          solid                             ? CL_DEVICE_IMAGE3D_MAX_WIDTH
+          : spec.parent && plan.height == 0 ? CL_DEVICE_IMAGE_MAX_BUFFER_SIZE
+                                            : CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    check("height", plan.height, solid ? CL_DEVICE_IMAGE3D_MAX_HEIGHT : CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    check("depth", plan.depth, CL_DEVICE_IMAGE3D_MAX_DEPTH);
+    check("layers", plan.layers, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);
+}
+
+/// Where a sub-buffer may start, if an image of the widest pixels is to be made of it too. It is a power of two.
+std::size_t subBufferAlignment(const Context& context)
+{
+    const cl_uint pixels = context.info.imagePitchAlignment != 0
+                               ? context.property(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint{0})
+                               : 0;
+    return std::max<std::size_t>(context.property(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint{0}) / 8,
+                                 pixels * sizeof(cl_float4));
+}
+
 cl::Buffer partOf(cl::Buffer whole, std::size_t offset, std::size_t bytes)
 {
     const cl_buffer_region region{offset, bytes};
@@ -79,13 +108,16 @@ Memory::Memory(const Context& context, const MemorySpec& spec, const MemoryPlan&
 void Memory::createBuffer(const Memory* parent, bool guarded)
 {
     if (parent != nullptr) {
+        const std::size_t alignment = m_context.property(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint{0}) / 8;
+        if (alignment != 0 && m_plan.offset % alignment != 0)
+            throw Error(formatText("{}:{}: the offset of {} is {}, and {} needs a multiple of {} bytes",
+                                   m_spec.place.file, m_spec.place.line, inQuotes(m_spec.name), m_plan.offset,
+                                   m_context.info.name, alignment));
         m_buffer = partOf(parent->m_front != 0 ? parent->m_guarded : parent->m_buffer, parent->m_front + m_plan.offset,
                           m_plan.bytes);
         return;
     }
-    // A sub-buffer must start at the device's alignment, which is a power of two.
-    const std::size_t front =
-        std::max<std::size_t>(guardBytes, m_context.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8);
+    const std::size_t front = std::max(guardBytes, subBufferAlignment(m_context));
     if (!guarded || front + m_plan.bytes + guardBytes > m_context.info.maxAllocationBytes) {
         m_buffer = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
         return;
@@ -100,6 +132,7 @@ void Memory::createImage(const Memory* parent)
 {
     if (m_context.info.maxImageWidth == 0)
         throw Error(formatText("{} is an image, and {} has none", inQuotes(m_spec.name), m_context.info.name));
+    checkImageSize(m_context, m_spec, m_plan);
     const cl_image_format format = formatOf(m_spec, m_plan);
     cl_image_desc shape{};
     shape.image_type = imageTypeOf(m_plan);
@@ -122,7 +155,7 @@ void Memory::createImage(const Memory* parent)
     }
     cl_int status = CL_SUCCESS;
     const cl_mem image =
-        clCreateImage(m_context.context(), parent != nullptr && !isRowOfBuffer ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
+        clCreateImage(m_context.context(), parent != nullptr && m_spec.readOnly ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
                       &format, &shape, nullptr, &status);
     if (status != CL_SUCCESS)
         throw cl::Error(status, "clCreateImage");
@@ -216,12 +249,29 @@ std::vector<cl::Event> Memory::refreshView()
     const std::size_t rowBytes = m_plan.width * m_plan.type.bytes();
     const bool packed = m_plan.rowPitch == rowBytes;
     if (!packed)
-        m_context.queue.enqueueCopyBufferRect(
-            m_viewed, m_buffer, {m_viewedOffset % m_plan.rowPitch, m_viewedOffset / m_plan.rowPitch, 0}, corner,
-            {rowBytes, m_plan.height, 1}, m_plan.rowPitch, 0, rowBytes, 0, nullptr, &copies.emplace_back());
+        m_context.queue.enqueueCopyBufferRect(m_viewed, m_buffer, viewedOrigin(), corner, {rowBytes, m_plan.height, 1},
+                                              m_plan.rowPitch, 0, rowBytes, 0, nullptr, &copies.emplace_back());
     m_context.queue.enqueueCopyBufferToImage(packed ? m_viewed : m_buffer, *m_image, packed ? m_viewedOffset : 0,
                                              corner, region(), nullptr, &copies.emplace_back());
     return copies;
+}
+
+std::vector<cl::Event> Memory::storeView()
+{
+    std::vector<cl::Event> copies;
+    const std::size_t rowBytes = m_plan.width * m_plan.type.bytes();
+    const bool packed = m_plan.rowPitch == rowBytes;
+    m_context.queue.enqueueCopyImageToBuffer(*m_image, packed ? m_viewed : m_buffer, corner, region(),
+                                             packed ? m_viewedOffset : 0, nullptr, &copies.emplace_back());
+    if (!packed)
+        m_context.queue.enqueueCopyBufferRect(m_buffer, m_viewed, corner, viewedOrigin(), {rowBytes, m_plan.height, 1},
+                                              rowBytes, 0, m_plan.rowPitch, 0, nullptr, &copies.emplace_back());
+    return copies;
+}
+
+cl::array<cl::size_type, 3> Memory::viewedOrigin() const
+{
+    return {m_viewedOffset % m_plan.rowPitch, m_viewedOffset / m_plan.rowPitch, 0};
 }
 
 const cl::Buffer& Memory::asBuffer()

@@ -38,6 +38,8 @@ public:
     bool isCopiedView() const { return m_viewed() != nullptr; }
     /// Enqueues the copy that brings such an image up to date.
     std::vector<cl::Event> refreshView();
+    /// And the copy that carries what a kernel wrote there back to the buffer.
+    std::vector<cl::Event> storeView();
 
     /// The content in a buffer, which for an image is a copy that lasts until the next call.
     const cl::Buffer& asBuffer();
@@ -53,6 +55,7 @@ private:
     void load(const cl::Buffer& content);
     void fill(std::string pattern);
     cl::array<cl::size_type, 3> region() const;
+    cl::array<cl::size_type, 3> viewedOrigin() const;
 
     const Context& m_context;
     const MemorySpec& m_spec;

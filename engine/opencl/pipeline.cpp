@@ -30,7 +30,10 @@ cl::Sampler samplerFor(const Context& context, const SamplerSpec& spec)
         clCreateSampler(context.context(), spec.normalized ? CL_TRUE : CL_FALSE, modes.at(spec.addressing),
                         spec.filter == "linear" ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &status);
     if (status != CL_SUCCESS)
-        throw cl::Error(status, "clCreateSampler");
+        throw Error(formatText(
+            "the sampler {} cannot be made on {}: {}{}", inQuotes(spec.name), context.info.name,
+            messageOf(cl::Error(status, "clCreateSampler")),
+            spec.addressing.ends_with("repeat") && !spec.normalized ? "; repeating needs normalized = true" : ""));
     return cl::Sampler(sampler);
 }
 

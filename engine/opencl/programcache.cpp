@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
+#include "engine/opencl/deviceinfo.h"
 
 #include <algorithm>
 #include <atomic>
@@ -15,6 +16,27 @@ namespace {
 
 constexpr std::size_t maxLogBytes = 16 << 10;
 
+/// A driver before OpenCL 2.1 has no entry for the core call, but may have the extension's. From 3.0 both are optional.
+cl::Program createFromIl(const Context& context, const std::string& bytes)
+{
+    cl_int status = CL_INVALID_OPERATION;
+    cl_program made = nullptr;
+    std::size_t versionsBytes = 0;
+    if (context.info.hasExtension("cl_khr_il_program")) {
+        const auto create = reinterpret_cast<decltype(&clCreateProgramWithIL)>(clGetExtensionFunctionAddressForPlatform(
+            context.property(CL_DEVICE_PLATFORM, cl_platform_id{}), "clCreateProgramWithILKHR"));
+        if (create != nullptr)
+            made = create(context.context(), bytes.data(), bytes.size(), &status);
+    } else if (openClVersion(context.info) >= 210 &&
+               clGetDeviceInfo(context.device(), CL_DEVICE_IL_VERSION, 0, nullptr, &versionsBytes) == CL_SUCCESS &&
+               versionsBytes > 1) {
+        made = clCreateProgramWithIL(context.context(), bytes.data(), bytes.size(), &status);
+    }
+    if (status != CL_SUCCESS)
+        throw cl::Error(status, "clCreateProgramWithIL");
+    return cl::Program(made);
+}
+
 cl::Program create(const Context& context, const ProgramSpec& program)
 {
     const std::string& bytes = *program.content.bytes;
@@ -22,23 +44,7 @@ cl::Program create(const Context& context, const ProgramSpec& program)
         return {context.context, bytes};
     if (program.kind == ProgramSpec::Kind::Binary)
         return {context.context, {context.device}, cl::Program::Binaries{{bytes.begin(), bytes.end()}}};
-
-    // Drivers before OpenCL 2.1 have no entry for the core call, but may have the extension's.
-    auto fromIl = &clCreateProgramWithIL;
-    if (context.info.hasExtension("cl_khr_il_program")) {
-        cl_platform_id platform = nullptr;
-        clGetDeviceInfo(context.device(), CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
-        fromIl = reinterpret_cast<decltype(fromIl)>(
-            clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR"));
-    } else if (context.info.version < "OpenCL 2.1") {
-        fromIl = nullptr;
-    }
-    cl_int status = CL_INVALID_OPERATION;
-    const cl_program made =
-        fromIl != nullptr ? fromIl(context.context(), bytes.data(), bytes.size(), &status) : nullptr;
-    if (status != CL_SUCCESS)
-        throw cl::Error(status, "clCreateProgramWithIL");
-    return cl::Program(made);
+    return createFromIl(context, bytes);
 }
 
 } // namespace

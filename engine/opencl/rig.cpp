@@ -1,8 +1,7 @@
 #include "engine/opencl/rig.h"
 
-#include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
-#include "engine/base/text.h"
+#include "engine/opencl/pass.h"
 #include "engine/opencl/verifier.h"
 
 #include <algorithm>
@@ -12,19 +11,8 @@ namespace ndtune {
 
 namespace {
 
-/// A configuration that was forgotten only has a launch's usual overhead counted as a first launch's.
+/// A configuration that was forgotten is only treated with the care of a first launch again.
 constexpr std::size_t maxRemembered = 1000;
-
-/// Turns the bindings' exceptions into ours.
-template <typename Work>
-auto translating(Work work)
-{
-    try {
-        return work();
-    } catch (const cl::Error& error) {
-        throw Error(messageOf(error));
-    }
-}
 
 } // namespace
 
@@ -124,6 +112,8 @@ public:
         return outcome;
     }
 
+    bool hasLaunched(const Configuration& configuration) const { return m_launched.contains(configuration); }
+
     bool isHealthy() const
     {
         try {
@@ -156,31 +146,11 @@ public:
         return states;
     }
 
-    PassReport pass(Choice choice, const std::vector<std::string>& buffers, unsigned repeats)
+    PassReport pass(const Choice& choice, const std::vector<std::string>& buffers, unsigned repeats)
     {
         if (choice.lws.size() != m_problem.stages.size() || choice.wbsm.size() != choice.lws.size())
             throw Error("the sizes do not match the problem's stages");
-        Pipeline& pipeline = bound(choice.parameters, false);
-        PassReport report{.stages = std::vector<StageReport>(m_problem.stages.size())};
-        std::vector<std::vector<double>> times(m_problem.stages.size());
-        for (unsigned repeat = 0; repeat < std::max(repeats, 1U); ++repeat) {
-            pipeline.forEachMemory(&Memory::reset);
-            for (std::size_t index = 0; index < times.size(); ++index) {
-                runOrFallBack(index, choice, report.stages[index]);
-                times[index].push_back(report.stages[index].ms);
-            }
-        }
-        for (std::size_t index = 0; index < times.size(); ++index) {
-            std::ranges::sort(times[index]);
-            report.stages[index].ms = times[index][(times[index].size() - 1) / 2];
-        }
-        for (const auto& name : buffers) {
-            const auto index = m_problem.findMemory(name);
-            if (!index || pipeline.memory(*index) == nullptr)
-                throw InputError("there is no buffer " + inQuotes(name) + " with these parameters");
-            report.buffers.push_back(pipeline.memory(*index)->describe(pipeline.memory(*index)->read()));
-        }
-        return report;
+        return runPass(m_problem, bound(choice.parameters, false), choice, buffers, repeats);
     }
 
 private:
@@ -194,26 +164,6 @@ private:
         if (m_pipeline->setParameters(parameters))
             m_prepared = false;
         return *m_pipeline;
-    }
-
-    void runOrFallBack(std::size_t index, Choice& choice, StageReport& report)
-    {
-        Stage* stage = m_pipeline->stage(index);
-        if (stage == nullptr)
-            return;
-        std::string fallback = report.fallback;
-        const auto run = [&] { return stage->run(choice.lws[index], choice.wbsm[index], true).report; };
-        try {
-            report = translating(run);
-        } catch (const Error& error) {
-            if (choice.lws[index] == m_pipeline->ownSizes().lws[index] && choice.wbsm[index] == 0)
-                throw;
-            fallback = error.what();
-            choice.lws[index] = m_pipeline->ownSizes().lws[index];
-            choice.wbsm[index] = 0;
-            report = run();
-        }
-        report.fallback = fallback;
     }
 
     void runOwn(std::size_t first, std::size_t end)
@@ -334,6 +284,11 @@ Outcome Rig::ensureReference(const Configuration& configuration)
 Outcome Rig::launch(const Configuration& configuration, bool check)
 {
     return m_implementation->launch(configuration, check);
+}
+
+bool Rig::hasLaunched(const Configuration& configuration) const
+{
+    return m_implementation->hasLaunched(configuration);
 }
 
 bool Rig::isHealthy() const

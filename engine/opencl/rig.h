@@ -46,6 +46,8 @@ public:
     Outcome launch(const Configuration& configuration, bool check);
     /// Makes a checked launch of the configuration, unless there is a reference output already.
     Outcome ensureReference(const Configuration& configuration);
+    /// Whether it has run since the last `select`. Very long searches forget.
+    bool hasLaunched(const Configuration& configuration) const;
     /// False after a fault that has left the context unusable, as a GPU's memory fault does.
     bool isHealthy() const;
     std::vector<BufferStates> inspect(const Configuration& configuration, const Configuration& reference);

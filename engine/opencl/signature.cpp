@@ -28,8 +28,9 @@ Formal formalAt(const cl::Kernel& kernel, cl_uint index)
         formal.kind = Formal::Kind::Value;
     } else {
         formal.kind = Formal::Kind::Buffer;
-        formal.readOnly = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                          (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
+        formal.constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+        formal.readOnly =
+            formal.constant || (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
     }
     return formal;
 }

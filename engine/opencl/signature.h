@@ -12,6 +12,7 @@ struct Formal {
     std::string name;
     std::string typeName; ///< a pointer's is what it points to
     bool readOnly = false;
+    bool constant = false; ///< it points into constant memory
 };
 
 std::vector<Formal> signatureOf(const cl::Kernel& kernel);

@@ -111,6 +111,8 @@ void Stage::bind(const Build& build)
             note(argument->index, formals[position].readOnly);
             memory = m_workspace.memory[argument->index].get();
             type = memory->plan().type;
+            if (formals[position].constant)
+                m_constants.push_back(memory);
         }
         checkArgument(formals[position], position, *argument, memory != nullptr ? &memory->spec() : nullptr, type);
         if (argument->kind == ArgumentSpec::Kind::Numbers)
@@ -135,8 +137,11 @@ void Stage::note(std::size_t index, bool readOnly)
     addOnce(m_uses, m_workspace.rootOf(index));
     if (memory->isCopiedView())
         addOnce(m_copiedViews, index);
-    else if (!readOnly && !memory->spec().readOnly)
-        addOnce(m_writes, m_workspace.rootOf(index));
+    if (readOnly || memory->spec().readOnly)
+        return;
+    addOnce(m_writes, m_workspace.rootOf(index));
+    if (memory->isCopiedView())
+        addOnce(m_writtenViews, index);
 }
 
 void Stage::set(cl_uint position, const Size3& lws)
@@ -181,14 +186,23 @@ void Stage::checkSize(const Size3& lws) const
         throw Error(formatText("{} cannot be launched: {}", toString(lws), *reason));
 }
 
-double Stage::launch(const Size3& lws, StageReport& report)
+/// Limits that some drivers let a launch pass, and that the others' error codes do not name.
+std::string Stage::likelyCause(const Size3& lws) const
+{
+    const cl_ulong limit = m_workspace.context.property(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong{CL_ULONG_MAX});
+    for (const Memory* memory : m_constants) {
+        if (memory->plan().bytes > limit)
+            return formatText("; {} has {}, and the device's limit for a constant buffer is {}",
+                              inQuotes(memory->spec().name), formatBytes(memory->plan().bytes), formatBytes(limit));
+    }
+    if (m_facts.kernel.maxGroupSize != 0 && volume(lws) > m_facts.kernel.maxGroupSize)
+        return formatText("; the kernel reports a limit of {} work-items", m_facts.kernel.maxGroupSize);
+    return {};
+}
+
+cl::Event Stage::enqueueAndWait(const Size3& gws, const Size3& lws)
 {
     const Context& context = m_workspace.context;
-    for (const cl_uint position : m_varying)
-        set(position, lws);
-    Size3 gws = globalSize(m_spec, m_variables);
-    if (m_spec.pad)
-        gws = paddedSize(gws, lws);
     const Size3 offset = evaluateSize(m_spec.offset, m_variables, 0);
     const std::size_t dimensions = std::max(m_spec.global.size(), m_spec.offset.size());
 
@@ -210,7 +224,23 @@ double Stage::launch(const Size3& lws, StageReport& report)
     m_workspace.monitor.enter(Monitor::Activity::Other, m_index);
     if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
         throw cl::Error(status, "the launch");
+    return event;
+}
 
+double Stage::launch(const Size3& lws, StageReport& report)
+{
+    const Context& context = m_workspace.context;
+    for (const cl_uint position : m_varying)
+        set(position, lws);
+    Size3 gws = globalSize(m_spec, m_variables);
+    if (m_spec.pad)
+        gws = paddedSize(gws, lws);
+    cl::Event event;
+    try {
+        event = enqueueAndWait(gws, lws);
+    } catch (const cl::Error& error) {
+        throw Error(messageOf(error) + likelyCause(lws));
+    }
     if (report.launches++ == 0)
         report.gws = gws;
     // A launch shorter than the timer's tick reads as zero.
@@ -254,6 +284,11 @@ Stage::Timing Stage::run(const Size3& wanted, int wbsm, bool whole)
         if (!whole || flag == nullptr || flag->read().find_first_not_of('\0') == std::string::npos)
             break;
     }
+    for (const std::size_t index : m_writtenViews)
+        std::ranges::move(m_workspace.memory[index]->storeView(), std::back_inserter(copies));
+    // An event has its times only when it is complete.
+    if (!m_writtenViews.empty())
+        m_workspace.context.queue.finish();
     for (const cl::Event& copy : copies) {
         timing.firstMs += deviceMilliseconds(copy);
         timing.report.ms += deviceMilliseconds(copy);

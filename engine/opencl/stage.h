@@ -51,6 +51,8 @@ private:
     void set(cl_uint position, const Size3& lws);
     LaunchRules rules() const;
     void checkSize(const Size3& lws) const;
+    std::string likelyCause(const Size3& lws) const;
+    cl::Event enqueueAndWait(const Size3& gws, const Size3& lws);
     double launch(const Size3& lws, StageReport& report);
 
     Workspace& m_workspace;
@@ -65,6 +67,8 @@ private:
     std::vector<std::size_t> m_uses;
     std::vector<std::size_t> m_writes;
     std::vector<std::size_t> m_copiedViews;
+    std::vector<std::size_t> m_writtenViews; ///< of the copied ones
+    std::vector<const Memory*> m_constants;
     int m_wbsm = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "engine/runner/server.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <sched.h>
@@ -8,8 +9,6 @@
 namespace ndtune {
 
 namespace {
-
-constexpr std::size_t maxRemembered = 1000;
 
 /// Those that this process may use, which under a scheduler are not all of the machine's.
 unsigned usableCores()
@@ -50,10 +49,8 @@ Rig& Server::rig()
 void Server::select(const message::Selection& selection)
 {
     m_watchdog.begin(selection.timeoutSeconds);
-    if (std::exchange(m_selection, selection.serial) != selection.serial) {
+    if (std::exchange(m_selection, selection.serial) != selection.serial)
         rig().select(selection.scope);
-        m_survived.clear();
-    }
 }
 
 std::optional<Reply> Server::handle(message::ListDevices&)
@@ -89,12 +86,10 @@ std::optional<Reply> Server::handle(message::Describe& request)
 std::optional<Reply> Server::handle(message::LaunchBatch& request)
 {
     select(request.selection);
-    // Forgetting costs only a flush for each configuration that comes again.
-    if (m_survived.size() > maxRemembered)
-        m_survived.clear();
+
     std::set<Values> parameters;
     for (const Launch& launch : request.launches) {
-        if (!m_survived.contains(launch.configuration))
+        if (!rig().hasLaunched(launch.configuration))
             parameters.insert(launch.configuration.parameters);
     }
     // All builds end before the first launch, so that none disturbs a CPU device's timings.
@@ -104,7 +99,7 @@ std::optional<Reply> Server::handle(message::LaunchBatch& request)
     int place = 0;
     for (const auto& [configuration, check] : request.launches) {
         // What is held must not go down with a configuration that has never run.
-        if (m_survived.insert(configuration).second)
+        if (!rig().hasLaunched(configuration))
             m_channel.flush();
         m_watchdog.blame(place++);
         const auto& reference = request.selection.reference;

@@ -2,7 +2,7 @@
 
 #include "engine/runner/watchdog.h"
 
-#include <set>
+#include <map>
 
 namespace ndtune {
 
@@ -31,7 +31,6 @@ private:
     std::optional<Rig> m_rig;
     std::uint64_t m_device = 0;
     std::uint64_t m_selection = 0;
-    std::set<Configuration> m_survived;
 };
 
 } // namespace ndtune
