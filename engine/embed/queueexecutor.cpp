@@ -1,8 +1,10 @@
 #include "engine/embed/queueexecutor.h"
 
+#include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
 #include "engine/opencl/deviceinfo.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ndtune::embed {
@@ -33,6 +35,16 @@ std::string buildOptionsOf(cl_kernel kernel, cl_device_id device)
     return options.substr(0, options.find('\0'));
 }
 
+double millisecondsOf(cl_event event, const DeviceInfo& device)
+{
+    const auto start = infoOf<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+    const auto end = infoOf<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+    if (end < start || end == 0)
+        throw Error(formatText("the driver's times are impossible: a start at {} ns and an end at {} ns", start, end));
+    // A launch shorter than the timer's tick reads as zero.
+    return static_cast<double>(std::max<std::uint64_t>({end - start, device.timerResolutionNs, 1})) / 1e6;
+}
+
 } // namespace
 
 QueueExecutor::QueueExecutor(cl_command_queue queue, const DeviceInfo& device, const Tuner::Callback& callback)
@@ -50,6 +62,7 @@ QueueExecutor::Probe QueueExecutor::probe(const Tuner::Local& hint)
         seen.rules = launchRules(m_device, seen.kernel, toSize3(slice.global.size));
         seen.rules.nonUniformGroups = allowsNonUniformGroups(m_device, buildOptionsOf(slice.kernel, device));
         seen.namesOutputs = !m_outputs.empty();
+        seen.asksForSize = m_sizeWasAsked;
     });
     if (volume(seen.rules.gws) == 0)
         throw Error("the global size is empty");
@@ -98,6 +111,19 @@ void QueueExecutor::call(const Setting& setting, std::function<void(const Slice&
         throw Error("the callback enqueued nothing");
 }
 
+Tuner::Local QueueExecutor::local()
+{
+    m_sizeWasAsked = true;
+    return m_setting.local;
+}
+
+void QueueExecutor::writes(const Tuner::Output& output)
+{
+    // A kernel's optional output may be null.
+    if (output.memory != nullptr)
+        m_outputs.push_back(output);
+}
+
 cl_int QueueExecutor::enqueue(cl_kernel kernel, const Tuner::Range& global, const Tuner::Range& offset,
                               const std::vector<cl_event>& waitList, cl_event* event)
 {
@@ -138,10 +164,7 @@ Outcome QueueExecutor::measure(const Slice& slice, bool check)
                 "the launch");
         const OwnedEvent owned(event);
         require(clWaitForEvents(1, &event), "the launch");
-        const auto time = [&](cl_uint name) { return infoOf<cl_ulong>(clGetEventProfilingInfo, event, name); };
-        outcome.ms = static_cast<double>(
-                         static_cast<cl_long>(time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START))) /
-                     1e6;
+        outcome.ms = millisecondsOf(event, m_device);
         if (check) {
             outcome.firstLaunchMs = std::max(0.0, launching.milliseconds() - outcome.ms);
             const Stopwatch checking;
@@ -155,6 +178,9 @@ Outcome QueueExecutor::measure(const Slice& slice, bool check)
     } catch (const Error& error) {
         outcome.status = Status::LaunchError;
         outcome.detail = error.what();
+    } catch (const std::bad_alloc&) {
+        restore();
+        throw Error("there is too little memory to compare its outputs");
     }
     restore();
     return outcome;

@@ -27,6 +27,7 @@ public:
         KernelInfo kernel;
         LaunchRules rules;
         bool namesOutputs = false;
+        bool asksForSize = false;
     };
 
     /// Waits for the queue. Where that is not an in-order profiling one, it makes its own. Throws Error.
@@ -40,9 +41,9 @@ public:
 
 private:
     cl_command_queue queue() const override { return m_queue; }
-    Tuner::Local local() override { return m_setting.local; }
+    Tuner::Local local() override;
     bool isTrial() const override { return true; }
-    void writes(const Tuner::Output& output) override { m_outputs.push_back(output); }
+    void writes(const Tuner::Output& output) override;
     cl_int enqueue(cl_kernel kernel, const Tuner::Range& global, const Tuner::Range& offset,
                    const std::vector<cl_event>& waitList, cl_event* event) override;
 
@@ -57,6 +58,7 @@ private:
     OutputGuard m_guard;
 
     Setting m_setting;
+    bool m_sizeWasAsked = false;
     std::vector<Tuner::Output> m_outputs;
     std::function<void(const Slice&)> m_onFirstSlice;
     std::exception_ptr m_failure;

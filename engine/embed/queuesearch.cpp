@@ -55,6 +55,16 @@ Row searchOnQueue(const QueueSearch& request, cl_command_queue queue, const Tune
     info.baseline = info.origin;
     auto sizes =
         listLocalSizes(probe.rules, {info.mode, request.release, options.tuneWbsm && request.device.batchSizeModifier});
+    // Past its local memory a kernel can give the right output by luck, or take the application down. NVIDIA's driver
+    // reports one byte for none.
+    if (probe.kernel.localMemoryBytes > 1 && request.hint[0] != 0 && !probe.asksForSize &&
+        volume(probe.kernel.requiredSize) == 0) {
+        std::erase_if(sizes.legal, [&](const Configuration& each) {
+            return !std::ranges::equal(each.lws, request.hint, std::less_equal());
+        });
+        logger.noted(Severity::Note, formatText("{} uses local memory, so no size beyond its hint {} is tried",
+                                                request.key, toString(info.origin.lws)));
+    }
     info.space = std::make_shared<const Space>(Space::of(sizes.legal));
     info.exclusions = std::move(sizes.excluded);
 

@@ -1,5 +1,6 @@
 #include "engine/embed/rowstore.h"
 
+#include "engine/base/format.h"
 #include "engine/opencl/deviceinfo.h"
 #include "engine/table/dialect.h"
 #include "engine/table/edits.h"
@@ -11,6 +12,7 @@
 #include <bit>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 namespace ndtune::embed {
 
@@ -102,6 +104,7 @@ RowStore::Answer RowStore::lookUpShared(std::string_view configId, cl_device_id 
     if (const Row* row = m_table.find(tableKey(std::string(configId), device.info, m_release), device.info.name)) {
         answer.kind = row->lws == driverChoice || volume(row->lws) > 0 ? Answer::Kind::Found : Answer::Kind::Unusable;
         answer.setting = {toLocal(row->lws), row->wbsm};
+        answer.isStale = !row->driver.empty() && row->driver != device.info.driver;
     }
     return device.answers.emplace(configId, answer).first->second;
 }
@@ -112,6 +115,19 @@ void RowStore::markUnusable(std::string_view configId, cl_device_id id)
     Device& device = deviceFor(id);
     device.answers[std::string(configId)] = {Answer::Kind::Unusable, {}, device.info.batchSizeModifier};
     markChanged();
+}
+
+std::optional<std::string> RowStore::takeWhyStale(std::string_view configId, cl_device_id id)
+{
+    const std::unique_lock lock(m_mutex);
+    Device& device = deviceFor(id);
+    const auto known = device.answers.find(configId);
+    const Row* row = m_table.find(tableKey(std::string(configId), device.info, m_release), device.info.name);
+    if (row == nullptr || known == device.answers.end() || !std::exchange(known->second.isStale, false))
+        return std::nullopt;
+    markChanged();
+    return formatText("the row {} is stale: it was measured with driver {}, and this is {}", row->key, row->driver,
+                      device.info.driver);
 }
 
 DeviceInfo RowStore::deviceInfo(cl_device_id device)

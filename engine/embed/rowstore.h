@@ -22,6 +22,7 @@ public:
         Kind kind = Kind::Missing;
         Setting setting;
         bool takesWbsm = false;
+        bool isStale = false; ///< until takeWhyStale has said so
     };
 
     explicit RowStore(std::optional<AclRelease> release) : m_release(release) { markChanged(); }
@@ -29,6 +30,9 @@ public:
     const std::optional<AclRelease>& release() const { return m_release; }
     Answer lookUp(std::string_view configId, cl_device_id device);
     void markUnusable(std::string_view configId, cl_device_id device);
+
+    /// Where the row was measured with another driver, says so to one caller.
+    std::optional<std::string> takeWhyStale(std::string_view configId, cl_device_id device);
 
     DeviceInfo deviceInfo(cl_device_id device);
     std::string key(std::string_view configId, cl_device_id device);

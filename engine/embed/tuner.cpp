@@ -7,6 +7,7 @@
 #include "engine/table/dialect.h"
 #include "engine/table/tablefile.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <mutex>
 
@@ -21,6 +22,14 @@ using Kind = RowStore::Answer::Kind;
 bool isTunable(std::string_view configId)
 {
     return !configId.empty() && configId != Tuner::noTuneId;
+}
+
+/// {64} and {16, 16} leave zeros where OpenCL reads nothing, but a row needs ones.
+Tuner::Local completed(const Tuner::Local& hint)
+{
+    if (hint[0] == 0)
+        return {};
+    return {hint[0], std::max<std::size_t>(hint[1], 1), std::max<std::size_t>(hint[2], 1)};
 }
 
 Row toRow(const Tuner::Entry& entry)
@@ -64,6 +73,10 @@ public:
             if (!tune(configId, queue, device, launcher, hint))
                 return CL_OUT_OF_RESOURCES;
             answer = store.lookUp(configId, device);
+        }
+        if (answer.isStale) {
+            if (const auto why = store.takeWhyStale(configId, device))
+                log("warning: " + *why);
         }
 
         LiveDispatch dispatch(queue, answer.kind == Kind::Found ? answer.setting : Setting{hint}, hint,
@@ -143,12 +156,12 @@ cl_int Tuner::enqueue(std::string_view configId, cl_command_queue queue, cl_kern
             dispatch.writes(output);
         return dispatch.enqueue(kernel, global, {}, {}, dispatch.isTrial() ? nullptr : event);
     };
-    return m_implementation->enqueue(configId, queue, launch, hint);
+    return m_implementation->enqueue(configId, queue, launch, completed(hint));
 }
 
 cl_int Tuner::enqueue(std::string_view configId, cl_command_queue queue, const Callback& callback, const Local& hint)
 {
-    return m_implementation->enqueue(configId, queue, callback, hint);
+    return m_implementation->enqueue(configId, queue, callback, completed(hint));
 }
 
 Tuner::Local Tuner::suggest(std::string_view configId, cl_device_id device, cl_kernel kernel, const Range& global) const

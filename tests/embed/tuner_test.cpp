@@ -8,6 +8,8 @@
 #include <set>
 #include <thread>
 
+#include <dlfcn.h>
+
 using namespace ndtune;
 using namespace ndtune::embed;
 using namespace ndtune::test;
@@ -46,6 +48,16 @@ kernel void wrongWhenFast(global float* v, global uint* seen)
     observe(seen);
     v[place()] += get_local_size(0) == 64 ? 1 + dawdle(20000) : 1.001f;
 }
+kernel void shared(global float* v, global uint* seen)
+{
+    local float cells[8 * 2];
+    local float* own = cells + (get_local_id(1) * 8 + get_local_id(0)) % (8 * 2);
+    *own = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    v[place()] += *own;
+    if (get_local_size(0) > 8 || get_local_size(1) > 2)
+        seen[0] = 1;
+}
 kernel void restless(global float* v, global uint* seen) { observe(seen); v[0] = seen[3]; }
 kernel void paint(write_only image2d_t image, global uint* seen)
 {
@@ -54,12 +66,17 @@ kernel void paint(write_only image2d_t image, global uint* seen)
 }
 )";
 
+/// What the next event times are to look like.
+enum class Timer { True, Coarse, Backwards, OutOfMemory };
+Timer timer = Timer::True;
+
 class Embedded : public testing::Test {
 protected:
     static constexpr std::size_t items = 64 * 16 * 2;
 
     void SetUp() override
     {
+        timer = Timer::True;
         cl_platform_id platform = nullptr;
         ASSERT_EQ(clGetPlatformIDs(1, &platform, nullptr), CL_SUCCESS);
         ASSERT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr), CL_SUCCESS);
@@ -135,6 +152,18 @@ private:
 };
 
 } // namespace
+
+// The tuner is linked statically, so this stands between it and the loader.
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size)
+{
+    if (timer == Timer::OutOfMemory)
+        throw std::bad_alloc();
+    if (timer == Timer::True)
+        return reinterpret_cast<decltype(&clGetEventProfilingInfo)>(::dlsym(RTLD_NEXT, "clGetEventProfilingInfo"))(
+            event, name, room, value, size);
+    *static_cast<cl_ulong*>(value) = timer == Timer::Backwards && name == CL_PROFILING_COMMAND_END ? 1000 : 2000;
+    return CL_SUCCESS;
+}
 
 TEST_F(Embedded, SearchesOnceAndTheWinnerReachesTheLaunch)
 {
@@ -326,6 +355,73 @@ TEST_F(Embedded, ThreadsShareOneSearchForEachKey)
         ++searches;
     EXPECT_EQ(searches, 2) << log;
     EXPECT_EQ(readTable(folder.path("t.json")).size(), 3);
+}
+
+TEST_F(Embedded, AShortHintAndANullOutputAreUnderstood)
+{
+    const Scratch folder;
+    options.maxLaunches = 1;
+    Tuner tuner(options);
+    ASSERT_EQ(tuner.enqueue("k", queue, makeKernel("count"), {64, 16}, {values, cl_mem{}}, {8, 2}), CL_SUCCESS);
+    EXPECT_EQ(tuner.find("k", device).value().local, (Local{8, 2, 1})) << log;
+    tuner.save(folder.path("t.csv"));
+    EXPECT_EQ(folder.read("t.csv"), tuner.key("k", device) + ";8;2;1\n");
+}
+
+TEST_F(Embedded, LocalMemoryKeepsTheSearchWithinTheHintUnlessTheCallbackAdapts)
+{
+    options.mode = Tuner::Mode::Full;
+    Tuner tuner(options);
+    cl_kernel kernel = makeKernel("shared");
+    ASSERT_EQ(tuner.enqueue("fixed", queue, kernel, {16, 4}, {values}, {8, 2, 1}), CL_SUCCESS);
+    EXPECT_TRUE(tuner.find("fixed", device)) << log;
+    EXPECT_EQ(read<cl_uint>(seen)[0], 0);
+    EXPECT_CONTAINS(log, "no size beyond its hint {8,2,1}");
+
+    std::set<Local> asked;
+    const auto callback = [&](Tuner::Dispatch& dispatch) {
+        asked.insert(dispatch.local());
+        dispatch.writes(values);
+        return dispatch.enqueue(kernel, {16, 4});
+    };
+    ASSERT_EQ(tuner.enqueue("adapting", queue, callback, {8, 2, 1}), CL_SUCCESS);
+    EXPECT_TRUE(asked.contains({16, 4, 1}));
+}
+
+TEST_F(Embedded, ALaunchWithinOneTickHasATimeAndABackwardOneHasNone)
+{
+    Tuner tuner(options);
+    cl_kernel kernel = makeKernel("count");
+    timer = Timer::Coarse;
+    EXPECT_EQ(tuner.enqueue("coarse", queue, kernel, {64, 16}, {values}, {4, 1, 1}), CL_SUCCESS);
+    EXPECT_EQ(tuner.find("coarse", device).value().local, (Local{4, 1, 1}));
+    timer = Timer::Backwards;
+    EXPECT_EQ(tuner.enqueue("backwards", queue, kernel, {64, 16}, {values}), CL_SUCCESS);
+    EXPECT_FALSE(tuner.find("backwards", device));
+    EXPECT_CONTAINS(log, "impossible");
+}
+
+TEST_F(Embedded, OutputsAreRestoredWhenMemoryRunsOutInATrial)
+{
+    Tuner tuner(options);
+    timer = Timer::OutOfMemory;
+    EXPECT_EQ(tuner.enqueue("k", queue, makeKernel("count"), {64, 16}, {values}), CL_SUCCESS);
+    EXPECT_EQ(read<float>(values)[5], 1);
+    EXPECT_CONTAINS(log, "too little memory");
+}
+
+TEST_F(Embedded, ARowOfAnotherDriverIsUsedAndFlaggedOnce)
+{
+    const Scratch folder;
+    Tuner tuner(options);
+    putRows(folder.path("t.json"), {{.key = tuner.key("k", device), .lws = {16, 2, 1}, .driver = "0.1"}});
+    tuner.load(folder.path("t.json"));
+    cl_kernel kernel = makeKernel("count");
+    for (int round = 0; round < 3; ++round)
+        tuner.enqueue("k", queue, kernel, {64, 16});
+    EXPECT_EQ(launchedSize(), (Local{16, 2, 1}));
+    EXPECT_CONTAINS(log, "is stale: it was measured with driver 0.1");
+    EXPECT_EQ(log.find("stale"), log.rfind("stale"));
 }
 
 // The loader picks its drivers once, so the test runs itself again, on the mock Mali.
