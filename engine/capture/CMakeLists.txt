@@ -1,1 +1,1 @@
-ndtune_library(capture ndtune_table ndtune_measure)
+ndtune_library(capture ndtune_table ndtune_measure ndtune_space)

@@ -87,8 +87,8 @@ std::optional<std::string> Capture::whyEmpty() const
         return std::nullopt;
     if (processes == 0)
         return "the layer was not loaded: the program never called OpenCL, or it cleared its environment, or its "
-               "OpenCL "
-               "loader has no layers (ocl-icd has them from 2.3.0). OpenCV needs OPENCV_OPENCL_DEVICE to use a CPU.";
+               "OpenCL loader has no layers (ocl-icd has them from 2.3.0) or no driver. OpenCV needs "
+               "OPENCV_OPENCL_DEVICE to use a CPU.";
     return "no kernel was launched: the program reached OpenCL, but ran nothing on it. Check that it found a device; "
            "OpenCV needs OPENCV_OPENCL_DEVICE to use a CPU.";
 }

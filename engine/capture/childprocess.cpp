@@ -158,6 +158,10 @@ ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string
     if (!command.output)
         relay.emplace();
 
+    // Where whoever started this process ignores it, the system would discard the program's status.
+    if (struct sigaction old{}; ::sigaction(SIGCHLD, nullptr, &old) == 0 && old.sa_handler == SIG_IGN)
+        std::signal(SIGCHLD, SIG_DFL);
+
     ProgramRun run;
     const Stopwatch stopwatch;
     const pid_t child = spawn(command, layerVariables, outputInlet.get());

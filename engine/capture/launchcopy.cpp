@@ -6,6 +6,7 @@
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
 #include "engine/capture/folder.h"
+#include "engine/space/launchrules.h"
 
 #include <cerrno>
 #include <cmath>
@@ -154,7 +155,10 @@ private:
         // Past its local arrays a kernel can give the right output by luck, so checking it would prove nothing.
         if (geometry.lws != driverChoice && copy.usesLocalMemory)
             set("max_local", list(geometry.lws, geometry.dimensions) + " # its local memory was sized for this");
-        if (!copy.nonUniformGroups)
+        // The options of a binary or a linked program need not tell, but a launch that relies on it does.
+        if (paddedSize(geometry.gws, geometry.lws) != geometry.gws)
+            set("non_uniform", "true");
+        else if (!copy.nonUniformGroups)
             set("non_uniform", "false");
         m_text += "args = [\n";
         for (const auto& argument : copy.arguments)

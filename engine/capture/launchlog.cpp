@@ -10,9 +10,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -120,6 +122,8 @@ void LaunchLog::noteRefused(const Entry& entry, const std::string& why)
 void LaunchLog::warn(const std::string& text)
 {
     const std::lock_guard lock(m_mutex);
+    if (std::ranges::count(m_unwritten.warnings, text) != 0)
+        return;
     m_unwritten.warnings.push_back(text);
     append(dumpJson({{"warning", text}}));
 }
@@ -166,14 +170,15 @@ Capture readLaunchLog(const std::string& path)
     Capture log{.processes = 1};
     std::string text = readText(path, maxLogBytes);
     // A crash or a full disk can cut the last line short.
-    if (!text.ends_with('}'))
+    if (!trimmed(text).ends_with('}'))
         text.resize(text.find_last_of("\r\n") + 1);
     const auto lines = splitLines(text);
+    bool hasVersion = false;
     for (std::size_t index = 0; index < lines.size(); ++index) {
         if (trimmed(lines[index]).empty())
             continue;
-        if (index == 0) {
-            checkVersion(parseJson(lines[index], path), path);
+        if (!std::exchange(hasVersion, true)) {
+            checkVersion(parseJson(lines[index], path, index + 1), path);
             continue;
         }
         try {

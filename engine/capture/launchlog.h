@@ -35,6 +35,7 @@ public:
     Entry add(const CapturedLaunch& launch);
     void noteNotReplayed(const Entry& entry, const std::string& why);
     void noteRefused(const Entry& entry, const std::string& why);
+    /// Each text is noted once.
     void warn(const std::string& text);
 
     /// All of it so far, where there is no folder to read it from.

@@ -43,8 +43,10 @@ std::string outcomeOf(const CapturedLaunch& launch)
         return size + ": " + launch.whyRefused;
     if (launch.use != RowUse::Applied)
         return "no row";
-    return launch.changedCount == 0 ? size + ", as without the table"
-                                    : size + " in place of " + sizeText(launch.lws, launch.dimensions);
+    if (launch.changedCount == 0)
+        return size + ", as without the table";
+    return launch.rowLws == launch.lws ? size + ", with the row's batch size modifier"
+                                       : size + " in place of " + sizeText(launch.lws, launch.dimensions);
 }
 
 Lines timeRow(const char* name, const ComparedTime& time)
@@ -104,13 +106,16 @@ Lines captureSummary(const Capture& capture, std::size_t maxRows)
         count += launch.count;
         replayable += !launch.problemPath.empty();
         const std::string offset = launch.offset == Size3{} ? "" : " at " + sizeText(launch.offset, launch.dimensions);
-        rows.push_back({formatText("{:5.1f}%", launch.share * 100), std::to_string(launch.count),
-                        launch.deviceMs > 0 ? formatMilliseconds(launch.deviceMs) : "-", launch.kernel,
-                        sizeText(launch.gws, launch.dimensions) + offset, sizeText(launch.lws, launch.dimensions),
+        rows.push_back({launch.deviceMs > 0 ? formatText("{:5.1f}%", launch.share * 100) : "-",
+                        std::to_string(launch.count), launch.deviceMs > 0 ? formatMilliseconds(launch.deviceMs) : "-",
+                        launch.kernel, sizeText(launch.gws, launch.dimensions) + offset,
+                        sizeText(launch.lws, launch.dimensions),
                         launch.problemPath.empty() ? "none: " + launch.whyNotReplayed : launch.configId + ".toml"});
     }
-    Lines lines{formatText("{} in {} of device time: {} distinct, {} replayable", counted(count, "launch", "launches"),
-                           formatMilliseconds(capture.deviceMs()), capture.launches.size(), replayable)};
+    const std::string time =
+        capture.deviceMs() > 0 ? formatText(" in {} of device time", formatMilliseconds(capture.deviceMs())) : "";
+    Lines lines{formatText("{}{}: {} distinct, {} replayable", counted(count, "launch", "launches"), time,
+                           capture.launches.size(), replayable)};
     addRows(lines, std::move(rows), std::max(maxRows, maxRows + 1));
     return lines;
 }

@@ -2,8 +2,6 @@
 
 #include "engine/layer/hooks.h"
 
-#include <cstring>
-
 namespace ndtune::layer {
 
 namespace {
@@ -29,6 +27,45 @@ void setArgument(Layer& layer, cl_kernel handle, cl_uint index, Argument argumen
         kernel->arguments.at(index) = std::move(argument);
 }
 
+cl_ulong localBytesOf(cl_kernel handle)
+{
+    const auto program = queryValue<cl_program>(next.clGetKernelInfo, handle, CL_KERNEL_PROGRAM);
+    cl_ulong bytes = 0;
+    for (const cl_device_id device : queryList<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES))
+        bytes += queryValue<cl_ulong>(next.clGetKernelWorkGroupInfo, handle, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    return bytes;
+}
+
+cl_int setKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* value)
+{
+    // A null pointer and eight bytes of local memory are set by the same call, and only the latter adds to the kernel's
+    // local memory. A trial call would tell too, but its error would reach the callback of the program's context.
+    bool isLocal = value == nullptr;
+    std::optional<cl_ulong> localBefore;
+    if (value == nullptr && size == sizeof(cl_mem)) {
+        withLayer([&](Layer& layer) {
+            const auto kernel = layer.kernels.find(handle);
+            if (kernel && kernel->arguments.at(index).size != 0)
+                isLocal = kernel->arguments[index].isLocal;
+            else if (kernel)
+                localBefore = localBytesOf(handle);
+        });
+    }
+    const cl_int status = next.clSetKernelArg(handle, index, size, value);
+    if (status != CL_SUCCESS)
+        return status;
+    withLayer([&](Layer& layer) {
+        Argument argument{.size = size, .isLocal = localBefore ? localBytesOf(handle) > *localBefore : isLocal};
+        if (value != nullptr)
+            argument.bytes.assign(static_cast<const char*>(value), size);
+        // Drivers seldom tell an argument's type, so a value that is a living object's handle is taken for it.
+        if (const void* object = argument.pointer())
+            argument.object = layer.objects.find(object);
+        setArgument(layer, handle, index, std::move(argument));
+    });
+    return status;
+}
+
 } // namespace
 
 void hookArguments(Table& table)
@@ -44,23 +81,7 @@ void hookArguments(Table& table)
     countHolds<&Table::clRetainMemObject, &Table::clReleaseMemObject, &Layer::objects>(table);
     countHolds<&Table::clRetainSampler, &Table::clReleaseSampler, &Layer::objects>(table);
 
-    table.clSetKernelArg = [](cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-        const cl_int status = next.clSetKernelArg(kernel, index, size, value);
-        if (status != CL_SUCCESS)
-            return status;
-        withLayer([&](Layer& layer) {
-            Argument argument{.size = size};
-            if (value != nullptr)
-                argument.bytes.assign(static_cast<const char*>(value), size);
-            // Drivers seldom tell an argument's type, so a value that is a living object's handle is taken for it.
-            if (const void* handle = nullptr; value != nullptr && size == sizeof(handle)) {
-                std::memcpy(&handle, value, size);
-                argument.object = layer.objects.find(handle);
-            }
-            setArgument(layer, kernel, index, std::move(argument));
-        });
-        return status;
-    };
+    table.clSetKernelArg = setKernelArg;
     table.clSetKernelArgSVMPointer = [](cl_kernel kernel, cl_uint index, const void* pointer) {
         const cl_int status = next.clSetKernelArgSVMPointer(kernel, index, pointer);
         const Argument argument{

@@ -69,17 +69,6 @@ bool isDriverObject(const void* pointer, cl_kernel kernel)
            std::memcmp(start.data(), kernel, start.size()) == 0;
 }
 
-/// A null pointer and eight bytes of local memory are set by the same call, but only local memory should take another
-/// size. NVIDIA's driver lets both; the replay makes the program's call either way.
-bool isLocal(cl_kernel kernel, cl_uint index, std::size_t size)
-{
-    if (size != sizeof(cl_mem))
-        return true;
-    const bool local = next.clSetKernelArg(kernel, index, 2 * size, nullptr) == CL_SUCCESS;
-    next.clSetKernelArg(kernel, index, size, nullptr);
-    return local;
-}
-
 /// A memory object among the arguments, and the part of an allocation that it covers.
 struct View {
     cl_mem object = nullptr;
@@ -93,6 +82,8 @@ struct View {
 
 void describeImage(View& view, cl_mem_object_type type)
 {
+    if (queryValue<cl_uint>(next.clGetImageInfo, view.object, CL_IMAGE_NUM_MIP_LEVELS) > 1)
+        throw Error("it uses an image with mipmaps, which a problem file cannot describe");
     view.needsBuffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
     const auto size = [&](cl_image_info name) {
         return queryValue<std::size_t>(next.clGetImageInfo, view.object, name);
@@ -192,9 +183,7 @@ std::vector<Region> describeArguments(cl_kernel handle, const Kernel& kernel, La
         const Argument& argument = kernel.arguments[index];
         const std::string name = formatText("arg{}", index);
         const auto refuse = [&](const char* what) { throw Error(formatText("argument {} is {}", index, what)); };
-        void* pointer = nullptr;
-        if (argument.bytes.size() == sizeof(pointer))
-            std::memcpy(&pointer, argument.bytes.data(), sizeof(pointer));
+        void* const pointer = argument.pointer();
 
         if (argument.object == ObjectKind::SharedVirtualMemory) {
             refuse("shared virtual memory");
@@ -213,8 +202,7 @@ std::vector<Region> describeArguments(cl_kernel handle, const Kernel& kernel, La
             copy.samplers.push_back(describeSampler(static_cast<cl_sampler>(pointer), name));
             copy.arguments.push_back({Kind::Named, name});
         } else if (argument.bytes.empty()) {
-            copy.arguments.push_back(
-                {isLocal(handle, index, argument.size) ? Kind::Local : Kind::Null, {}, argument.size});
+            copy.arguments.push_back({argument.isLocal ? Kind::Local : Kind::Null, {}, argument.size});
         } else if (isDriverObject(pointer, handle)) {
             refuse("a device queue, or an object that an extension made");
         } else {

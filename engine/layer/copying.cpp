@@ -1,8 +1,11 @@
 #include "engine/layer/copying.h"
 
 #include "engine/base/error.h"
+#include "engine/base/format.h"
 #include "engine/capture/compilerfiles.h"
 #include "engine/layer/programidentity.h"
+
+#include <algorithm>
 
 namespace ndtune::layer {
 
@@ -24,6 +27,25 @@ Bytes binaryOf(Build& build, cl_program program, cl_device_id device)
     return build.fetchedBinaries[device] = std::move(binary);
 }
 
+/// cl_arm_scheduling_controls refuses its option for a binary, which has had it already.
+std::string optionsForBinary(std::string options)
+{
+    if (const std::size_t start = options.find("-fregister-allocation="); start != std::string::npos)
+        return optionsForBinary(options.erase(start, options.find(' ', start) - start));
+    return options;
+}
+
+/// A kernel does not hold its arguments. Some drivers forgive a program that relies on that, but not a query.
+void requireLivingArguments(const Layer& layer, const Kernel& kernel)
+{
+    for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
+        const Argument& argument = kernel.arguments[index];
+        if (argument.object != ObjectKind::None && argument.pointer() != nullptr &&
+            layer.objects.find(argument.pointer()) != argument.object)
+            throw Error(formatText("argument {} was released before the launch", index));
+    }
+}
+
 LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel handle, const Kernel& kernel,
                           const Geometry& geometry)
 {
@@ -36,10 +58,11 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
                     .device = site.device->name,
                     .codeKind = code.form == Form::Il ? LaunchCopy::Code::Il : LaunchCopy::Code::Source,
                     .code = code.content,
-                    .options = code.options,
-                    .nonUniformGroups = allowsNonUniformGroups(*site.device, code.options),
+                    .options = code.optionsOn(device),
+                    .nonUniformGroups = allowsNonUniformGroups(*site.device, code.optionsOn(device)),
                     // NVIDIA's driver reports one byte for none.
-                    .usesLocalMemory = queryKernel(handle, device, nextInfoCalls()).localMemoryBytes > 1,
+                    .usesLocalMemory = queryKernel(handle, device, nextInfoCalls()).localMemoryBytes > 1 ||
+                                       std::ranges::any_of(kernel.arguments, &Argument::isLocal),
                     .geometry = geometry};
     if (optionThatReadsFiles(copy.options)) {
         copy.options.clear();
@@ -47,6 +70,7 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
     }
     if (!copy.code) {
         copy.codeKind = LaunchCopy::Code::Binary;
+        copy.options = optionsForBinary(copy.options);
         copy.code =
             binaryOf(*kernel.build, queryValue<cl_program>(next.clGetKernelInfo, handle, CL_KERNEL_PROGRAM), device);
         if (copy.code->empty())
@@ -80,6 +104,7 @@ std::vector<cl_event> Copying::begin(cl_command_queue queue, cl_kernel handle, c
 {
     const std::uint64_t maxBytes = m_layer.settings().capture.maxBytes;
     try {
+        requireLivingArguments(m_layer, kernel);
         auto snapshot =
             std::make_unique<Snapshot>(describeLaunch(m_site, queue, handle, kernel, geometry), queue, handle, kernel);
         const std::uint64_t bytes = snapshot->bytes();
@@ -93,7 +118,7 @@ std::vector<cl_event> Copying::begin(cl_command_queue queue, cl_kernel handle, c
         return m_snapshot->readBefore(waits);
     } catch (const std::bad_alloc&) {
         m_failure = "there was too little memory to copy its arguments";
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         m_failure = error.what();
     }
     return {waits.begin(), waits.end()};

@@ -8,6 +8,7 @@
 
 #include <CL/cl_layer.h>
 
+#include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -21,6 +22,8 @@ cl_icd_dispatch next;
 namespace {
 
 constexpr cl_uint entryCount = sizeof(cl_icd_dispatch) / sizeof(void*);
+/// The layer's own calls end with those of OpenCL 1.2.
+constexpr cl_uint neededCount = offsetof(cl_icd_dispatch, clGetExtensionFunctionAddressForPlatform) / sizeof(void*) + 1;
 
 cl_icd_dispatch hooked;
 const LayerSettings* settings = nullptr;
@@ -71,36 +74,44 @@ void install()
     if ((settings->table.empty() && settings->capture.folder.empty()) || start() == nullptr)
         return;
     const LayerSettings& inEffect = current.load()->settings();
+    if (inEffect.table.empty() && inEffect.capture.folder.empty())
+        return;
     hookPrograms(hooked);
     hookLaunches(hooked);
-    if (inEffect.times())
+    if (inEffect.times()) {
         hookQueues(hooked);
+        hookEvents(hooked);
+    }
     if (inEffect.copies())
         hookArguments(hooked);
     ::pthread_atfork(nullptr, nullptr, forgetParent);
     std::atexit(summarise);
 }
 
+} // namespace
+
 cl_int answer(const void* value, std::size_t size, std::size_t room, void* destination, std::size_t* sizeOut)
 {
     if (destination != nullptr && room < size)
         return CL_INVALID_VALUE;
-    if (destination != nullptr)
+    if (destination != nullptr && size != 0)
         std::memcpy(destination, value, size);
     if (sizeOut != nullptr)
         *sizeOut = size;
     return CL_SUCCESS;
 }
 
-} // namespace
+Layer* currentLayer()
+{
+    Layer* layer = current.load(std::memory_order_acquire);
+    return layer != nullptr ? layer : start();
+}
 
 Visit::Visit()
 {
     if (visiting)
         return;
-    m_layer = current.load(std::memory_order_acquire);
-    if (m_layer == nullptr)
-        m_layer = start();
+    m_layer = currentLayer();
     visiting = m_layer != nullptr;
 }
 
@@ -108,6 +119,14 @@ Visit::~Visit()
 {
     if (m_layer != nullptr)
         visiting = false;
+}
+
+void collectEnded(std::size_t patience)
+{
+    if (const Visit visit; visit.layer() != nullptr) {
+        visit.layer()->copies.collect(patience);
+        visit.layer()->timings.collect(patience);
+    }
 }
 
 void collectAtExit()
@@ -142,7 +161,8 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_uint* countO
     using namespace ndtune::layer;
     // Named twice in OPENCL_LAYERS, it would be its own next layer.
     static std::atomic<bool> initialised = false;
-    if (target == nullptr || countOut == nullptr || tableOut == nullptr || initialised.exchange(true))
+    if (count < neededCount || target == nullptr || countOut == nullptr || tableOut == nullptr ||
+        initialised.exchange(true))
         return CL_INVALID_VALUE;
     *countOut = std::min(count, entryCount);
     std::memcpy(&next, target, *countOut * sizeof(void*));

@@ -4,7 +4,10 @@
 
 namespace ndtune::layer {
 
-/// Marks this thread as doing the layer's own work, so that calls which come back into the layer pass straight through.
+/// Null only where there is no memory for it.
+Layer* currentLayer();
+
+/// Marks this thread as collecting what has ended, which need not start again in the calls that come back meanwhile.
 class Visit {
 public:
     Visit();
@@ -19,13 +22,14 @@ private:
     Layer* m_layer = nullptr;
 };
 
-/// Does some of the layer's work. Whatever goes wrong in it, the program's own call goes on.
+/// Does some of the layer's work. Whatever goes wrong in it, the program's own call goes on. It can be entered again: a
+/// driver may run the program's callbacks inside the layer's calls, and what they do must be followed like the rest.
 template <typename Work>
 void withLayer(Work&& work) noexcept
 {
     try {
-        if (const Visit visit; visit.layer() != nullptr)
-            work(*visit.layer());
+        if (Layer* layer = currentLayer())
+            work(*layer);
     } catch (const std::exception&) {
         // A launch that goes unrecorded is better than a program that fails.
     }
@@ -56,6 +60,12 @@ void countHolds(cl_icd_dispatch& table)
     };
 }
 
+/// Stores the copies and times of ended launches, until `patience` of each have been passed that still run.
+void collectEnded(std::size_t patience);
+
+/// Answers a clGet...Info call with these bytes.
+cl_int answer(const void* value, std::size_t size, std::size_t room, void* destination, std::size_t* sizeOut);
+
 /// Has the copies and times of ended launches collected when the program exits.
 void collectAtExit();
 
@@ -63,6 +73,7 @@ void collectAtExit();
 void hookPrograms(cl_icd_dispatch& table);
 void hookLaunches(cl_icd_dispatch& table);
 void hookQueues(cl_icd_dispatch& table);
+void hookEvents(cl_icd_dispatch& table);
 void hookArguments(cl_icd_dispatch& table);
 
 } // namespace ndtune::layer

@@ -57,13 +57,17 @@ cl_int launchWithRow(const Call& original, Site& site, const Kernel& kernel)
                            static_cast<std::size_t>(lws[2])};
     Call changed = original;
     changed.local = lws == driverChoice ? nullptr : local.data();
-    const auto setModifier = [&](int modifier) {
-        if (site.row.wbsm != 0 && !kernel.hasOwnScheduling)
-            withLayer([&](Layer&) { setBatchSizeModifier(original.kernel, modifier); });
+    const auto setModifier = [&](cl_int modifier) {
+        return next.clSetKernelExecInfo(original.kernel, CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM,
+                                        sizeof(modifier), &modifier) == CL_SUCCESS;
     };
-    setModifier(site.row.wbsm);
+    const bool modified = site.row.wbsm != 0 && !kernel.hasOwnScheduling && setModifier(site.row.wbsm);
+    if (!modified && !site.changesSize)
+        return original.make();
     const cl_int refusal = changed.make();
-    setModifier(0);
+    // It would stay on the kernel, whose next launch may have another row or none.
+    if (modified)
+        setModifier(0);
     if (refusal == CL_SUCCESS) {
         site.entry.tally->changed.fetch_add(1, std::memory_order_relaxed);
         return refusal;
@@ -84,9 +88,13 @@ void time(Layer& layer, cl_event launch, Tally* tally)
         return;
     next.clRetainEvent(launch);
     layer.timings.add(launch, [tally](cl_event event, bool succeeded) {
-        const auto start = queryValue<cl_ulong>(next.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
-        const auto end = queryValue<cl_ulong>(next.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
-        if (succeeded && end != 0 && end >= start) {
+        const auto read = [&](cl_profiling_info name, cl_ulong& stamp) {
+            return next.clGetEventProfilingInfo(event, name, sizeof(stamp), &stamp, nullptr) == CL_SUCCESS;
+        };
+        cl_ulong start = 0;
+        cl_ulong end = 0;
+        if (succeeded && read(CL_PROFILING_COMMAND_START, start) && read(CL_PROFILING_COMMAND_END, end) && end != 0 &&
+            end >= start) {
             tally->deviceNs += end - start;
             ++tally->timed;
         }
@@ -125,8 +133,7 @@ cl_int enqueue(const Call& original)
         if (site == nullptr || !timed)
             return;
         collectAtExit();
-        layer.copies.collect(1);
-        layer.timings.collect(1);
+        collectEnded(1);
         if (site->wantsCopy && site->wantsCopy.exchange(false))
             waits =
                 copying.emplace(layer, *site)

@@ -9,7 +9,6 @@
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
-#include <utility>
 
 #include <fnmatch.h>
 #include <unistd.h>
@@ -99,7 +98,7 @@ Site* Layer::newSite(cl_kernel handle, const Kernel& kernel, cl_device_id device
     const ProgramIdentity identity = identify(*kernel.build, program, device, m_settings.copies());
     CapturedLaunch launch{.configId = launchConfigId(kernel.name, geometry, identity.tag),
                           .kernel = kernel.name,
-                          .options = std::string(trimmed(kernel.build->code.options)),
+                          .options = std::string(trimmed(kernel.build->code.optionsOn(device))),
                           .device = info.name,
                           .dimensions = geometry.dimensions,
                           .gws = geometry.gws,
@@ -119,15 +118,17 @@ Site* Layer::newSite(cl_kernel handle, const Kernel& kernel, cl_device_id device
     if (const auto found = m_sites.find(name); found != m_sites.end())
         return &found->second;
     if (m_sites.size() >= LaunchLog::maxLaunches && row.use != RowUse::Applied) {
-        if (!std::exchange(m_warnedOfLimit, true))
-            m_log->warn(formatText("only a process's first {} distinct launches are listed", LaunchLog::maxLaunches));
+        m_log->warn(formatText("only a process's first {} distinct launches are listed", LaunchLog::maxLaunches));
         return nullptr;
     }
+    if (!row.warning.empty())
+        m_log->warn(row.warning);
     const LaunchLog::Entry entry = m_log->add(launch);
     Site& site = m_sites[name];
     site.entry = entry;
     site.device = &info;
-    site.changesLaunch = row.use == RowUse::Applied && (row.lws != geometry.lws || row.wbsm != 0);
+    site.changesSize = row.use == RowUse::Applied && row.lws != geometry.lws;
+    site.changesLaunch = site.changesSize || row.wbsm != 0;
     site.configId = launch.configId;
     site.row = row;
     site.wantsCopy = launch.whyNotReplayed.empty() &&

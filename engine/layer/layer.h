@@ -14,6 +14,7 @@ struct Site {
     const DeviceInfo* device = nullptr;
     LaunchLog::Entry entry;
     RowChoice row;
+    bool changesSize = false;
     std::atomic<bool> changesLaunch = false; ///< until the driver refuses the row
     std::atomic<bool> wantsCopy = false;
     std::atomic<int> copyAttempts = 0;
@@ -55,7 +56,6 @@ private:
     std::map<std::string, DeviceInfo> m_devices;
     std::map<cl_device_id, const DeviceInfo*> m_wholeDevices;
     std::map<std::string, Site> m_sites;
-    bool m_warnedOfLimit = false;
 };
 
 /// Writes "ndtune: " and the text to standard error.

@@ -3,6 +3,7 @@
 #include "engine/capture/launchkey.h"
 #include "engine/layer/next.h"
 
+#include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -26,7 +27,15 @@ struct ProgramCode {
     /// The source or IL, where copies are kept and it alone makes the program.
     Bytes content;
     std::map<cl_device_id, Binary> binaries;
-    std::string options;
+    std::string options; ///< of the latest build
+    std::map<cl_device_id, std::string> deviceOptions;
+
+    /// Each of a program's devices can have a build of its own.
+    const std::string& optionsOn(cl_device_id device) const
+    {
+        const auto own = deviceOptions.find(device);
+        return own != deviceOptions.end() ? own->second : options;
+    }
 };
 
 struct ProgramIdentity {
@@ -58,6 +67,16 @@ struct Argument {
     std::size_t size = 0; ///< 0 until it is set
     std::string bytes;    ///< empty where the program passed none, as for local memory
     ObjectKind object = ObjectKind::None;
+    bool isLocal = false;
+
+    /// The bytes as a handle; null where they are too few or too many for one.
+    void* pointer() const
+    {
+        void* handle = nullptr;
+        if (bytes.size() == sizeof(handle))
+            std::memcpy(&handle, bytes.data(), sizeof(handle));
+        return handle;
+    }
 };
 
 /// OpenCL lets one thread at a time change a kernel, so this needs no lock.

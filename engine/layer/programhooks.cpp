@@ -59,10 +59,26 @@ void changeCode(cl_program program, Change change)
     });
 }
 
-/// Before the call, whose callback may already make kernels.
-void setOptions(cl_program program, const char* options)
+/// Follows clBuildProgram or clCompileProgram.
+template <auto Call, typename... Rest>
+cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options, Rest... rest)
 {
-    changeCode(program, [&](ProgramCode& code) { code.options = options != nullptr ? options : ""; });
+    std::shared_ptr<Build> earlier;
+    withLayer([&](Layer& layer) { earlier = layer.programs.find(program); });
+    // Before the call, whose callback may already make kernels.
+    changeCode(program, [&](ProgramCode& code) {
+        code.options = options != nullptr ? options : "";
+        for (const cl_device_id device :
+             devices != nullptr ? std::vector(devices, devices + count)
+                                : queryList<cl_device_id>(next.clGetProgramInfo, program, CL_PROGRAM_DEVICES))
+            code.deviceOptions[device] = code.options;
+    });
+    const cl_int status = (next.*Call)(program, count, devices, options, rest...);
+    // A refused call, as for a program that has kernels, leaves the earlier build. A failed one may have built for some
+    // devices.
+    if (earlier && status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE && status != CL_COMPILE_PROGRAM_FAILURE)
+        withLayer([&](Layer& layer) { layer.programs.replace(program, earlier); });
+    return status;
 }
 
 void addKernel(Layer& layer, cl_kernel handle)
@@ -147,16 +163,8 @@ void hookPrograms(cl_icd_dispatch& table)
     using Table = cl_icd_dispatch;
     hookCreation(table);
     countHolds<&Table::clRetainProgram, &Table::clReleaseProgram, &Layer::programs>(table);
-    table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                              auto... rest) {
-        setOptions(program, options);
-        return next.clBuildProgram(program, count, devices, options, rest...);
-    };
-    table.clCompileProgram = [](cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                                auto... rest) {
-        setOptions(program, options);
-        return next.clCompileProgram(program, count, devices, options, rest...);
-    };
+    table.clBuildProgram = build<&Table::clBuildProgram>;
+    table.clCompileProgram = build<&Table::clCompileProgram>;
     table.clSetProgramSpecializationConstant = [](cl_program program, cl_uint id, size_t size, const void* value) {
         const cl_int status = next.clSetProgramSpecializationConstant(program, id, size, value);
         if (status == CL_SUCCESS) {
@@ -201,11 +209,12 @@ void hookPrograms(cl_icd_dispatch& table)
         const cl_int status = next.clSetKernelExecInfo(handle, name, size, value);
         withLayer([&](Layer& layer) {
             const auto kernel = status == CL_SUCCESS ? layer.kernels.find(handle) : nullptr;
-            if (kernel && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+            if (kernel && (name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL))
                 kernel->reachesSharedMemory = true;
             else if (kernel && name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
                 kernel->reachesSharedMemory |= *static_cast<const cl_bool*>(value) != CL_FALSE;
-            else if (kernel)
+            else if (kernel && (name == CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM ||
+                                name == CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM))
                 kernel->hasOwnScheduling = true;
         });
         return status;

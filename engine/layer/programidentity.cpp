@@ -93,7 +93,7 @@ ProgramIdentity workOut(const ProgramCode& code, cl_program program, cl_device_i
     const bool fromBinary = code.form == ProgramCode::Form::Binary;
     const auto binary = code.binaries.find(device);
     const std::string& hash = binary != code.binaries.end() ? binary->second.hash : code.hash;
-    const ProgramIdentity own{ProgramTag(fromBinary, hash, code.options)};
+    const ProgramIdentity own{ProgramTag(fromBinary, hash, code.optionsOn(device))};
     try {
         if (fromBinary) {
             if (const auto known = readOrigin(hash))

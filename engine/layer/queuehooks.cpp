@@ -1,29 +1,18 @@
-// Turns profiling on without the program seeing it, and collects what has ended whenever the program may have waited.
+// Turns profiling on for the program's queues, without the program seeing it.
 
 #include "engine/layer/hooks.h"
 
-#include <cstring>
+#include <string_view>
 
 namespace ndtune::layer {
 
 namespace {
 
-using Table = cl_icd_dispatch;
+using CreateWithProperties = decltype(next.clCreateCommandQueueWithProperties);
 
 constexpr cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
-
-void collect(Layer& layer)
-{
-    constexpr std::size_t patience = 64;
-    layer.copies.collect(patience);
-    layer.timings.collect(patience);
-}
-
-template <auto... Calls>
-void collectAfter(Table& table)
-{
-    (follow<Calls, [](Layer& layer, auto) { collect(layer); }>(table), ...);
-}
+/// How a program for OpenCL 1.2 gives a queue properties.
+constexpr std::string_view extensionCall = "clCreateCommandQueueWithPropertiesKHR";
 
 cl_command_queue created(cl_command_queue queue, ProfiledQueue what)
 {
@@ -39,8 +28,8 @@ cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command
     return created(next.clCreateCommandQueue(context, device, flags, status), {});
 }
 
-cl_command_queue createQueueWithProperties(cl_context context, cl_device_id device, const cl_queue_properties* given,
-                                           cl_int* status)
+cl_command_queue createQueueWith(CreateWithProperties create, cl_context context, cl_device_id device,
+                                 const cl_queue_properties* given, cl_int* status)
 {
     ProfiledQueue what;
     std::vector<cl_queue_properties> changed;
@@ -59,10 +48,23 @@ cl_command_queue createQueueWithProperties(cl_context context, cl_device_id devi
         what.hidden = (flags & (profiling | CL_QUEUE_ON_DEVICE)) == 0;
     });
     if (what.hidden) {
-        if (const auto queue = next.clCreateCommandQueueWithProperties(context, device, changed.data(), status))
+        if (const auto queue = create(context, device, changed.data(), status))
             return created(queue, std::move(what));
     }
-    return created(next.clCreateCommandQueueWithProperties(context, device, given, status), {});
+    return created(create(context, device, given, status), {});
+}
+
+cl_command_queue createQueueByExtension(cl_context context, cl_device_id device, const cl_queue_properties* given,
+                                        cl_int* status)
+{
+    const auto platform = queryValue<cl_platform_id>(next.clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
+    if (void* create = platform != nullptr
+                           ? next.clGetExtensionFunctionAddressForPlatform(platform, extensionCall.data())
+                           : nullptr)
+        return createQueueWith(reinterpret_cast<CreateWithProperties>(create), context, device, given, status);
+    if (status != nullptr)
+        *status = CL_INVALID_DEVICE;
+    return nullptr;
 }
 
 cl_int getQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room, void* value, size_t* size)
@@ -71,77 +73,28 @@ cl_int getQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t r
     if (name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_PROPERTIES_ARRAY)
         withLayer([&](Layer& layer) { what = layer.queues.find(queue); });
     if (what.hidden && name == CL_QUEUE_PROPERTIES_ARRAY &&
-        next.clGetCommandQueueInfo(queue, name, 0, nullptr, nullptr) == CL_SUCCESS) {
-        const std::size_t bytes = what.givenProperties.size() * sizeof(cl_queue_properties);
-        if (value != nullptr && room < bytes)
-            return CL_INVALID_VALUE;
-        if (value != nullptr && bytes != 0)
-            std::memcpy(value, what.givenProperties.data(), bytes);
-        if (size != nullptr)
-            *size = bytes;
-        return CL_SUCCESS;
-    }
+        next.clGetCommandQueueInfo(queue, name, 0, nullptr, nullptr) == CL_SUCCESS)
+        return answer(what.givenProperties.data(), what.givenProperties.size() * sizeof(cl_queue_properties), room,
+                      value, size);
     const cl_int status = next.clGetCommandQueueInfo(queue, name, room, value, size);
     if (what.hidden && name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && value != nullptr)
         *static_cast<cl_command_queue_properties*>(value) &= ~profiling;
     return status;
 }
 
-cl_event launchEventOf(Layer& layer, cl_event event)
-{
-    const cl_event launch = layer.standIns.find(event);
-    return launch != nullptr ? launch : event;
-}
-
-cl_int getEventInfo(cl_event event, cl_event_info name, size_t room, void* value, size_t* size)
-{
-    if (name == CL_EVENT_COMMAND_TYPE)
-        withLayer([&](Layer& layer) { event = launchEventOf(layer, event); });
-    const cl_int status = next.clGetEventInfo(event, name, room, value, size);
-    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && status == CL_SUCCESS && value != nullptr &&
-        *static_cast<const cl_int*>(value) == CL_COMPLETE)
-        withLayer(collect);
-    return status;
-}
-
-cl_int getProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value, size_t* size)
-{
-    bool hidden = false;
-    withLayer([&](Layer& layer) {
-        event = launchEventOf(layer, event);
-        hidden =
-            layer.queues.find(queryValue<cl_command_queue>(next.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE)).hidden;
-    });
-    return hidden ? CL_PROFILING_INFO_NOT_AVAILABLE : next.clGetEventProfilingInfo(event, name, room, value, size);
-}
-
-cl_int releaseEvent(cl_event event)
-{
-    withLayer([&](Layer& layer) {
-        if (const auto launch = layer.standIns.release(event))
-            next.clReleaseEvent(*launch);
-    });
-    return next.clReleaseEvent(event);
-}
-
 } // namespace
 
-void hookQueues(Table& table)
+void hookQueues(cl_icd_dispatch& table)
 {
     table.clCreateCommandQueue = createQueue;
-    table.clCreateCommandQueueWithProperties = createQueueWithProperties;
-    table.clGetCommandQueueInfo = getQueueInfo;
-    table.clGetEventInfo = getEventInfo;
-    table.clGetEventProfilingInfo = getProfilingInfo;
-    table.clReleaseEvent = releaseEvent;
-    table.clRetainEvent = [](cl_event event) {
-        withLayer([&](Layer& layer) { layer.standIns.retain(event); });
-        return next.clRetainEvent(event);
+    table.clCreateCommandQueueWithProperties = [](auto... arguments) {
+        return createQueueWith(next.clCreateCommandQueueWithProperties, arguments...);
     };
-    collectAfter<&Table::clFinish, &Table::clWaitForEvents, &Table::clEnqueueReadBuffer,
-                 &Table::clEnqueueReadBufferRect, &Table::clEnqueueReadImage, &Table::clEnqueueWriteBuffer,
-                 &Table::clEnqueueWriteImage, &Table::clEnqueueMapBuffer, &Table::clEnqueueMapImage,
-                 &Table::clEnqueueSVMMap, &Table::clReleaseCommandQueue, &Table::clReleaseContext>(table);
+    table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+        void* address = next.clGetExtensionFunctionAddressForPlatform(platform, name);
+        return address != nullptr && name == extensionCall ? reinterpret_cast<void*>(createQueueByExtension) : address;
+    };
+    table.clGetCommandQueueInfo = getQueueInfo;
 }
 
 } // namespace ndtune::layer

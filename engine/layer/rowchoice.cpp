@@ -1,5 +1,6 @@
 #include "engine/layer/rowchoice.h"
 
+#include "engine/base/format.h"
 #include "engine/space/launchrules.h"
 
 namespace ndtune::layer {
@@ -69,7 +70,11 @@ RowChoice RowChooser::choose(const CapturedLaunch& launch, bool guessed, const D
         return {RowUse::Missed};
     if (const auto why = whyRefused(*row, launch, guessed, device, kernel))
         return {RowUse::Refused, row->lws, 0, *why};
-    return {RowUse::Applied, row->lws, device.batchSizeModifier ? row->wbsm : 0};
+    RowChoice choice{RowUse::Applied, row->lws, device.batchSizeModifier ? row->wbsm : 0};
+    if (!row->driver.empty() && row->driver != device.driver)
+        choice.warning = formatText("the table has stale rows: they were measured with driver {}, and {} has {}",
+                                    row->driver, device.name, device.driver);
+    return choice;
 }
 
 } // namespace ndtune::layer

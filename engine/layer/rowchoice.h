@@ -11,6 +11,7 @@ struct RowChoice {
     Size3 lws = driverChoice;
     int wbsm = 0;
     std::string whyRefused;
+    std::string warning; ///< of an applied row, in words that suit all its like
 };
 
 /// Decides what a table means for a launch. Safe across threads.

@@ -152,6 +152,24 @@ TEST_F(Applying, TuneNewAddsOnlyWhatIsMissing)
     EXPECT_LACKS(second.err, "Tuning");
 }
 
+TEST_F(Applying, RowsOfAnotherDriverAreFlaggedOnce)
+{
+    for (const char* start : {"scale_256_s", "scale_128_s"})
+        putRow({.key = key(start), .lws = {32, 1, 1}, .driver = "0.1"});
+    const std::string said = runByEnvironment(m_scratch.path("table.json"), m_layer).err;
+    EXPECT_CONTAINS(said, "2 rows applied");
+    EXPECT_CONTAINS(said, "stale rows: they were measured with driver 0.1");
+    EXPECT_EQ(said.find("stale"), said.rfind("stale"));
+    EXPECT_CONTAINS(apply(m_plain).err, "stale rows");
+}
+
+TEST_F(Applying, TuneNewSaysWhereItsCopiesWent)
+{
+    const Finished tuned =
+        apply(scene({"repeat", "1"}), {"--tune-new", "--max-launches", "2", "--timeout", "300", "--json"});
+    EXPECT_CONTAINS(tuned.out, "\"why_not_replayed\":\"its copy was deleted");
+}
+
 } // namespace
 
 } // namespace ndtune::test

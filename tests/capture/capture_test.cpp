@@ -225,6 +225,28 @@ TEST_F(Capturing, TheLayerExportsOnlyItsEntryPoints)
     EXPECT_EQ(symbols.out, "clGetLayerInfo\nclInitLayer\n");
 }
 
+TEST_F(Capturing, KeepsTheExitStatusWhereItsCallerIgnoresChildren)
+{
+    EXPECT_EQ(runAlone({"env", "--ignore-signal=CHLD", installedPath("bin/ndtune"), "capture", "--out",
+                        m_scratch.path("capture"), "--", "sh", "-c", "exit 42"})
+                  .status,
+              42);
+}
+
+TEST_F(Capturing, ListsCountsWithoutTimesAndWritesTheReport)
+{
+    ASSERT_EQ(capture(joined({"env", "NDTUNE_RECORD=counts"}, scene({"plain"}))).status, 0);
+    const Finished listed =
+        ndtune({"capture", "--list", m_scratch.path("capture"), "--report", m_scratch.path("list.json")});
+    EXPECT_CONTAINS(listed.out, "6 launches: 4 distinct, 0 replayable");
+    EXPECT_LACKS(listed.out, "%");
+    EXPECT_CONTAINS(m_scratch.read("list.json"), "\"count\": 3");
+
+    const Finished refused = capture(scene({"plain"}), "other", {"--report", m_scratch.path()});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_EQ(refused.out, "");
+}
+
 } // namespace
 
 } // namespace ndtune::test

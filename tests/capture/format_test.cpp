@@ -126,6 +126,14 @@ TEST_F(CaptureFolder, OpensWhereverItsLogWasCut)
     }
 }
 
+TEST_F(CaptureFolder, ALogReadsTheSameAfterAnEditor)
+{
+    writePrivateFile(m_log, "\xef\xbb\xbf\r\n" + m_text.substr(0, m_text.size() - 1) + "  ");
+    const Capture capture = readCapture(m_folder);
+    EXPECT_EQ(capture.launches.size(), 2U);
+    EXPECT_TRUE(capture.warnings.empty());
+}
+
 TEST_F(CaptureFolder, NamesNothingOutside)
 {
     m_scratch.write("outside.toml", "");

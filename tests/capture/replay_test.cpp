@@ -50,11 +50,9 @@ TEST_F(Replaying, NeedsNoFileOfTheProgram)
 {
     const Capture found = captureUnchanged(scene({"programs", m_scratch.path()}));
     fs::remove(m_scratch.path("more.h"));
-    for (const CapturedLaunch& launch : found.launches) {
-        // The spy's IL is source text, which only the spy can build.
-        if (launch.options != "-DMORE=5")
-            expectReplays(launch);
-    }
+    // One is IL, which the spy builds for the runner too.
+    for (const CapturedLaunch& launch : found.launches)
+        expectReplays(launch);
 }
 
 TEST_F(Replaying, AnEditThatChangesTheOutputIsCaught)

@@ -122,4 +122,17 @@ void unreplayable(const Words&)
     check(clFinish(device.queue));
 }
 
+/// The kernel's buffer lives on only through a part of it.
+void released(const Words&)
+{
+    const Device device;
+    const cl_kernel kernel = device.kernel(scaleSource, "scale");
+    const cl_mem whole = device.buffer();
+    const cl_mem start = part(whole, 0, 128);
+    setArguments(kernel, whole, 3);
+    check(clReleaseMemObject(whole));
+    device.launch(kernel, {length});
+    device.print(start);
+}
+
 } // namespace scenes

@@ -1,5 +1,6 @@
 #include "tests/capture/programs/scenes.h"
 
+#include <cstdio>
 #include <fstream>
 #include <iterator>
 
@@ -48,6 +49,28 @@ void manyPrograms(const Words& words)
     const cl_program il = clCreateProgramWithIL(device.context, text, adding.size(), nullptr);
     check(clBuildProgram(il, 0, nullptr, "-DMORE=5", nullptr, nullptr));
     device.scaleOnce(il);
+}
+
+/// The second build is refused, since the program has a kernel by then.
+void rebuilt(const Words&)
+{
+    const Device device;
+    const cl_program program = device.build(
+        "kernel void scale(global int* data, int by) { data[get_global_id(0)] += by + MORE; }", "-DMORE=1");
+    check(clCreateKernel(program, "scale", nullptr) != nullptr ? CL_SUCCESS : CL_INVALID_KERNEL);
+    std::printf("%d\n", clBuildProgram(program, 0, nullptr, "-DMORE=2", nullptr, nullptr));
+    device.scaleOnce(program);
+}
+
+/// The words are lines to put before the source, the options, and a global size for groups of 16.
+void builtWith(const Words& words)
+{
+    const Device device;
+    const cl_kernel kernel = device.kernel(words.at(0) + "\n" + scaleSource, "scale", words.at(1).c_str());
+    const cl_mem data = device.buffer();
+    setArguments(kernel, data, 3);
+    device.launch(kernel, {std::stoul(words.at(2))}, {16});
+    device.print(data);
 }
 
 } // namespace scenes

@@ -1,6 +1,9 @@
 #include "tests/capture/programs/scenes.h"
 
+#include <CL/cl_ext.h>
+
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <thread>
 
@@ -89,6 +92,69 @@ void queries(const Words&)
                     static_cast<int>(list[1]), type, status, end != 0);
         check(clReleaseEvent(event));
     }
+}
+
+/// Lets go of a launch's event, and asks about it in its callback.
+void callback(const Words&)
+{
+    const Device device;
+    const cl_kernel kernel = device.kernel(scaleSource, "scale");
+    setArguments(kernel, device.buffer(), 3);
+    const cl_event gate = clCreateUserEvent(device.context, nullptr);
+    cl_event event = nullptr;
+    check(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &length, nullptr, 1, &gate, &event));
+    static std::atomic<bool> called;
+    const auto notify = [](cl_event ended, cl_int, void*) {
+        cl_command_type type = 0;
+        cl_ulong end = 0;
+        check(clGetEventInfo(ended, CL_EVENT_COMMAND_TYPE, sizeof(type), &type, nullptr));
+        std::printf("type %x, profiling %d\n", type,
+                    clGetEventProfilingInfo(ended, CL_PROFILING_COMMAND_END, sizeof(end), &end, nullptr));
+        called = true;
+        called.notify_all();
+    };
+    check(clSetEventCallback(event, CL_COMPLETE, notify, nullptr));
+    check(clReleaseEvent(event));
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    check(clFinish(device.queue));
+    check(clFlush(device.queue));
+    called.wait(false);
+}
+
+/// A launch is cancelled through its user event, and then made again.
+void cancelled(const Words&)
+{
+    const Device device;
+    const auto doomed = clCreateCommandQueue(device.context, device.id, 0, nullptr);
+    const cl_kernel kernel = device.kernel(scaleSource, "scale");
+    setArguments(kernel, device.buffer(), 3);
+    const cl_event gate = clCreateUserEvent(device.context, nullptr);
+    cl_event event = nullptr;
+    check(clEnqueueNDRangeKernel(doomed, kernel, 1, nullptr, &length, nullptr, 1, &gate, &event));
+    check(clSetUserEventStatus(gate, -77));
+    const cl_int waited = clWaitForEvents(1, &event);
+    cl_int state = 0;
+    check(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr));
+    std::printf("waited %d, state %d\n", waited, state);
+    const cl_mem data = device.buffer();
+    setArguments(kernel, data, 3);
+    device.launch(kernel, {length});
+    device.print(data);
+}
+
+/// Launches on a queue of cl_khr_create_command_queue. Needs the spy layer.
+void extensionQueue(const Words&)
+{
+    Device device;
+    cl_platform_id platform = nullptr;
+    check(clGetPlatformIDs(1, &platform, nullptr));
+    const auto create = reinterpret_cast<clCreateCommandQueueWithPropertiesKHR_fn>(
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateCommandQueueWithPropertiesKHR"));
+    device.queue = create(device.context, device.id, nullptr, nullptr);
+    device.scaleOnce(device.build(scaleSource));
+    cl_command_queue_properties flags = 0;
+    check(clGetCommandQueueInfo(device.queue, CL_QUEUE_PROPERTIES, sizeof(flags), &flags, nullptr));
+    std::printf("flags %d\n", static_cast<int>(flags));
 }
 
 } // namespace scenes

@@ -2,6 +2,8 @@
 
 #include "tests/capture/programs/scenes.h"
 
+#include <CL/cl_ext.h>
+
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -115,6 +117,21 @@ void repeat(const Words& words)
     device.print(data);
 }
 
+/// Launches a kernel after setting something else, then after setting its batch size modifier. Needs the spy layer.
+void scheduled(const Words&)
+{
+    const Device device;
+    const cl_kernel kernel = device.kernel(scaleSource, "scale");
+    setArguments(kernel, device.buffer(), 1);
+    const cl_int value = 5;
+    for (const cl_kernel_exec_info name :
+         {CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM, CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM}) {
+        check(clSetKernelExecInfo(kernel, name, sizeof(value), &value));
+        device.launch(kernel, {length});
+    }
+    check(clFinish(device.queue));
+}
+
 void crash(const Words&)
 {
     plain({});
@@ -166,6 +183,13 @@ int main(int argc, char** argv)
                                                             {"programs", manyPrograms},
                                                             {"events", userEvents},
                                                             {"queries", queries},
+                                                            {"callback", callback},
+                                                            {"cancelled", cancelled},
+                                                            {"extension", extensionQueue},
+                                                            {"released", released},
+                                                            {"rebuilt", rebuilt},
+                                                            {"built", builtWith},
+                                                            {"scheduled", scheduled},
                                                             {"idle", [](const Words&) { Device(); }}};
     if (argc < 2 || !all.contains(argv[1]))
         return 2;

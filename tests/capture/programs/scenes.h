@@ -51,5 +51,11 @@ void manyPrograms(const Words& words);
 void threads(const Words&);
 void userEvents(const Words&);
 void queries(const Words&);
+void callback(const Words&);
+void cancelled(const Words&);
+void extensionQueue(const Words&);
+void released(const Words&);
+void rebuilt(const Words&);
+void builtWith(const Words& words);
 
 } // namespace scenes
