@@ -33,6 +33,21 @@ fs::path followLinks(fs::path path)
     return path;
 }
 
+/// Names the usual things that are mistaken for text.
+void checkIsText(std::string_view bytes, const std::string& name)
+{
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0"))
+        throw InputError(name, 0, "is a spreadsheet's workbook or an archive, not text; save it as CSV, or unpack it");
+    if (bytes.starts_with("\x1f\x8b"))
+        throw InputError(name, 0, "is compressed; unpack it with gunzip");
+    const auto isZero = [&](std::size_t at) { return bytes[at] == '\0'; };
+    if (bytes.size() >= 4 && isZero(0) == isZero(2) && isZero(1) == isZero(3) && isZero(0) != isZero(1))
+        throw InputError(
+            name, 1, "holds a zero byte, so it is not text, or is UTF-16 without a byte order mark; save it as UTF-8");
+    if (bytes.starts_with(std::string_view("\xff\xfe\0\0", 4)))
+        throw InputError(name, 0, "is UTF-32; save it as UTF-8");
+}
+
 [[noreturn]] void failToSave(const std::string& path, int errorNumber)
 {
     throw Error(formatText("cannot save {}: {}", path, systemMessage(errorNumber)));
@@ -83,6 +98,7 @@ std::string readFile(const std::string& path, std::uint64_t maxBytes)
 
 std::string decodeText(std::string bytes, const std::string& name)
 {
+    checkIsText(bytes, name);
     if (bytes.starts_with("\xef\xbb\xbf"))
         return bytes.substr(3);
     if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff"))
@@ -121,6 +137,15 @@ bool writeAll(int descriptor, std::string_view content)
     return true;
 }
 
+bool isStream(const std::string& path)
+{
+    // These lead to a regular file where the shell has redirected them.
+    if (path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/"))
+        return true;
+    struct stat status{};
+    return ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
 void replaceFile(const std::string& path, std::string_view content)
 {
     replaceFileInPieces(path, [content](const PieceSink& write) { write(content); });
@@ -136,13 +161,15 @@ void replaceFileInPieces(const std::string& path, const std::function<void(const
     };
     struct stat old{};
     const bool exists = ::stat(path.c_str(), &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
+    if (isStream(path)) {
         // A pipe or a terminal is written to; renaming would replace the thing itself.
-        const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+        const Descriptor stream(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
         if (!stream)
             failToSave(path, errno);
         return writeTo(stream);
     }
+    if (exists && S_ISDIR(old.st_mode))
+        failToSave(path, EISDIR);
     if (exists && ::access(path.c_str(), W_OK) != 0)
         failToSave(path, errno);
 

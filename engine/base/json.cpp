@@ -60,23 +60,29 @@ auto fieldWriter(Json& json)
     return [&json](const char* name, const auto& field) { json[name] = field; };
 }
 
-/// Where the text first nests too deeply, or npos.
-std::size_t findDeepNesting(std::string_view text)
+/// Where the text first passes a limit, and which. An ordered object takes quadratic time to build, so its members
+/// are limited too.
+std::optional<std::pair<std::size_t, std::string>> findExcess(std::string_view text)
 {
-    int depth = 0;
+    constexpr std::size_t maxMembers = 10'000;
+    std::vector<std::size_t> members; // of each open bracket
     bool inString = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
-        if (inString && c == '\\')
-            ++at;
-        else if (c == '"')
-            inString = !inString;
-        else if (!inString && (c == '[' || c == '{') && ++depth > maxJsonDepth)
-            return at;
-        else if (!inString && (c == ']' || c == '}'))
-            --depth;
+        if (inString || c == '"') {
+            at += c == '\\' ? 1 : 0;
+            inString = inString != (c == '"');
+        } else if (c == '[' || c == '{') {
+            members.push_back(0);
+            if (std::ssize(members) > maxJsonDepth)
+                return std::pair(at, formatText("JSON nests deeper than the limit of {} levels", maxJsonDepth));
+        } else if ((c == ']' || c == '}') && !members.empty()) {
+            members.pop_back();
+        } else if (c == ':' && !members.empty() && ++members.back() > maxMembers) {
+            return std::pair(at, formatText("a JSON object has more than the limit of {} members", maxMembers));
+        }
     }
-    return std::string_view::npos;
+    return std::nullopt;
 }
 
 } // namespace
@@ -87,8 +93,8 @@ Json parseJson(std::string_view text, const std::string& file, std::size_t first
         const auto before = text.substr(0, offset);
         return firstLine + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
     };
-    if (const auto at = findDeepNesting(text); at != std::string_view::npos)
-        throw InputError(file, lineAt(at), formatText("JSON nests deeper than the limit of {} levels", maxJsonDepth));
+    if (const auto excess = findExcess(text))
+        throw InputError(file, lineAt(excess->first), excess->second);
     try {
         return Json::parse(text);
     } catch (const Json::parse_error& error) {

@@ -1,5 +1,6 @@
 #include "engine/capture/summary.h"
 
+#include "engine/base/alignment.h"
 #include "engine/base/format.h"
 
 #include <algorithm>
@@ -20,18 +21,8 @@ void addRows(Lines& lines, std::vector<Lines> rows, std::size_t maxRows)
 {
     const std::size_t left = rows.size() - std::min(rows.size(), maxRows);
     rows.resize(rows.size() - left);
-    std::vector<std::size_t> widths;
-    for (const Lines& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], row[column].size());
-    }
-    for (const Lines& row : rows) {
-        std::string line;
-        for (std::size_t column = 0; column < row.size(); ++column)
-            line += "  " + row[column] + std::string(widths[column] - row[column].size(), ' ');
-        lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
-    }
+    for (const std::string& line : alignColumns(rows))
+        lines.push_back("  " + line);
     if (left != 0)
         lines.push_back(formatText("  and {} more, which --json lists", left));
 }

@@ -1,5 +1,6 @@
 #include "engine/cli/console.h"
 
+#include "engine/base/alignment.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 
@@ -30,18 +31,8 @@ void printJson(const Json& json)
 
 void printColumns(const std::vector<std::vector<std::string>>& rows)
 {
-    std::vector<std::size_t> widths;
-    for (const auto& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], row[column].size());
-    }
-    for (const auto& row : rows) {
-        std::string line;
-        for (std::size_t column = 0; column < row.size(); ++column)
-            line += row[column] + std::string(widths[column] - row[column].size() + 2, ' ');
-        printLine(line.substr(0, line.find_last_not_of(' ') + 1));
-    }
+    for (const std::string& line : alignColumns(rows))
+        printLine(line);
 }
 
 void printNote(const std::string& text)

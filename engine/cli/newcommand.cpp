@@ -1,11 +1,12 @@
 #include "engine/base/error.h"
+#include "engine/base/filepieces.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/base/shellwords.h"
 #include "engine/base/text.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/console.h"
-#include "engine/problem/includes.h"
+#include "engine/problem/filestore.h"
 #include "engine/problem/kernelfile.h"
 
 #include <algorithm>
@@ -25,7 +26,7 @@ struct NewArguments {
 
 KernelSignature chooseKernel(const NewArguments& arguments)
 {
-    const auto kernels = findKernels(readText(arguments.source, maxSourceBytes));
+    const auto kernels = findKernelsInFile(arguments.source);
     if (kernels.empty())
         throw InputError(arguments.source, 0, "declares no kernel");
     const auto found = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
@@ -34,17 +35,19 @@ KernelSignature chooseKernel(const NewArguments& arguments)
     std::vector<std::string> names;
     for (const KernelSignature& kernel : kernels)
         names.push_back(kernel.name);
-    throw InputError(arguments.source, 0, "choose a kernel with --kernel: " + join(names, ", "));
+    const std::string missing = arguments.kernel.empty() ? "" : "has no kernel " + inQuotes(arguments.kernel) + "; ";
+    throw InputError(arguments.source, 0, missing + "choose a kernel with --kernel: " + join(names, ", "));
 }
 
 int writeProblem(const NewArguments& arguments)
 {
     const KernelSignature kernel = chooseKernel(arguments);
     const std::string out = arguments.out.empty() ? pathBeside(arguments.source, kernel.name + ".toml") : arguments.out;
-    if (fs::is_regular_file(out))
+    if (!isStream(out) && fs::is_regular_file(out))
         throw InputError(out, 0, "exists already; name another file with --out");
     ProblemDraft draft = draftProblem(kernel, arguments.source);
-    draft.source = fs::proximate(arguments.source, fs::absolute(out).parent_path());
+    draft.source =
+        isStream(out) ? fs::path(arguments.source) : fs::proximate(arguments.source, fs::absolute(out).parent_path());
     replaceFile(out, problemText(draft));
     printNote(formatText("Wrote {}. Its sizes and values are guesses: correct them, then run: {}", out,
                          joinShellWords({"ndtune", "tune", out})));

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <fstream>
 
 namespace ndtune {
 
@@ -99,6 +100,15 @@ std::string standardJson(std::string_view text)
 }
 
 } // namespace
+
+bool PeerFile::startsLikeOne(const std::string& path)
+{
+    std::string start(256, ' ');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    // Blanks, byte order marks, and the zeros of UTF-16.
+    const auto first = start.find_first_not_of(std::string_view(" \t\r\n\xef\xbb\xbf\xfe\xff\0", 10));
+    return first == std::string::npos ? start[0] != '\0' || start[1] != '\0' : start[first] == '{';
+}
 
 PeerFile::PeerFile(std::string path) : m_path(std::move(path)), m_text(readText(m_path, maxBytes))
 {

@@ -20,6 +20,9 @@ public:
 
     using Visitor = std::function<void(const Json&)>;
 
+    /// Looks only at the start, so that a large file of another kind is not read.
+    static bool startsLikeOne(const std::string& path);
+
     /// Throws InputError only where the file cannot be read, so that even a damaged one can be recognised.
     explicit PeerFile(std::string path);
     PeerFile(const PeerFile&) = delete;

@@ -30,7 +30,7 @@ Reader readerOf(const PeerFile& file)
 bool isPeerResults(const std::string& path)
 {
     try {
-        return readerOf(PeerFile(path)) != nullptr;
+        return PeerFile::startsLikeOne(path) && readerOf(PeerFile(path)) != nullptr;
     } catch (const InputError&) {
         return false;
     }

@@ -45,10 +45,7 @@ std::string T1Context::locate(const std::string& name, const std::string& what) 
 
 std::string tomlLiteral(const std::string& text)
 {
-    std::string doubled;
-    for (const char c : text)
-        doubled.append(c == '{' || c == '}' ? 2 : 1, c);
-    return tomlString(doubled);
+    return tomlTemplate(text);
 }
 
 } // namespace ndtune

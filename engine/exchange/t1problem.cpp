@@ -205,6 +205,8 @@ void readBudget(const Json& items, Budget& budget, std::vector<std::string>& war
 
 bool isT1Problem(const std::string& path)
 {
+    if (!PeerFile::startsLikeOne(path))
+        return false;
     try {
         const PeerFile file(path);
         return file.has("ConfigurationSpace") || file.has("KernelSpecification");

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
+#include "engine/base/spreadsheet.h"
 #include "engine/base/text.h"
 #include "engine/base/value.h"
 
@@ -13,6 +14,8 @@ namespace ndtune {
 namespace {
 
 constexpr std::uint64_t maxListBytes = 16 << 20;
+constexpr std::size_t maxNotes = 100;
+constexpr std::size_t maxColumns = 256;
 
 using Cells = std::vector<std::string>;
 
@@ -20,17 +23,13 @@ using Cells = std::vector<std::string>;
 std::string_view withoutComment(std::string_view line)
 {
     const std::size_t start = std::min(line.find('#'), line.size());
-    for (const char* error : {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"}) {
-        if (line.substr(start).starts_with(error))
-            return line;
-    }
-    return line.substr(0, start);
+    return startsWithCellError(line.substr(start)) ? line : line.substr(0, start);
 }
 
 /// No value holds a separator, so each line may choose its own. One in quotes stays, to be refused as a value.
 Cells cellsOf(std::string_view line)
 {
-    line = trimmed(withoutComment(line));
+    line = trimmed(withoutComment(line.substr(line.starts_with("\"#") ? 1 : 0)));
     const std::size_t strong = line.find_first_of(";\t|");
     const char separator = strong != std::string_view::npos           ? line[strong]
                            : line.find(',') != std::string_view::npos ? ','
@@ -45,11 +44,8 @@ Cells cellsOf(std::string_view line)
         else if (separator != ' ' || !cells.back().empty())
             cells.emplace_back();
     }
-    for (std::string& cell : cells) {
-        cell = std::string(trimmed(cell));
-        if (const std::string word = lowerCase(cell); word == "true" || word == "false")
-            cell = word;
-    }
+    for (std::string& cell : cells)
+        cell = withPlainTruth(withoutPadding(trimmed(cell)));
     while (!cells.empty() && cells.back().empty())
         cells.pop_back();
     return cells;
@@ -64,6 +60,16 @@ std::string nameFor(const std::string& cell, const Cells& names)
     return found == names.end() ? "" : *found;
 }
 
+bool isNumber(const std::string& cell)
+{
+    return toNumber(parseValue(cell)).has_value();
+}
+
+bool hasNumber(const Cells& cells)
+{
+    return std::ranges::any_of(cells, isNumber);
+}
+
 class ListReader {
 public:
     ListReader(std::string path, Cells columns, const Cells& names)
@@ -74,20 +80,28 @@ public:
     ValueList read()
     {
         const std::string text = readText(m_path, maxListBytes);
-        for (const std::string_view line : splitLines(text)) {
+        const auto lines = splitLines(text);
+        const std::size_t header = findHeader(lines);
+        // Only the width can tell a title from a row of a list that has nothing but words.
+        const bool onlyWords =
+            header == 0 && std::ranges::none_of(lines, [](auto line) { return hasNumber(cellsOf(line)); });
+        for (const std::string_view line : lines) {
             ++m_line;
             const Cells cells = cellsOf(line);
             if (cells.empty())
                 continue;
-            const bool hasNumber =
-                std::ranges::any_of(cells, [](const auto& cell) { return toNumber(parseValue(cell)).has_value(); });
-            if (!m_started && !hasNumber)
+            if (m_line < header && !std::ranges::all_of(cells, isNumber))
+                note("taken as a title, since it stands above the header");
+            else if (!m_started && !hasNumber(cells) &&
+                     !(onlyWords && cells.size() == m_columns.size() && !namesColumn(cells)))
                 readHeading(cells);
             else if (cells == m_header)
                 note("the header is repeated");
             else
                 readRow(cells);
         }
+        if (m_unnoted > 0)
+            m_list.notes.push_back(formatText("{}: {} more lines are passed over likewise", m_path, m_unnoted));
         if (m_list.rows.empty())
             throw InputError(m_path, 0, "has no rows of " + join(m_columns, ","));
         return std::move(m_list);
@@ -95,18 +109,48 @@ public:
 
 private:
     [[noreturn]] void fail(const std::string& cause) const { throw InputError(m_path, m_line, cause); }
-    void note(const std::string& text) { m_list.notes.push_back(formatText("{}:{}: {}", m_path, m_line, text)); }
+    void note(const std::string& text)
+    {
+        if (m_list.notes.size() < maxNotes)
+            m_list.notes.push_back(formatText("{}:{}: {}", m_path, m_line, text));
+        else
+            ++m_unnoted;
+    }
+
+    bool namesColumn(const Cells& cells) const
+    {
+        return std::ranges::any_of(cells, [&](const auto& cell) { return !nameFor(cell, m_names).empty(); });
+    }
+
+    /// The line that names only columns, where one comes before any row; else 0. A title above it may hold a number.
+    std::size_t findHeader(const std::vector<std::string_view>& lines) const
+    {
+        const auto isName = [&](const std::string& cell) { return cell.empty() || !nameFor(cell, m_names).empty(); };
+        for (std::size_t index = 0; index < lines.size(); ++index) {
+            const Cells cells = cellsOf(lines[index]);
+            if (!cells.empty() && std::ranges::all_of(cells, isName))
+                return index + 1;
+            // A title is one cell, even if its blanks cut it into several.
+            const auto content = trimmed(lines[index].substr(0, lines[index].find_last_not_of(",;\t| ") + 1));
+            if (hasNumber(cells) && (isNumber(cells[0]) || content.find_first_of(",;\t|") != std::string_view::npos))
+                break;
+        }
+        return 0;
+    }
 
     void readHeading(const Cells& cells)
     {
-        if (std::ranges::all_of(cells, [&](const auto& cell) { return nameFor(cell, m_names).empty(); }))
+        if (!namesColumn(cells))
             return note("taken as a title, since it has no number and names no column");
         m_columns.clear();
+        if (cells.size() > maxColumns)
+            fail(formatText("there are more than the limit of {} columns", maxColumns));
         for (const std::string& cell : cells) {
             const std::string name = nameFor(cell, m_names);
-            if (name.empty())
+            // A data frame writes its index, and a spreadsheet its margin, under no name.
+            if (name.empty() && !cell.empty())
                 fail(formatText("the column {} is not one of {}", inQuotes(cell), join(m_names, ", ")));
-            if (std::ranges::count(m_columns, name) > 0)
+            if (!name.empty() && std::ranges::count(m_columns, name) > 0)
                 fail("two columns are called " + inQuotes(name));
             m_columns.push_back(name);
         }
@@ -128,13 +172,15 @@ private:
         ValueList::Row row{m_line};
         for (std::size_t column = 0; column < cells.size(); ++column) {
             const std::string& cell = cells[column];
+            if (m_columns[column].empty())
+                continue;
             if (cell.empty())
                 fail("this row has no value for " + m_columns[column]);
             if (cell.find(',') != std::string::npos || (cell.ends_with(".000") && !cell.starts_with('0')))
                 fail(formatText("{} is ambiguous; write numbers without separators of thousands", inQuotes(cell)));
             row.values[m_columns[column]] = cell;
         }
-        if (const auto [first, isNew] = m_seen.try_emplace(cells, m_line); !isNew)
+        if (const auto [first, isNew] = m_seen.try_emplace(row.values, m_line); !isNew)
             return note(formatText("the row repeats line {}, and counts once", first->second));
         if (m_list.rows.size() == ValueList::maxRows)
             fail(formatText("there are more than the limit of {} rows", ValueList::maxRows));
@@ -147,7 +193,8 @@ private:
     Cells m_header;
     bool m_started = false; ///< the header or the first row has fixed the columns
     std::size_t m_line = 0;
-    std::map<Cells, std::size_t> m_seen;
+    std::size_t m_unnoted = 0;
+    std::map<std::map<std::string, std::string>, std::size_t> m_seen;
     ValueList m_list;
 };
 

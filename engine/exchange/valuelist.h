@@ -16,7 +16,7 @@ struct ValueList {
     };
 
     std::vector<Row> rows;
-    std::vector<std::string> notes; ///< one for each line that is passed over, comments and blank lines apart
+    std::vector<std::string> notes; ///< for the lines that are passed over, comments and blank lines apart
 };
 
 /// A header may name any of `names`. Without one, the columns are `columns`, of which the last may be left out.

@@ -53,7 +53,8 @@ Picture drawPoints(const BufferData& buffer)
             values[static_cast<std::size_t>(y * width + x)] = '\xff';
     };
     const auto numbers = toNumbers(buffer);
-    const std::size_t stride = std::max<std::size_t>(typeOf(buffer).storedLanes(), 2);
+    const std::size_t stride = std::max<std::size_t>(
+        typeOf(buffer).storedLanes() * std::min<std::size_t>(buffer.record, numbers.size() + 1), 2);
     for (std::size_t at = 0; at + stride <= numbers.size(); at += stride) {
         const auto record = numbers.begin() + static_cast<std::ptrdiff_t>(at);
         const bool unused =

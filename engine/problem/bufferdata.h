@@ -15,6 +15,7 @@ struct BufferData {
     std::uint64_t height = 0;
     std::string layout; ///< how a picture's bytes are arranged: "gray", "rgb", "nv12", "points" and so on
     std::string bytes;
+    std::uint64_t record = 1; ///< the elements of one of the "points"
 };
 
 /// Eight bits each of red, green, blue and alpha, row by row.

@@ -48,8 +48,12 @@ std::string generate(const MemoryPlan& plan, ValueAt valueAt)
     return bytes;
 }
 
-std::string pictureContent(const Picture& picture, const MemoryPlan& plan)
+std::string pictureContent(const Picture& picture, const MemorySpec& memory, const MemoryPlan& plan)
 {
+    if (const auto needed = layoutScalars(plan.layout, plan.width, plan.height); needed > plan.scalars())
+        memory.place.fail(formatText("{} holds {} values, but a picture of {}x{} in the layout {} needs {}",
+                                     inQuotes(memory.name), plan.scalars(), plan.width, plan.height, plan.layout,
+                                     needed));
     std::string values = encodePicture(picture, plan.layout, plan.scalars());
     if (plan.type.scalar == Scalar::UChar)
         return values;
@@ -85,7 +89,7 @@ std::string listedBytes(const MemorySpec& memory, const MemoryPlan& plan)
 
 bool takesPicture(const MemoryPlan& plan)
 {
-    return !plan.layout.empty() && plan.layout != "points";
+    return !plan.layout.empty() && plan.layout != "points" && plan.width != 0 && plan.height != 0;
 }
 
 } // namespace
@@ -107,7 +111,7 @@ std::string initialContent(const MemorySpec& memory, const MemoryPlan& plan)
     case MemorySpec::Fill::Scene:
         if (!takesPicture(plan))
             memory.place.fail(inQuotes(memory.name) + " needs 'width' and 'height' to hold a scene");
-        return pictureContent(generateScene(plan.width, plan.height), plan);
+        return pictureContent(generateScene(plan.width, plan.height), memory, plan);
     case MemorySpec::Fill::Formula:
         return formulaContent(memory.fillFormula, plan.scalars(), plan.type.scalar);
     case MemorySpec::Fill::Values:
@@ -135,8 +139,8 @@ std::string fileContent(const InputFile& file, const MemorySpec& memory, const M
                                  " is not one: give it 'width' and 'height' in the problem file");
         const Picture picture = decodePictureFile(bytes, file.path);
         const bool fits = picture.width == plan.width && picture.height == plan.height;
-        return fits ? pictureContent(picture, plan)
-                    : pictureContent(scalePicture(picture, plan.width, plan.height), plan);
+        return fits ? pictureContent(picture, memory, plan)
+                    : pictureContent(scalePicture(picture, plan.width, plan.height), memory, plan);
     }
     if (kind == FileKind::Raw) {
         if (bytes.size() != plan.bytes)

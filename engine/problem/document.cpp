@@ -130,6 +130,8 @@ void Node::allowKeys(std::string_view known) const
     for (const Node& entry : entries()) {
         if (std::ranges::find(words, entry.key) != words.end())
             continue;
+        if (place.line != 0 && (entry.key == "constraints" || entry.key == "config_id" || entry.key == "description"))
+            entry.fail(inQuotes(entry.key) + " is unknown here; move it above the first table");
         const auto distance = [&](std::string_view word) { return editDistance(lowerCase(entry.key), word); };
         const auto nearest = *std::ranges::min_element(words, {}, distance);
         entry.fail(formatText("the key {} is unknown here; {}", inQuotes(entry.key),

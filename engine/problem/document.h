@@ -55,5 +55,7 @@ Node parseToml(std::string_view text, const std::string& file);
 
 /// Text as a TOML string, with its quotes.
 std::string tomlString(std::string_view text);
+/// The same for a key that takes a template, in which no brace of the text starts an expression.
+std::string tomlTemplate(std::string_view text);
 
 } // namespace ndtune

@@ -1,292 +1,293 @@
 #include "engine/problem/kernelfile.h"
 
 #include "engine/base/error.h"
-#include "engine/base/format.h"
+#include "engine/base/files.h"
 #include "engine/base/text.h"
+#include "engine/problem/elementtype.h"
+#include "engine/problem/includes.h"
+#include "engine/problem/sourcetokens.h"
 
 #include <algorithm>
-#include <cctype>
-#include <span>
+#include <functional>
+#include <map>
+#include <set>
 
 namespace ndtune {
+
 namespace {
 
 using Kind = KernelSignature::Argument::Kind;
-using Tokens = std::span<const std::string_view>;
 
-bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words)
+constexpr std::size_t maxKernels = 2000;
+constexpr std::size_t maxStructureBytes = 1 << 16;
+
+/// OpenCL's keywords have a second spelling that starts with two underscores.
+bool isKeyword(std::string_view token, std::initializer_list<std::string_view> keywords)
 {
-    return std::ranges::find(words, word) != words.end();
+    return std::ranges::find(keywords, token.substr(token.starts_with("__") ? 2 : 0)) != keywords.end();
 }
 
-/// Words and single marks, without comments, strings and preprocessor lines.
-std::vector<std::string_view> tokenise(std::string_view text)
+bool isAttribute(std::string_view token)
 {
-    const auto inWord = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; };
-    std::vector<std::string_view> tokens;
-    for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-        end = at + 1;
-        const char first = text[at];
-        if (text.substr(at, 2) == "/*") {
-            end = std::min(text.find("*/", at + 2), text.size()) + 2;
-        } else if (first == '#' || text.substr(at, 2) == "//" || first == '"' || first == '\'') {
-            const char closing = first == '"' || first == '\'' ? first : '\n';
-            while (end < text.size() && text[end] != closing && text[end] != '\n')
-                end += text[end] != '\\' ? 1 : text.substr(end, 3) == "\\\r\n" ? 3 : 2;
-            ++end;
-        } else if (!std::isspace(static_cast<unsigned char>(first))) {
-            while (inWord(first) && end < text.size() && inWord(text[end]))
-                ++end;
-            tokens.push_back(text.substr(at, end - at));
-        }
-    }
-    return tokens;
+    return isKeyword(token, {"attribute__", "attribute"});
 }
 
-/// The place after the bracket that closes the one at `open`.
-std::size_t pastGroup(Tokens tokens, std::size_t open)
+/// The name of a type in a problem file.
+std::string plainType(const std::string& type)
 {
-    int depth = 0;
-    for (std::size_t at = open; at < tokens.size(); ++at) {
-        depth += isOneOf(tokens[at], {"(", "{", "["}) - isOneOf(tokens[at], {")", "}", "]"});
-        if (depth <= 0)
-            return at + 1;
-    }
-    return tokens.size();
+    if (type == "size_t" || type == "ptrdiff_t")
+        return type == "size_t" ? "ulong" : "long";
+    return type.starts_with("atomic_") && parseElementType(type.substr(7)) ? type.substr(7) : type;
 }
 
-KernelSignature::Argument readArgument(Tokens tokens)
-{
-    KernelSignature::Argument argument;
-    std::vector<std::string> words;
+/// One declared name: an argument, a member or a typedef.
+struct Declaration {
+    std::string name;
+    std::string type;
     bool pointer = false;
     bool local = false;
-    bool isUnsigned = false;
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        const std::string_view word = tokens[at].starts_with("__") ? tokens[at].substr(2) : tokens[at];
-        if (word == "attribute__" || word == "[") {
-            pointer = pointer || word == "[";
-            at = pastGroup(tokens, word == "[" ? at : at + 1) - 1;
-        } else if (word == "*") {
-            pointer = true;
-        } else if (isOneOf(word, {"const", "constant", "read_only"})) {
-            argument.readOnly = argument.readOnly || !pointer;
-        } else if (word == "local" || word == "unsigned") {
-            (word == "local" ? local : isUnsigned) = true;
-        } else if (!isOneOf(word, {"global", "private", "restrict", "restrict__", "volatile", "write_only",
-                                   "read_write", "struct", "signed"})) {
-            words.emplace_back(tokens[at]);
+    bool readOnly = false;
+    bool writes = false;
+    std::size_t elements = 1; ///< of an array; 0 where they cannot be told
+    bool array = false;
+};
+
+/// Zeros where it cannot be told.
+struct Layout {
+    std::size_t bytes = 0;
+    std::size_t alignment = 0;
+};
+
+std::size_t aligned(std::size_t offset, std::size_t alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+/// Reads a source's declarations from top to bottom.
+class DeclarationReader {
+public:
+    explicit DeclarationReader(SourceTokens tokens) : m_tokens(tokens) {}
+
+    std::vector<KernelSignature> kernels()
+    {
+        std::vector<KernelSignature> found;
+        std::size_t start = 0;
+        // A function's name is the last word with brackets before its body; attributes may stand around it.
+        std::size_t open = 0;
+        for (std::size_t at = 0, next = 0; at < m_tokens.size(); at = next) {
+            const std::string& token = m_tokens[at];
+            next = pastGroup(m_tokens, at);
+            if (token == "typedef" || isKeyword(token, {"kernel"})) {
+                start = at;
+                open = 0;
+            } else if (token == "(" && at > 0 && !isAttribute(m_tokens[at - 1])) {
+                open = at;
+            } else if (token == ";") {
+                readType(m_tokens.subspan(start, at - start));
+            } else if (token == "{" && open != 0) {
+                const std::string& name = m_tokens[open - 1];
+                const unsigned dimensions = m_dimensions[name] = dimensionsOf(m_tokens.subspan(at, next - at));
+                if (isKeyword(m_tokens[start], {"kernel"}) && isIdentifier(name))
+                    found.push_back({name, argumentsAt(open), dimensions});
+            }
+            if (token == ";" || (token == "{" && open != 0)) {
+                start = next;
+                open = 0;
+            }
+        }
+        return found;
+    }
+
+private:
+    /// What stands between the bracket at `open` and its partner.
+    static SourceTokens inside(SourceTokens tokens, std::size_t open)
+    {
+        return tokens.subspan(open + 1, std::max(pastGroup(tokens, open), open + 2) - open - 2);
+    }
+
+    unsigned dimensionsOf(SourceTokens body) const
+    {
+        unsigned dimensions = 1;
+        for (std::size_t at = 0; at + 2 < body.size(); ++at) {
+            if (body[at + 1] != "(")
+                continue;
+            if (const auto called = m_dimensions.find(body[at]); called != m_dimensions.end())
+                dimensions = std::max(dimensions, called->second);
+            if (!body[at].starts_with("get_") || !body[at].ends_with("_id"))
+                continue;
+            constexpr std::size_t longestAxis = 8;
+            const auto axis =
+                constantOf(inside(body.subspan(at, std::min(body.size() - at, longestAxis)), 1)).value_or(0);
+            if (axis == 1 || axis == 2)
+                dimensions = std::max(dimensions, static_cast<unsigned>(axis) + 1);
+        }
+        return dimensions;
+    }
+
+    static std::size_t timesExtent(std::size_t elements, SourceTokens extent)
+    {
+        const auto count = static_cast<std::size_t>(
+            std::clamp<std::int64_t>(constantOf(extent).value_or(0), 0, maxStructureBytes + 1));
+        return elements * count > maxStructureBytes ? 0 : elements * count;
+    }
+
+    Declaration declarationOf(SourceTokens tokens) const
+    {
+        Declaration declared;
+        std::vector<std::string> words;
+        bool isUnsigned = false;
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            const std::string& token = tokens[at];
+            if (token == "[") {
+                declared.array = true;
+                declared.elements = timesExtent(declared.elements, inside(tokens, at));
+            }
+            if (isAttribute(token) || token == "[" || token == "{")
+                at = pastGroup(tokens, isAttribute(token) ? at + 1 : at) - 1;
+            else if (token == "*")
+                declared.pointer = true;
+            else if (isKeyword(token, {"const", "constant", "read_only"}))
+                declared.readOnly = declared.readOnly || !declared.pointer;
+            else if (isKeyword(token, {"write_only", "read_write"}))
+                declared.writes = true;
+            else if (isKeyword(token, {"local", "unsigned"}))
+                (token == "unsigned" ? isUnsigned : declared.local) = true;
+            else if (isIdentifier(token) && !isKeyword(token, {"global", "private", "restrict", "restrict__",
+                                                               "volatile", "struct", "union", "signed"}))
+                words.push_back(token == "enum" ? "int" : plainType(token));
+        }
+        if (!words.empty()) {
+            declared.name = words.back();
+            words.pop_back();
+        }
+        // The other words may be macros that only the build's options define.
+        const auto known = std::ranges::find_if(words, [&](const std::string& word) {
+            return parseElementType(word) || m_typedefs.contains(word) || m_structures.contains(word);
+        });
+        declared.type = (isUnsigned ? "u" : "") + (known != words.end() ? *known
+                                                   : words.empty()      ? "int"
+                                                                        : words.front());
+        return resolved(declared);
+    }
+
+    Declaration resolved(Declaration declared) const
+    {
+        const auto found = m_typedefs.find(declared.type);
+        if (found == m_typedefs.end())
+            return declared;
+        const Declaration& meaning = found->second;
+        declared.type = meaning.type;
+        declared.readOnly = (declared.readOnly && !meaning.pointer) || meaning.readOnly;
+        declared.pointer = declared.pointer || meaning.pointer;
+        declared.local = declared.local || meaning.local;
+        declared.elements = std::min(declared.elements * meaning.elements, maxStructureBytes + 1);
+        return declared;
+    }
+
+    Layout layoutOf(const std::string& type) const
+    {
+        if (const auto element = parseElementType(type))
+            return {element->bytes(), element->bytes()};
+        const auto found = m_structures.find(type);
+        return found == m_structures.end() ? Layout() : found->second;
+    }
+
+    Layout layoutOfMembers(SourceTokens members, bool isUnion) const
+    {
+        Layout whole{0, 1};
+        for (const SourceTokens line : splitTokens(members, ";")) {
+            if (line.empty())
+                continue;
+            const auto names = splitTokens(line, ",");
+            const Declaration first = declarationOf(names.front());
+            const Layout layout = layoutOf(first.type);
+            for (const SourceTokens& name : names) {
+                const Declaration member = &name == names.data() ? first : declarationOf(name);
+                if (layout.bytes == 0 || member.elements == 0 || member.pointer || whole.bytes > maxStructureBytes)
+                    return {};
+                whole.bytes = std::max(whole.bytes, (isUnion ? 0 : aligned(whole.bytes, layout.alignment)) +
+                                                        layout.bytes * member.elements);
+                whole.alignment = std::max(whole.alignment, layout.alignment);
+            }
+        }
+        return whole.bytes > maxStructureBytes ? Layout()
+                                               : Layout{aligned(whole.bytes, whole.alignment), whole.alignment};
+    }
+
+    /// Notes a typedef or a structure, if the declaration is one.
+    void readType(SourceTokens tokens)
+    {
+        const bool isTypedef = !tokens.empty() && tokens[0] == "typedef";
+        tokens = tokens.subspan(isTypedef ? 1 : 0);
+        const auto brace = static_cast<std::size_t>(std::ranges::find(tokens, "{") - tokens.begin());
+        if (brace < tokens.size() && (tokens[0] == "struct" || tokens[0] == "union")) {
+            // An attribute or a nested definition lays the members out otherwise.
+            const bool plain = std::ranges::none_of(tokens, isAttribute) && std::ranges::count(tokens, "{") == 1;
+            const Layout layout = plain ? layoutOfMembers(inside(tokens, brace), tokens[0] == "union") : Layout();
+            if (brace == 2)
+                m_structures[tokens[1]] = layout;
+            if (isTypedef)
+                m_structures[tokens.back()] = layout;
+        } else if (isTypedef) {
+            const Declaration declared = declarationOf(tokens);
+            m_typedefs[declared.name] = declared;
         }
     }
-    argument.name = words.empty() ? "" : words.back();
-    argument.type = (isUnsigned ? "u" : "") + (words.size() > 1 ? words.front() : "int");
-    argument.kind = pointer                              ? (local ? Kind::Local : Kind::Buffer)
-                    : argument.type.starts_with("image") ? Kind::Image
-                    : argument.type == "sampler_t"       ? Kind::Sampler
-                                                         : Kind::Scalar;
-    if (argument.kind == Kind::Image)
-        argument.readOnly =
-            std::ranges::none_of(tokens, [](std::string_view word) { return word.find("write") != word.npos; });
-    return argument;
-}
 
-/// The bytes of one scalar and the number of scalars; zeros for a type that is not OpenCL's.
-std::pair<int, int> shapeOf(std::string_view type)
-{
-    const std::size_t digits = std::min(type.find_first_of("0123456789"), type.size());
-    const std::string_view scalar = type.substr(0, digits).substr(type.starts_with('u') ? 1 : 0);
-    const int bytes = scalar == "char"                      ? 1
-                      : isOneOf(scalar, {"short", "half"})  ? 2
-                      : isOneOf(scalar, {"int", "float"})   ? 4
-                      : isOneOf(scalar, {"long", "double"}) ? 8
-                                                            : 0;
-    return {bytes,
-            bytes ? static_cast<int>(std::clamp<std::int64_t>(parseInteger(type.substr(digits)).value_or(1), 1, 16))
-                  : 0};
-}
-
-std::string guessNumber(const KernelSignature::Argument& argument, unsigned dimensions)
-{
-    const std::string name = lowerCase(argument.name);
-    const auto has = [&](std::initializer_list<std::string_view> parts) {
-        return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != name.npos; });
-    };
-    if (argument.type.starts_with("float") || argument.type.starts_with("double") || argument.type.starts_with("half"))
-        return "1.0";
-    if (has({"offset"}))
-        return "0";
-    if (dimensions == 1)
-        return isOneOf(name, {"n", "w", "width"}) || has({"count", "len", "size", "num", "total", "elem"}) ? "n" : "1";
-    if (isOneOf(name, {"w", "nx", "n", "k", "lda", "ldb", "ldc", "size"}) ||
-        has({"width", "col", "stride", "pitch", "step"}))
-        return "width";
-    if (isOneOf(name, {"h", "ny", "m"}) || has({"height", "row"}))
-        return "height";
-    return dimensions == 3 && (isOneOf(name, {"d", "nz"}) || has({"depth"})) ? "depth" : "1";
-}
-
-/// Cuts at the commas outside brackets.
-std::vector<std::string> listItems(std::string_view text)
-{
-    std::vector<std::string> items(1);
-    int depth = 0;
-    for (const char c : text) {
-        depth += (c == '(') - (c == ')');
-        if (c == ',' && depth == 0)
-            items.emplace_back();
-        else
-            items.back() += c;
+    std::vector<KernelSignature::Argument> argumentsAt(std::size_t open) const
+    {
+        std::vector<KernelSignature::Argument> arguments;
+        for (const SourceTokens tokens : splitTokens(inside(m_tokens, open), ",")) {
+            if (tokens.size() < 2)
+                continue;
+            const Declaration declared = declarationOf(tokens);
+            const Kind kind = declared.pointer || declared.array   ? (declared.local ? Kind::Local : Kind::Buffer)
+                              : declared.type.starts_with("image") ? Kind::Image
+                              : declared.type == "sampler_t"       ? Kind::Sampler
+                                                                   : Kind::Scalar;
+            arguments.push_back({declared.name, declared.type, kind,
+                                 kind == Kind::Image ? !declared.writes : declared.readOnly,
+                                 parseElementType(declared.type) ? 0 : layoutOf(declared.type).bytes});
+        }
+        return arguments;
     }
-    for (std::string& item : items)
-        item = std::string(trimmed(item));
-    std::erase(items, "");
-    return items;
-}
 
-std::string tomlString(std::string_view text)
-{
-    std::string out = "\"";
-    for (const char c : text) {
-        if (static_cast<unsigned char>(c) < 0x20)
-            out += formatText("\\u{:04x}", static_cast<int>(c));
-        else
-            out += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
-    }
-    return out + '"';
-}
-
-/// Text in which no brace starts an expression.
-std::string tomlTemplate(std::string_view text)
-{
-    std::string doubled;
-    for (const char c : text)
-        doubled.append(c == '{' || c == '}' ? 2 : 1, c);
-    return tomlString(doubled);
-}
-
-std::string tomlList(std::string_view text)
-{
-    std::vector<std::string> items = listItems(text);
-    std::ranges::transform(items, items.begin(), tomlString);
-    return "[" + join(items, ", ") + "]";
-}
+    SourceTokens m_tokens;
+    std::map<std::string, unsigned> m_dimensions; ///< of each function so far
+    std::map<std::string, Declaration> m_typedefs;
+    std::map<std::string, Layout> m_structures;
+};
 
 } // namespace
 
 std::vector<KernelSignature> findKernels(std::string_view source)
 {
-    const std::vector<std::string_view> tokens = tokenise(source);
     std::vector<KernelSignature> kernels;
-    for (std::size_t at = 0; at < tokens.size(); ++at) {
-        if (!isOneOf(tokens[at], {"kernel", "__kernel"}))
-            continue;
-        // The name is the last word with brackets before the body; attributes and macros may stand around it.
-        std::size_t open = 0;
-        for (++at; at < tokens.size() && !isOneOf(tokens[at], {"{", ";"});
-             at = tokens[at] == "(" ? pastGroup(tokens, at) : at + 1) {
-            if (tokens[at] == "(" && tokens[at - 1] != "__attribute__")
-                open = at;
+    std::set<std::string> names;
+    for (const Branches branches : {Branches::Compiled, Branches::All}) {
+        const std::vector<std::string> tokens = sourceTokens(source, branches);
+        for (KernelSignature& kernel : DeclarationReader(tokens).kernels()) {
+            if (kernels.size() < maxKernels && names.insert(kernel.name).second)
+                kernels.push_back(std::move(kernel));
         }
-        if (at >= tokens.size() || tokens[at] != "{" || open == 0)
-            continue;
-        KernelSignature kernel{.name = std::string(tokens[open - 1])};
-        const std::size_t close = pastGroup(tokens, open) - 1;
-        for (std::size_t from = open + 1, to = from; from < close; from = ++to) {
-            while (to < close && tokens[to] != ",")
-                to = tokens[to] == "(" ? pastGroup(tokens, to) : to + 1;
-            if (to > from + 1)
-                kernel.arguments.push_back(readArgument(Tokens(tokens).subspan(from, to - from)));
-        }
-        for (const std::size_t end = pastGroup(tokens, at); at + 1 < end; ++at) {
-            if (tokens[at].starts_with("get_") && tokens[at].ends_with("_id") && at + 2 < end &&
-                isOneOf(tokens[at + 2], {"1", "2"}))
-                kernel.dimensions = std::max(kernel.dimensions, tokens[at + 2] == "1" ? 2U : 3U);
-        }
-        if (std::ranges::count(kernels, kernel.name, &KernelSignature::name) == 0 && kernels.size() < 2000)
-            kernels.push_back(std::move(kernel));
     }
     return kernels;
 }
 
-ProblemDraft draftProblem(const KernelSignature& kernel, const std::string& sourcePath)
+std::vector<KernelSignature> findKernelsInFile(const std::string& path)
 {
-    const std::size_t shape = kernel.dimensions - 1;
-    const char* const sizes[] = {"n = 1048576", "width = 1024, height = 1024", "width = 128, height = 128, depth = 64"};
-    const char* const globals[] = {"n", "width, height", "width, height, depth"};
-    const char* const counts[] = {"n", "width * height", "width * height * depth"};
-    ProblemDraft draft{.source = sourcePath, .kernel = kernel.name, .sizes = sizes[shape], .global = globals[shape]};
-    const bool marksInputs = std::ranges::any_of(
-        kernel.arguments, [](const auto& each) { return each.readOnly && each.kind != Kind::Scalar; });
-    for (const KernelSignature::Argument& declared : kernel.arguments) {
-        ProblemDraft::Argument& argument =
-            draft.arguments.emplace_back(ProblemDraft::Argument{declared, declared.type});
-        const auto [bytes, lanes] = shapeOf(declared.type);
-        if (declared.kind == Kind::Buffer) {
-            argument.type = bytes ? declared.type : "float";
-            argument.value = counts[shape];
-            argument.fill = declared.readOnly || !marksInputs ? "random" : "0";
-        } else if (declared.kind == Kind::Image) {
-            argument.value = shape == 0 && !declared.type.starts_with("image1d") ? "1024, 1024" : globals[shape];
-            argument.fill = declared.readOnly ? "random" : "0";
-        } else if (declared.kind == Kind::Local) {
-            argument.value = std::to_string(bytes ? bytes * (lanes == 3 ? 4 : lanes) : 4) + " * lws_x * lws_y * lws_z";
-        } else if (declared.kind == Kind::Scalar) {
-            argument.value = join(
-                std::vector(static_cast<std::size_t>(std::max(lanes, 1)), guessNumber(declared, kernel.dimensions)),
-                ", ");
-        }
-    }
-    return draft;
-}
-
-std::string problemText(const ProblemDraft& draft)
-{
-    std::string text = "format = 1\n";
-    if (!trimmed(draft.options).empty())
-        text += "options = " + tomlString(trimmed(draft.options)) + "\n";
-    text += "\n[sizes]\n";
-    std::vector<std::string> sizeNames;
-    for (const std::string& size : listItems(draft.sizes)) {
-        const std::vector<std::string_view> sides = split(size, "=");
-        if (sides.size() != 2 || !isIdentifier(trimmed(sides[0])) || !parseInteger(trimmed(sides[1])))
-            throw InputError(inQuotes(size) + " is no size: write sizes as width = 1920, height = 1080");
-        text += formatText("{} = {}\n", sizeNames.emplace_back(trimmed(sides[0])), *parseInteger(trimmed(sides[1])));
-    }
-
-    std::vector<std::string> passed;
-    for (const ProblemDraft::Argument& argument : draft.arguments) {
-        const Kind kind = argument.declared.kind;
-        const std::string name =
-            argument.declared.name + (std::ranges::count(sizeNames, argument.declared.name) ? "_data" : "");
-        const std::vector<std::string> values = listItems(argument.value);
-        if (values.empty() && kind != Kind::Sampler)
-            throw InputError("the argument " + inQuotes(argument.declared.name) + " needs a value");
-        const std::string fill =
-            argument.fill.empty() || argument.fill == "0"
-                ? ""
-                : "fill = " + (parseReal(argument.fill) ? argument.fill : tomlString(argument.fill)) + "\n";
-        if (kind == Kind::Scalar) {
-            passed.push_back(values.size() > 1 ? tomlList(argument.value) : tomlString(values[0]));
-        } else if (kind == Kind::Local) {
-            passed.push_back("{ local_bytes = " + tomlString(values[0]) + " }");
-        } else {
-            passed.push_back(tomlString(name));
-        }
-        if (kind == Kind::Buffer) {
-            text += formatText("\n[buffers.{}]\ntype = {}\ncount = {}\n{}", name, tomlString(argument.type),
-                               tomlString(values[0]), fill);
-        } else if (kind == Kind::Sampler) {
-            text += "\n[samplers." + name + "]\n";
-        } else if (kind == Kind::Image) {
-            const char* const keys[] = {"width", "height", argument.declared.type == "image3d_t" ? "depth" : "layers"};
-            text += "\n[images." + name + "]\n" + fill;
-            for (std::size_t axis = 0; axis < std::min<std::size_t>(values.size(), 3); ++axis)
-                text += formatText("{} = {}\n", keys[axis], tomlString(values[axis]));
-        }
-    }
-    return text + formatText("\n[[stages]]\nsource = {}\nkernel = {}\nglobal = {}\nargs = [{}]\n",
-                             tomlTemplate(draft.source), tomlString(draft.kernel), tomlList(draft.global),
-                             join(passed, ", "));
+    FileStore files;
+    files.add(path, readFile(path, maxSourceBytes));
+    std::vector<KernelSignature> kernels = findKernels(expandIncludes(path, pathBeside(path, ""), {}, files));
+    if (files.files().size() == 1)
+        return kernels;
+    const auto own = findKernels(decodeText(*files.read(path, maxSourceBytes).bytes, path));
+    const auto isOwn = [&](const KernelSignature& kernel) {
+        return std::ranges::count(own, kernel.name, &KernelSignature::name) > 0;
+    };
+    if (std::ranges::any_of(kernels, isOwn))
+        std::erase_if(kernels, std::not_fn(isOwn));
+    return kernels;
 }
 
 } // namespace ndtune

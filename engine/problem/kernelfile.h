@@ -6,7 +6,8 @@
 
 namespace ndtune {
 
-/// A kernel as its source declares it. No compiler is involved, so macros are not expanded.
+/// A kernel as its source declares it. No compiler is involved: the source's own macros and typedefs are
+/// followed, and those of a build's options are unknown.
 struct KernelSignature {
     struct Argument {
         enum class Kind { Buffer, Local, Scalar, Image, Sampler };
@@ -14,6 +15,7 @@ struct KernelSignature {
         std::string type; ///< without qualifiers or stars
         Kind kind = Kind::Scalar;
         bool readOnly = false;
+        std::size_t structureBytes = 0; ///< where the type is a structure whose size can be told
     };
 
     std::string name;
@@ -23,13 +25,17 @@ struct KernelSignature {
 
 std::vector<KernelSignature> findKernels(std::string_view source);
 
+/// A file's kernels, read with what it includes; those of its includes only where it has none. Throws InputError.
+std::vector<KernelSignature> findKernelsInFile(const std::string& path);
+
 /// A first problem for a kernel, as text for a user to correct.
 struct ProblemDraft {
     struct Argument {
         KernelSignature::Argument declared;
-        std::string type;  ///< a buffer's, which differs from the declared one where that is no OpenCL type
-        std::string value; ///< a buffer's count, an image's "width, height", local bytes, or a number
-        std::string fill;  ///< "random", "scene" or a number
+        std::string type; ///< a buffer's, which differs from the declared one where that is no OpenCL type
+        std::string
+            value;        ///< a buffer's count, an image's "width, height", local bytes, a number, or hexadecimal bytes
+        std::string fill; ///< "random", "scene" or a number
     };
 
     std::string source;

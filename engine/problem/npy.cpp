@@ -77,7 +77,8 @@ NpyArray parseNpy(std::string_view bytes, const std::string& path)
     for (const auto part : split(shape.substr(1, shape.find(')') - 1), ",")) {
         if (trimmed(part).empty())
             continue;
-        const auto extent = parseInteger(trimmed(part)).value_or(-1);
+        // Python 2 wrote "3L".
+        const auto extent = parseInteger(trimmed(part.substr(0, part.find('L')))).value_or(-1);
         require(extent >= 0 && array.shape.size() < maxDimensions &&
                     !__builtin_mul_overflow(expected, extent, &expected),
                 "has an impossible shape");

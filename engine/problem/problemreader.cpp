@@ -24,6 +24,25 @@ std::string listOf(const std::vector<Value>& values)
     return join(texts, ", ");
 }
 
+/// TOML gives a key to the table above it, where a misplaced `constraints` would pass for a parameter and rule out
+/// nothing.
+void checkPlacing(const Node& root)
+{
+    constexpr std::array topKeys{"constraints", "config_id", "description", "options", "include_dirs"};
+    const auto isSentence = [](const Node& item) { return item.isText() && !isIdentifier(item.text()); };
+    for (const std::string_view table : {"sizes", "variants", "parameters"}) {
+        for (const Node& node : root.entriesOf(table)) {
+            // A list of options to choose from is a fair variant or parameter.
+            const bool isChoice = node.key == "options" && (table == "variants" || node.children.size() > 1);
+            if (std::ranges::count(topKeys, node.key) > 0 && !isChoice &&
+                (table != "sizes" || node.kind == Node::Kind::List || node.key == "config_id") &&
+                std::ranges::any_of(node.itemsOrSelf(), isSentence))
+                node.fail(formatText("{} stands below [{}], and so is part of it; move it above the first table",
+                                     inQuotes(node.key), table));
+        }
+    }
+}
+
 void declare(const Node& node, const Expression& meaning, Names& names)
 {
     if (!isIdentifier(node.key))
@@ -172,6 +191,8 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
     root.allowKeys(
         "format description config_id sizes variants parameters derived defines constraints requires options "
         "include_dirs tune metric buffers images samplers stages");
+    checkPlacing(root);
+
     Problem problem{
         .path = request.path, .settings = request.settings, .inputs = request.inputs, .files = std::move(files)};
     if (const Node* description = root.find("description"))
@@ -219,17 +240,24 @@ std::map<std::string, std::string> settingsForPictures(const Problem& problem)
 
 Value Parameter::read(const std::string& text) const
 {
-    const Value typed = parseValue(text);
-    const auto choice = findChoice(listed, text);
-    if (!choice && (typed.index() != listed.front().index() || !toNumber(typed)))
+    if (const auto choice = findChoice(listed, text))
+        return *choice;
+    Value typed = parseValue(text);
+    const auto isListedKind = [&] { return std::ranges::count(listed, typed.index(), &Value::index) > 0; };
+    if (const auto* whole = std::get_if<std::int64_t>(&typed); whole != nullptr && !isListedKind())
+        typed = static_cast<double>(*whole);
+    if (!isListedKind() || !toNumber(typed))
         throw InputError(formatText("{} takes values like {}, not {}", name, listOf(listed), inQuotes(text)));
-    return choice.value_or(typed);
+    return typed;
 }
 
 Problem loadProblem(const ProblemRequest& request, FileStore files)
 {
-    const Node root =
-        parseToml(decodeText(*files.read(request.path, maxProblemBytes).bytes, request.path), request.path);
+    const std::string text = decodeText(*files.read(request.path, maxProblemBytes).bytes, request.path);
+    if (trimmed(text).starts_with('{'))
+        throw InputError(request.path, 0,
+                         "is JSON, but no T1 problem; a table goes with --table, and a journal with --journal");
+    const Node root = parseToml(text, request.path);
     Problem problem = readProblem(root, request, std::move(files));
     const auto settings = settingsForPictures(problem);
     if (settings == request.settings)

@@ -2,6 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include <algorithm>
 
 namespace ndtune {
 
@@ -47,7 +48,9 @@ InputFile readNamedFile(const Node& node, const Names& names, Problem& problem, 
     try {
         return {path, problem.files.read(path, maxBytes)};
     } catch (const InputError& error) {
-        node.fail(path + " " + error.cause());
+        // In double quotes, TOML has made a control character of the \b in "kernels\blur.cl".
+        const bool windows = std::ranges::any_of(node.text(), [](unsigned char c) { return c == '\\' || c < ' '; });
+        node.fail(printable(path) + " " + error.cause() + (windows ? "; write / between folders" : ""));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "engine/problem/reading.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ndtune {
 
@@ -77,10 +78,14 @@ private:
                 for (const Node& option : options->itemsOrSelf())
                     stage.options.push_back(option.textTemplate(names, slots::configuration));
             }
+            std::set<std::string_view> replaced;
+            for (const Node& define : owner->entriesOf("defines"))
+                replaced.insert(define.key);
+            std::erase_if(stage.defines, [&](const Define& earlier) { return replaced.contains(earlier.name); });
             for (const Node& define : owner->entriesOf("defines")) {
                 if (!isIdentifier(define.key))
                     define.fail(inQuotes(define.key) + " cannot name a macro");
-                std::erase_if(stage.defines, [&](const Define& earlier) { return earlier.name == define.key; });
+
                 stage.defines.push_back({define.key, define.expression(names, slots::configuration)});
             }
         }
@@ -94,7 +99,7 @@ private:
         bool folderFollows = false;
         for (const TextTemplate& options : stage.options) {
             const std::string text = options.expand(m_problem.variables({}));
-            for (const auto word : split(text, " \t")) {
+            for (const auto word : split(text, " \t\n")) {
                 if (folderFollows || (word.starts_with("-I") && word.size() > 2))
                     folders.push_back(pathBeside(m_problem.path, std::string(word.substr(folderFollows ? 0 : 2))));
                 folderFollows = word == "-I";

@@ -37,17 +37,31 @@ namespace {
 constexpr std::size_t maxKeyParts = 256;
 
 /// The parser limits how values nest, but not how dotted keys do.
-void checkKeyDepth(std::string_view text, const std::string& file)
+void checkKeyDepth(std::string_view line, const Place& place)
 {
-    std::size_t line = 1;
+    if (trimmed(line).starts_with('#') && line.find_first_of("\"'") == std::string_view::npos)
+        return;
     std::size_t dots = 0;
-    for (const char c : text) {
-        if (c == '\n' || c == ',')
-            dots = 0;
-        line += c == '\n' ? 1 : 0;
-        if (c == '.' && ++dots > maxKeyParts)
-            throw InputError(file, line, formatText("keys nest deeper than the limit of {}", maxKeyParts));
+    char before = ' ';
+    for (const char c : line) {
+        dots = c == ',' ? 0 : dots + (c == '.' && before != '.' ? 1 : 0);
+        before = c;
+        if (dots > maxKeyParts)
+            place.fail(formatText("keys nest deeper than the limit of {}", maxKeyParts));
     }
+}
+
+/// What is wrong with a line that looks right to the eye, or nothing.
+std::string adviceFor(std::string_view line, std::string_view fault)
+{
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    if (fault.find("utf-8") != std::string_view::npos)
+        return "; save the file as UTF-8";
+    if (has("\xc2\xa0"))
+        return "; the line has a no-break space, as text from a web page does";
+    if (has("\xe2\x80\x9c") || has("\xe2\x80\x9d") || has("\xe2\x80\x98") || has("\xe2\x80\x99"))
+        return "; the line has curly quotes, and needs straight ones";
+    return has("\\") ? "; write / between folders" : "";
 }
 
 Node convert(const toml::node& source, const std::string& key, const std::string& file)
@@ -84,17 +98,25 @@ Node convert(const toml::node& source, const std::string& key, const std::string
 
 Node parseToml(std::string_view text, const std::string& file)
 {
-    checkKeyDepth(text, file);
+
     // TOML knows LF and CRLF, and old Mac editors end lines in CR.
+    const auto written = splitLines(text);
     std::string lines;
-    for (const auto line : splitLines(text))
+    Place place{file};
+    for (const auto line : written) {
+        ++place.line;
+        checkKeyDepth(line, place);
         lines.append(line).push_back('\n');
+    }
     try {
         Node root = convert(toml::parse(lines), "the problem", file);
         root.place.line = 0;
         return root;
     } catch (const toml::parse_error& error) {
-        throw InputError(file, error.source().begin.line, "not valid TOML: " + printable(error.description()));
+        const std::size_t line = error.source().begin.line;
+        throw InputError(file, line,
+                         "not valid TOML: " + printable(error.description()) +
+                             adviceFor(line - 1 < written.size() ? written[line - 1] : "", error.description()));
     }
 }
 
@@ -109,6 +131,14 @@ std::string tomlString(std::string_view text)
             code < 0x20 || code == 0x7f ? formatText("\\u{:04x}", static_cast<unsigned>(code)) : std::string(1, c);
     }
     return quoted + '"';
+}
+
+std::string tomlTemplate(std::string_view text)
+{
+    std::string doubled;
+    for (const char c : text)
+        doubled.append(c == '{' || c == '}' ? 2 : 1, c);
+    return tomlString(doubled);
 }
 
 } // namespace ndtune

@@ -34,7 +34,7 @@ NDTUNE_FIELDS(Scope, m.first, m.end, m.coldCaches)
 NDTUNE_FIELDS(Choice, m.parameters, m.lws, m.wbsm)
 NDTUNE_FIELDS(StageFacts, m.kernel, m.nonUniformGroups, m.copiesImage)
 NDTUNE_FIELDS(StageReport, m.gws, m.lws, m.ms, m.launches, m.fallback)
-NDTUNE_FIELDS(BufferData, m.name, m.type, m.width, m.height, m.layout, m.bytes)
+NDTUNE_FIELDS(BufferData, m.name, m.type, m.width, m.height, m.layout, m.bytes, m.record)
 NDTUNE_FIELDS(PassReport, m.stages, m.buffers)
 NDTUNE_FIELDS(BufferStates, m.before, m.expected, m.actual)
 

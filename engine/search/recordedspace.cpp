@@ -4,6 +4,7 @@
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
+#include "engine/base/spreadsheet.h"
 #include "engine/base/text.h"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ std::vector<std::string> cellsOf(std::string_view line, char separator)
             cells.back() += line[at];
     }
     for (auto& cell : cells)
-        cell = std::string(trimmed(cell));
+        cell = std::string(withoutPadding(trimmed(cell)));
     while (!cells.empty() && cells.back().empty())
         cells.pop_back();
     return cells;
@@ -46,9 +47,7 @@ std::vector<std::string> cellsOf(std::string_view line, char separator)
 bool isComment(std::string_view line)
 {
     line = trimmed(line.substr(line.starts_with('"') ? 1 : 0));
-    const std::array errors{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
-    return line.starts_with('#') &&
-           std::ranges::none_of(errors, [line](const char* error) { return line.starts_with(error); });
+    return line.starts_with('#') && !startsWithCellError(line);
 }
 
 std::string cellFor(const Value& value)
@@ -57,7 +56,7 @@ std::string cellFor(const Value& value)
     if (!std::holds_alternative<std::string>(value))
         return text;
     if (text.empty() || formulaStarts.find(text.front()) != std::string_view::npos || text.front() == '#' ||
-        parseValue(text) != value)
+        parseValue(withPlainTruth(text)) != value)
         text.insert(0, "'");
     std::string escaped;
     for (const char c : text)
@@ -85,8 +84,10 @@ public:
         const std::string text = readText(m_path, maxFileBytes);
         m_space.name = std::filesystem::path(m_path).stem().string();
         m_space.hash = contentHash(text);
-        for (const auto line : splitLines(text)) {
+        for (auto line : splitLines(text)) {
             ++m_line;
+            // Joined files have a byte order mark in the middle.
+            line.remove_prefix(line.starts_with("\xef\xbb\xbf") ? 3 : 0);
             if (isComment(line))
                 readFact(line);
             else if (m_columns.empty())
@@ -96,7 +97,8 @@ public:
         }
         m_line = 0;
         if (m_columns.empty())
-            fail("not a recorded space: no header names the columns status and times_ms");
+            fail("not a recorded space: no header names the columns status and times_ms; a tuning table goes with "
+                 "--table");
         if (m_space.entries.empty())
             fail("the recorded space has no rows");
         return std::move(m_space);
@@ -108,7 +110,9 @@ private:
     std::int64_t wholeNumber(std::string_view text, const std::string& name, std::int64_t least) const
     {
         // Spreadsheets and data frames like to write 8 as 8.0.
-        const auto number = parseInteger(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text);
+        const auto number = parseInteger(text.substr(0, text.size() - (text.ends_with(".0")    ? 2
+                                                                       : text.ends_with(".00") ? 3
+                                                                                               : 0)));
         if (!number || *number < least || *number > INT32_MAX)
             fail(formatText("{} must be a whole number from {} up, not {}", name, least, inQuotes(text)));
         return *number;
@@ -134,7 +138,7 @@ private:
             if (!gws || volume(*gws) == 0)
                 fail("gws must be one to three whole numbers from 1 up, not " + inQuotes(value));
             m_space.gws = *gws;
-        } else if (name == "version" && parseInteger(value).value_or(0) > formatVersion) {
+        } else if (name == "version" && parseReal(value).value_or(0) > formatVersion) {
             fail(
                 formatText("this recorded space has version {}, and this NDTune reads up to {}", value, formatVersion));
         }
@@ -169,7 +173,7 @@ private:
             if (!m_hasLocalSize && m_space.parameterNames.empty())
                 fail("the header names no parameter and no local size");
             m_columns = std::move(names);
-            m_header = line;
+            m_header = cellsOf(line, separator);
             m_separator = separator;
             return;
         }
@@ -203,7 +207,7 @@ private:
     void readRow(std::string_view line)
     {
         auto cells = cellsOf(line, m_separator);
-        if (cells.empty() || line == m_header)
+        if (cells.empty() || cells == m_header)
             return;
         if (cells.size() > m_columns.size())
             fail(formatText("the row has {} cells, and the header {}", cells.size(), m_columns.size()));
@@ -229,8 +233,11 @@ private:
                 entry.configuration.wbsm = static_cast<int>(wholeNumber(cell, name, -INT16_MAX));
             } else if (const auto axis = localAxis(name)) {
                 lws[*axis] = wholeNumber(cell, name, 0);
+            } else if (startsWithCellError(cell)) {
+                fail(formatText("{} is a spreadsheet's error, not a value of {}", inQuotes(cell), inQuotes(name)));
             } else {
-                entry.configuration.parameters[name] = cell.starts_with('\'') ? cell.substr(1) : parseValue(cell);
+                entry.configuration.parameters[name] =
+                    cell.starts_with('\'') ? cell.substr(1) : parseValue(withPlainTruth(cell));
             }
         }
         if (std::ranges::any_of(lws, [](const auto& size) { return size.value_or(0) != 0; })) {
@@ -246,7 +253,7 @@ private:
 
     std::string m_path;
     std::size_t m_line = 0;
-    std::string_view m_header;
+    std::vector<std::string> m_header;
     char m_separator = ',';
     bool m_hasLocalSize = false;
     std::vector<std::string> m_columns;

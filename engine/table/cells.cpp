@@ -44,25 +44,6 @@ Cells splitOnce(std::string_view line)
 
 } // namespace
 
-std::string_view withoutPadding(std::string_view text)
-{
-    // DOS ends a file with 0x1a.
-    constexpr std::string_view pads[] = {" ", "\t", "\xc2\xa0", "\xef\xbb\xbf", "\x1a"};
-    const auto isPlain = [](char c) { return c > ' ' && c < 0x7f; };
-    for (std::size_t before = 0; before != text.size();) {
-        if (text.empty() || (isPlain(text.front()) && isPlain(text.back())))
-            break;
-        before = text.size();
-        for (const auto pad : pads) {
-            if (text.starts_with(pad))
-                text.remove_prefix(pad.size());
-            if (text.ends_with(pad))
-                text.remove_suffix(pad.size());
-        }
-    }
-    return text;
-}
-
 std::vector<std::string> splitAt(std::string_view line, char separator)
 {
     std::vector<std::string> cells;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/base/spreadsheet.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,9 +15,6 @@ struct Cells {
     std::vector<std::string> values;
     char separator = ';';
 };
-
-/// Without blanks, no-break spaces and byte order marks at either end.
-std::string_view withoutPadding(std::string_view text);
 
 /// Cuts at one separator, where it is outside quotes. Empty cells stay.
 std::vector<std::string> splitAt(std::string_view line, char separator);

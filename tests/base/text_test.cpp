@@ -1,4 +1,5 @@
 #include "engine/base/aclrelease.h"
+#include "engine/base/alignment.h"
 #include "engine/base/format.h"
 #include "engine/base/shellwords.h"
 #include "engine/base/size3.h"
@@ -61,6 +62,11 @@ TEST(ShellWords, FollowQuotingAndExpandNothing)
 RC_GTEST_PROP(ShellWords, SurviveJoiningAndSplitting, (const Words& words))
 {
     RC_ASSERT(splitShellWords(joinShellWords(words)) == words);
+}
+
+TEST(Text, AlignsColumnsByCharacters)
+{
+    EXPECT_EQ(alignColumns({{"\xc3\xa9\xc3\xa9", "1", ""}, {"abc", "2"}}), (Words{"\xc3\xa9\xc3\xa9   1", "abc  2"}));
 }
 
 } // namespace ndtune

@@ -61,5 +61,26 @@ TEST(ValueList, ReadsEveryShapeOfAcl)
     EXPECT_TRUE(list.notes.empty());
 }
 
+TEST(ValueList, ReadsWhatDataFramesAndJoinedFilesLeave)
+{
+    for (const char* content : {",m0,n0,k0\n0,4,4,16\n1,1,2,3\n", "Tiles of ResNet 50,,\nm0,n0,k0\n4,4,16\n1,2,3\n",
+                                "\xef\xbb\xbf"
+                                "4,4,16\xc2\xa0\n\xef\xbb\xbf"
+                                "1,2,3\n",
+                                "\"# small, square\",,\n4,4,16\n1,2,3\n"})
+        EXPECT_EQ(textOf(listOf(content)), "k0=16 m0=4 n0=4 k0=3 m0=1 n0=2 ") << content;
+    EXPECT_EQ(textOf(listOf("a,b,c\n")), "k0=c m0=a n0=b ");
+}
+
+TEST(ValueList, CountsTheRepeatsThatItDoesNotName)
+{
+    std::string content;
+    for (int row = 0; row < 151; ++row)
+        content += "1,2,3\n";
+    const ValueList list = listOf(content);
+    ASSERT_EQ(list.notes.size(), 101U);
+    EXPECT_CONTAINS(list.notes.back(), "50 more lines");
+}
+
 } // namespace
 } // namespace ndtune::test

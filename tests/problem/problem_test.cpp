@@ -188,4 +188,61 @@ TEST_F(Problems, AnEmptySpaceNamesItsConstraint)
                     "p.toml:3: no configuration is left after the constraint 'TILE % 3 == 0'");
 }
 
+TEST_F(Problems, ATopLevelKeyBelowATableIsNotTakenForAParameter)
+{
+    EXPECT_CONTAINS(faultOf("[parameters]\nTILE = [1, 2]\nconstraints = ['TILE > 1']\n" + stage),
+                    "p.toml:3: 'constraints' stands below [parameters]");
+    EXPECT_CONTAINS(faultOf("[parameters]\noptions = '-cl-mad-enable'\n" + stage), "move it above");
+    EXPECT_CONTAINS(faultOf(stage + "constraints = ['1']\n"), "move it above");
+    EXPECT_EQ(faultOf("[variants]\noptions = ['-DA', '-DB']\n" + stage), "no error");
+}
+
+TEST_F(Problems, FaultsThatTheEyeMissesAreNamed)
+{
+    EXPECT_CONTAINS(faultOf("format\xc2\xa0= 1\n" + stage), "no-break space");
+    EXPECT_CONTAINS(faultOf("description = \xe2\x80\x9cx\xe2\x80\x9d\n" + stage), "curly quotes");
+    EXPECT_CONTAINS(faultOf("# \xf6\xdf\n" + stage), "save the file as UTF-8");
+    EXPECT_CONTAINS(faultOf("[[stages]]\nsource = \"kernels\\blur.cl\"\n"), "write / between folders");
+    EXPECT_CONTAINS(faultOf("{\"format\": \"ndtune-table\"}"), "--table");
+    EXPECT_CONTAINS(faultOf(std::string("[\0s\0", 4)), "UTF-16 without a byte order mark");
+    EXPECT_CONTAINS(faultOf("PK\x03\x04"), "workbook");
+    EXPECT_EQ(faultOf("# " + std::string(300, '.') + "\n" + stage), "no error");
+}
+
+TEST_F(Problems, AParameterOfRealsCanBePinnedToAWholeNumber)
+{
+    const std::string text = "[parameters]\nGAIN = [0.5, 1.5]\nTILE = [1, 2]\n" + stage;
+    EXPECT_EQ(load(text, {.settings = {{"GAIN", "2"}}}).parameters[0].values, std::vector<Value>{2.0});
+    EXPECT_CONTAINS(faultOf(text, {.settings = {{"TILE", "2.5"}}}), "takes values like 1, 2");
+}
+
+TEST_F(Problems, APictureThatCannotFitIsRefused)
+{
+    EXPECT_CONTAINS(
+        faultOf("[images.a]\nwidth = 8\nheight = 8\nchannels = 'R'\nlayout = 'rgba'\nfill = 'scene'\n" + stage),
+        "holds 64 values, but a picture of 8x8 in the layout rgba needs 256");
+    EXPECT_CONTAINS(
+        faultOf("[sizes]\nwidth = 8\n[buffers.a]\ntype = 'int'\ncount = 8\nlayout = 'gray'\nfill = 'scene'\n" + stage),
+        "needs 'width' and 'height'");
+}
+
+TEST_F(Problems, IncludesTravelHoweverTheyAreWritten)
+{
+    scratch.write("sub/a.h", "# pragma once // guard\nint a;\n\x1a");
+    scratch.write("k.cl", "R\"(\n/* x\n*/ #include \"sub\\a.h\" /* y\n*/ int b;\n)\"\n");
+    const std::string text = *load(stage).stages[0].program.content.bytes;
+    EXPECT_CONTAINS(text, "\"k.cl\"\n\n/* x\n*/\n#ifndef ONCE_");
+    EXPECT_CONTAINS(text, "\"sub/a.h\"\n\nint a;\n#endif\n#line 3 \"k.cl\"\n/*\n*/ int b;\n\n");
+}
+
+TEST(Layouts, PointsMayBeRecordsOfScalars)
+{
+    // Two records of x, y and a score.
+    const auto drawn = toPicture({"corners", "uchar", 32, 32, "points", std::string{4, 4, 20, 10, 26, 9}, 3}).value();
+    const auto isLit = [&](std::size_t x, std::size_t y) { return drawn.rgba[(y * 32 + x) * 4] != 0; };
+    EXPECT_TRUE(isLit(4, 4));
+    EXPECT_TRUE(isLit(10, 26));
+    EXPECT_FALSE(isLit(20, 10));
+}
+
 } // namespace ndtune

@@ -149,4 +149,16 @@ TEST(RecordedSpace, AutoComesCloseToTheBestParameters)
     EXPECT_LT(regretIn("spaces/parameters", {.maxConfigs = 100}, 2), -std::log(0.88));
 }
 
+TEST(RecordedSpaceFile, ReadsWhatASpreadsheetMakesOfIt)
+{
+    const std::string header = "\xef\xbb\xbflws_x;FAST;status;times_ms\r\n";
+    const Recorded joined = recordedFrom(header + "8.00;TRUE\xc2\xa0;ok;0,5\r\n" + header + "4;False;ok;1\r\n");
+    ASSERT_EQ(joined->entries.size(), 2U);
+    EXPECT_EQ(joined->entries[0].configuration.lws, (Size3{8, 1, 1}));
+    EXPECT_EQ(joined->entries[0].configuration.parameters.at("FAST"), Value(true));
+    EXPECT_EQ(joined->entries[1].configuration.parameters.at("FAST"), Value(false));
+    EXPECT_CONTAINS(messageOf([&] { recordedFrom(header + "8;#N/A;ok;1\n"); }), ":2: '#N/A' is a spreadsheet's error");
+    EXPECT_CONTAINS(messageOf([&] { recordedFrom("# version: 2.0\n" + header); }), "has version 2.0");
+}
+
 } // namespace ndtune::test
