@@ -77,28 +77,24 @@ std::string whyRefused(std::string_view line, bool wbsm)
     return trimmed(line).starts_with("lws") ? "it is a header" : "it has no ';'";
 }
 
-/// Gives `take` each row, and keeps none.
+/// Reads on from `load`, gives `take` each row, and keeps none.
 template <typename Take>
-AclLoad walkAsAcl(std::string_view bytes, AclLoader loader, const Take& take)
+void walkAsAcl(std::string_view bytes, AclLoader loader, AclLoad& load, const Take& take)
 {
-    AclLoad load;
-    bool wbsm = false;
-    for (std::size_t number = 1; !bytes.empty(); ++number) {
+    while (!bytes.empty() && load.errorLine == 0) {
         const auto line = bytes.substr(0, bytes.find('\n'));
         bytes.remove_prefix(std::min(line.size() + 1, bytes.size()));
-        if (number == 1 && loader == AclLoader::New && (contains(line, "lws") || contains(line, "wbsm"))) {
-            wbsm = contains(line, "wbsm");
+        if (++load.lines == 1 && loader == AclLoader::New && (contains(line, "lws") || contains(line, "wbsm"))) {
+            load.wbsm = contains(line, "wbsm");
             load.skippedFirstLine = true;
-        } else if (auto row = loadLine(line, loader, wbsm)) {
-            row->line = number;
+        } else if (auto row = loadLine(line, loader, load.wbsm)) {
+            row->line = load.lines;
             take(*row);
         } else {
-            load.errorLine = number;
-            load.cause = whyRefused(line, wbsm);
-            break;
+            load.errorLine = load.lines;
+            load.cause = whyRefused(line, load.wbsm);
         }
     }
-    return load;
 }
 
 } // namespace
@@ -115,9 +111,8 @@ std::string releasesOf(AclLoader loader)
 
 AclLoad loadAsAcl(std::string_view bytes, AclLoader loader)
 {
-    std::vector<AclLoad::Loaded> rows;
-    AclLoad load = walkAsAcl(bytes, loader, [&](const AclLoad::Loaded& row) { rows.push_back(row); });
-    load.rows = std::move(rows);
+    AclLoad load;
+    walkAsAcl(bytes, loader, load, [&](const AclLoad::Loaded& row) { load.rows.push_back(row); });
     return load;
 }
 
@@ -129,52 +124,66 @@ std::string AclVerdict::text() const
                       outcome == Outcome::Refuses ? "refuse it at" : "misread", line, cause);
 }
 
-AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader loader)
+void AclJudge::add(std::string_view lines)
+{
+    if (m_load.lines == 0) {
+        m_isUtf16 = lines.starts_with("\xff\xfe") || lines.starts_with("\xfe\xff");
+        m_startsWithRow = m_table.size() > 0 && lines.starts_with(m_table.row(0).key + ";");
+    }
+    walkAsAcl(lines, m_loader, m_load, [&](const AclLoad::Loaded& got) {
+        const Row* row = m_matched < m_table.size() ? &m_table.row(m_matched) : nullptr;
+        if (!m_misread.empty())
+            return;
+        m_line = got.line;
+        if (row && got.key == row->key && got.lws == row->lws && got.wbsm == row->wbsm)
+            ++m_matched;
+        else if (got.key.starts_with("\xef\xbb\xbf"))
+            m_misread = "the byte order mark becomes part of the key";
+        else
+            m_misread = formatText("it gets the key {} with {}{}", inQuotes(got.key), toString(got.lws),
+                                   row && row->wbsm != got.wbsm ? formatText(" and wbsm {}", got.wbsm) : "");
+    });
+}
+
+AclVerdict AclJudge::verdict() const
 {
     using enum AclVerdict::Outcome;
-    if (table.dialect() == Dialect::Json)
-        return {loader, Refuses, 1, "it is JSON"};
-    std::optional<AclLoad::Loaded> misread;
-    std::size_t matched = 0;
-    std::size_t lastLine = 1;
-    const AclLoad load = walkAsAcl(bytes, loader, [&](const AclLoad::Loaded& got) {
-        const Row* row = matched < table.size() ? &table.row(matched) : nullptr;
-        lastLine = got.line;
-        if (!misread && row && got.key == row->key && got.lws == row->lws && got.wbsm == row->wbsm)
-            ++matched;
-        else if (!misread)
-            misread = got;
-    });
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-        return {loader, load.errorLine ? Refuses : Misreads, std::max<std::size_t>(load.errorLine, 1), "it is UTF-16"};
-    if (load.errorLine)
-        return {loader, Refuses, load.errorLine, load.cause};
-    if (load.skippedFirstLine && table.size() > 0 && bytes.starts_with(table.row(0).key + ";"))
-        return {loader, Misreads, 1, "it takes the row for a header, because the key contains 'lws' or 'wbsm'"};
+    if (m_table.dialect() == Dialect::Json)
+        return {m_loader, Refuses, 1, "it is JSON"};
+    if (m_isUtf16)
+        return {m_loader, m_load.errorLine ? Refuses : Misreads, std::max<std::size_t>(m_load.errorLine, 1),
+                "it is UTF-16"};
+    if (m_load.errorLine)
+        return {m_loader, Refuses, m_load.errorLine, m_load.cause};
+    if (m_load.skippedFirstLine && m_startsWithRow)
+        return {m_loader, Misreads, 1, "it takes the row for a header, because the key contains 'lws' or 'wbsm'"};
+    if (!m_misread.empty())
+        return {m_loader, Misreads, m_line, m_misread};
+    if (m_matched < m_table.size())
+        return {m_loader, Misreads, m_line, "it finds only " + countOf(m_matched)};
+    return {m_loader};
+}
 
-    if (misread && misread->key.starts_with("\xef\xbb\xbf"))
-        return {loader, Misreads, misread->line, "the byte order mark becomes part of the key"};
-    if (misread) {
-        const bool wbsmDiffers = matched < table.size() && table.row(matched).wbsm != misread->wbsm;
-        return {loader, Misreads, misread->line,
-                formatText("it gets the key {} with {}{}", inQuotes(misread->key), toString(misread->lws),
-                           wbsmDiffers ? formatText(" and wbsm {}", misread->wbsm) : "")};
-    }
-    if (matched < table.size())
-        return {loader, Misreads, lastLine, "it finds only " + countOf(matched)};
-    return {loader};
+AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader loader)
+{
+    AclJudge judge(table, loader);
+    judge.add(bytes);
+    return judge.verdict();
+}
+
+std::string describeReaders(const AclVerdict& old, const AclVerdict& current)
+{
+    if (current.outcome != AclVerdict::Outcome::Reads)
+        return current.text() + "; converting the table repairs it";
+    return old.outcome == AclVerdict::Outcome::Reads ? "every ACL release from 18.03 can read it"
+                                                     : current.text() + ", 20.11 and older cannot";
 }
 
 std::string describeReaders(std::string_view bytes, const Table& table)
 {
     if (table.dialect() == Dialect::Json)
         return "NDTune reads it; ACL needs a converted copy";
-    const auto reads = [](const AclVerdict& verdict) { return verdict.outcome == AclVerdict::Outcome::Reads; };
-    const auto old = judgeAsAcl(bytes, table, AclLoader::Old);
-    const auto current = judgeAsAcl(bytes, table, AclLoader::New);
-    if (!reads(current))
-        return current.text() + "; converting the table repairs it";
-    return reads(old) ? "every ACL release from 18.03 can read it" : current.text() + ", 20.11 and older cannot";
+    return describeReaders(judgeAsAcl(bytes, table, AclLoader::Old), judgeAsAcl(bytes, table, AclLoader::New));
 }
 
 } // namespace ndtune

@@ -25,6 +25,8 @@ struct AclLoad {
     std::size_t errorLine = 0; ///< where it throws, or 0
     std::string cause;
     bool skippedFirstLine = false;
+    bool wbsm = false; ///< the first line calls for it
+    std::size_t lines = 0;
 };
 
 AclLoad loadAsAcl(std::string_view bytes, AclLoader loader);
@@ -45,5 +47,28 @@ AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader load
 
 /// Who can read these bytes of the table, as a clause for the user.
 std::string describeReaders(std::string_view bytes, const Table& table);
+
+/// The same, from the verdicts of both loaders.
+std::string describeReaders(const AclVerdict& old, const AclVerdict& current);
+
+/// judgeAsAcl, for bytes that come in pieces. The table must outlive it.
+class AclJudge {
+public:
+    AclJudge(const Table& table, AclLoader loader) : m_table(table), m_loader(loader) {}
+
+    /// Each piece but the last ends with a line feed.
+    void add(std::string_view lines);
+    AclVerdict verdict() const;
+
+private:
+    const Table& m_table;
+    AclLoader m_loader;
+    AclLoad m_load;
+    bool m_isUtf16 = false;
+    bool m_startsWithRow = false;
+    std::size_t m_matched = 0;
+    std::size_t m_line = 1; ///< of the first misread row, else of the last row
+    std::string m_misread;
+};
 
 } // namespace ndtune

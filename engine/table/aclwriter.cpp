@@ -7,23 +7,47 @@ namespace ndtune {
 
 namespace {
 
-std::string formatAfresh(const Table& table)
+/// Passes text on in pieces that end with a line. A large table's whole text would cost more in page faults than it
+/// does to make.
+class LineWriter {
+public:
+    LineWriter(const PieceSink& write, std::string lineEnd) : m_write(write), m_lineEnd(std::move(lineEnd)) {}
+
+    void add(std::string_view lines)
+    {
+        constexpr std::size_t pieceBytes = 1 << 18;
+        if (!m_text.empty() && m_text.back() != '\n' && m_text.back() != '\r')
+            m_text += m_lineEnd;
+        if (m_text.size() >= pieceBytes && m_text.back() == '\n')
+            flush();
+        m_text += lines;
+    }
+
+    void flush()
+    {
+        m_write(m_text);
+        m_text.clear();
+    }
+
+private:
+    const PieceSink& m_write;
+    std::string m_lineEnd;
+    std::string m_text;
+};
+
+void writeAfresh(const Table& table, LineWriter& writer)
 {
     const Dialect dialect = table.dialect();
-    std::string text = dialect == Dialect::AclWbsm ? "lws wbsm\n" : dialect == Dialect::AclHeader ? "lws\n" : "";
-    std::size_t bytes = text.size();
-    for (const auto& entry : table.entries())
-        bytes += entry->row.key.size() + 16;
-    text.reserve(bytes);
+    writer.add(dialect == Dialect::AclWbsm ? "lws wbsm\n" : dialect == Dialect::AclHeader ? "lws\n" : "");
+    std::string line;
     for (const auto& entry : table.entries()) {
-        text += entry->row.key;
+        line = entry->row.key;
         for (const auto size : entry->row.lws)
-            text.append(1, ';').append(std::to_string(size));
+            line.append(1, ';').append(std::to_string(size));
         if (dialect == Dialect::AclWbsm)
-            text.append(1, ';').append(std::to_string(entry->row.wbsm));
-        text += '\n';
+            line.append(1, ';').append(std::to_string(entry->row.wbsm));
+        writer.add(line.append(1, '\n'));
     }
-    return text;
 }
 
 /// The row in the manner of the line that it replaces, whose other cells stay.
@@ -47,51 +71,71 @@ std::string formatLike(Cells cells, AclColumns columns, const Row& row)
     return line;
 }
 
-} // namespace
-
-std::string formatAclTable(const Table& table)
+/// Visits the rows in their order, each with its columns, and the other lines between them.
+template <typename VisitFiller, typename VisitRow>
+void walkLayout(const Table& table, const VisitFiller& visitFiller, const VisitRow& visitRow)
 {
     const TableLayout& layout = *table.layout();
-    const std::string_view source = layout.text;
-    // Headings count as such only above a row.
-    const bool emptied = table.size() == 0 && layout.firstRowOffset < source.size();
-    if (source.empty() || emptied)
-        return formatAfresh(table);
-
-    std::string text;
-    text.reserve(source.size() + 4096);
-    const auto addLines = [&](std::string_view lines) {
-        if (!text.empty() && text.back() != '\n' && text.back() != '\r')
-            text += layout.lineEnd;
-        text += lines;
-    };
     AclColumns columns;
     auto filler = layout.fillers.begin();
-    const auto addFillersBefore = [&](std::size_t offset) {
+    const auto visitFillersBefore = [&](std::size_t offset) {
         for (; filler != layout.fillers.end() && filler->offset < offset; ++filler) {
-            addLines(source.substr(filler->offset, filler->length));
+            visitFiller(*filler);
             columns = filler->columns;
         }
     };
-
-    addFillersBefore(layout.firstRowOffset);
+    visitFillersBefore(layout.firstRowOffset);
     for (const auto& entry : table.entries()) {
-        addFillersBefore(entry->offset);
-        const auto old = source.substr(entry->offset, entry->length);
-        if (!old.empty() && !entry->edited) {
-            addLines(old);
-            continue;
-        }
-        // Files that were joined may have a part without the column.
-        if (entry->row.wbsm != 0 && !columns.wbsm)
-            return formatAfresh(table);
-        const auto end = std::min(old.find_first_of("\r\n"), old.size());
-        if (old.empty())
-            addLines(formatLike({.separator = layout.separator}, columns, entry->row) + layout.lineEnd);
-        else
-            addLines(formatLike(splitCells(old.substr(0, end)), columns, entry->row).append(old.substr(end)));
+        visitFillersBefore(entry->offset);
+        visitRow(*entry, columns);
     }
-    addFillersBefore(source.size());
+    visitFillersBefore(layout.text.size());
+}
+
+bool canKeepLayout(const Table& table)
+{
+    const TableLayout& layout = *table.layout();
+    // Headings count as such only above a row.
+    bool fits = !layout.text.empty() && (table.size() > 0 || layout.firstRowOffset >= layout.text.size());
+    // Files that were joined may have a part without the column.
+    if (fits && table.dialect() == Dialect::AclWbsm)
+        walkLayout(
+            table, [](const auto&) {},
+            [&](const TableEntry& entry, const AclColumns& columns) {
+                fits = fits && (entry.row.wbsm == 0 || columns.wbsm);
+            });
+    return fits;
+}
+
+void writeInLayout(const Table& table, LineWriter& writer)
+{
+    const TableLayout& layout = *table.layout();
+    const std::string_view source = layout.text;
+    const auto writeRow = [&](const TableEntry& entry, const AclColumns& columns) {
+        const auto old = source.substr(entry.offset, entry.length);
+        if (old.empty())
+            return writer.add(formatLike({.separator = layout.separator}, columns, entry.row) + layout.lineEnd);
+        if (!entry.edited)
+            return writer.add(old);
+        const auto end = std::min(old.find_first_of("\r\n"), old.size());
+        writer.add(formatLike(splitCells(old.substr(0, end)), columns, entry.row).append(old.substr(end)));
+    };
+    walkLayout(table, [&](const auto& filler) { writer.add(source.substr(filler.offset, filler.length)); }, writeRow);
+}
+
+} // namespace
+
+void writeAclTable(const Table& table, const PieceSink& write)
+{
+    LineWriter writer(write, table.layout()->lineEnd);
+    (canKeepLayout(table) ? writeInLayout : writeAfresh)(table, writer);
+    writer.flush();
+}
+
+std::string formatAclTable(const Table& table)
+{
+    std::string text;
+    writeAclTable(table, [&](std::string_view piece) { text += piece; });
     return text;
 }
 

@@ -98,8 +98,12 @@ std::string buildOptions(const Values& parameters)
     std::vector<std::string> options;
     for (const auto& [name, value] : parameters) {
         const auto* flag = std::get_if<bool>(&value);
+        std::string text = flag ? std::to_string(int{*flag}) : toString(value);
+        // The kernel was measured with a real, and would divide otherwise by an integer.
+        if (std::holds_alternative<double>(value) && parseInteger(text))
+            text += ".0";
         if (isIdentifier(name))
-            options.push_back("-D" + name + "=" + (flag ? std::to_string(int{*flag}) : toString(value)));
+            options.push_back("-D" + name + "=" + text);
     }
     return join(options, " ");
 }

@@ -166,6 +166,8 @@ private:
     void takeTopMember(std::optional<Value>& value)
     {
         if (is("format")) {
+            if (value == Value("ndtune-journal"))
+                throw InputError(m_name, line(), "is a journal, not a tuning table");
             m_isTable = value == Value("ndtune-table");
         } else if (is("version")) {
             const auto* version = asWhole(value);

@@ -47,7 +47,9 @@ Table tableOfBytes(std::string bytes, const std::string& path, std::vector<std::
 
 SavedTable write(const std::string& path, const Table& table)
 {
-    const std::string aclBytes = table.dialect() == Dialect::Json ? "" : formatTable(table);
+    const bool isJson = table.dialect() == Dialect::Json;
+    AclJudge old(table, AclLoader::Old);
+    AclJudge current(table, AclLoader::New);
     Stamper stamper;
     std::uint64_t written = 0;
     replaceFileInPieces(path, [&](const PieceSink& toFile) {
@@ -58,13 +60,21 @@ SavedTable write(const std::string& path, const Table& table)
             stamper.add(piece);
             toFile(piece);
         };
-        if (table.dialect() == Dialect::Json)
+        const auto takeAcl = [&](std::string_view piece) {
+            take(piece);
+            old.add(piece);
+            current.add(piece);
+        };
+        if (isJson)
             writeJsonTable(table, take);
+        else if (table.layout()->byteOrderMark.empty())
+            writeAclTable(table, takeAcl);
         else
-            take(aclBytes);
+            takeAcl(formatTable(table));
     });
-    return {stamper.stamp(), formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path,
-                                        dialectTitle(table.dialect()), describeReaders(aclBytes, table))};
+    return {stamper.stamp(),
+            formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path, dialectTitle(table.dialect()),
+                       isJson ? describeReaders("", table) : describeReaders(old.verdict(), current.verdict()))};
 }
 
 } // namespace

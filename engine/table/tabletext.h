@@ -28,6 +28,8 @@ std::string formatTable(const Table& table);
 ParsedTable parseAclTable(std::string text, std::string byteOrderMark);
 ParsedTable parseJsonTable(std::string text, const std::string& name);
 std::string formatAclTable(const Table& table);
+/// Without a byte order mark, in pieces that end with a line.
+void writeAclTable(const Table& table, const PieceSink& write);
 void writeJsonTable(const Table& table, const PieceSink& write);
 
 /// The row as a JSON object on one line. Members at their defaults are left out, but for `wbsm` and `parameters` where

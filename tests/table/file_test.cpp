@@ -255,6 +255,18 @@ int main(void)
     const auto built = runProgram({"/usr/bin/env", "cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", source,
                                    "-o", folder.path("main")});
     ASSERT_EQ(built.status, 0) << built.err;
-    EXPECT_EQ(runProgram({folder.path("main")}).out, "8 2 7 1 1 -DFAST=1 -DGAIN=2 -DKIND=a\"b -DTILE=2");
+    EXPECT_EQ(runProgram({folder.path("main")}).out, "8 2 7 1 1 -DFAST=1 -DGAIN=2.0 -DKIND=a\"b -DTILE=2");
     EXPECT_THROW(formatCHeader(table, "a b"), InputError);
+}
+
+TEST(TableFile, ALargeSaveIsWholeAndJudgedAcrossItsPieces)
+{
+    const Scratch folder;
+    std::string text;
+    for (int row = 0; row < 40'000; ++row)
+        text += "kernel_" + std::to_string(row) + ";4;2;1\r\n";
+    EXPECT_CONTAINS(saveTable(folder.path("t.csv"), tableOf(text)).summary, "every ACL release");
+    EXPECT_EQ(folder.read("t.csv"), text);
+    EXPECT_CONTAINS(saveTable(folder.path("t.csv"), tableOf(text + "last,1,1,1")).summary, "refuse it at line 40001");
+    EXPECT_EQ(folder.read("t.csv"), text + "last,1,1,1");
 }
