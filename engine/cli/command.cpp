@@ -12,6 +12,25 @@ namespace ndtune {
 
 namespace {
 
+/// Names the command that was meant, and says where its help is.
+std::string describe(const CLI::ParseError& error, const CLI::App& program)
+{
+    const CLI::App* app = &program;
+    std::string command = "ndtune";
+    while (!app->get_subcommands().empty()) {
+        app = app->get_subcommands().front();
+        command += " " + app->get_name();
+    }
+    std::vector<std::string> names;
+    for (const CLI::App* each : app->get_subcommands({}))
+        names.push_back(each->get_name());
+    const auto unknown = app->remaining();
+    std::string cause = error.what();
+    if (!names.empty() && !unknown.empty() && !unknown.front().starts_with('-'))
+        cause = formatText("{} is not a command; the commands are {}", inQuotes(unknown.front()), join(names, ", "));
+    return formatText("{}\nRun '{} --help' for more information.", cause, command);
+}
+
 /// Adds an option whose text goes to `take`.
 CLI::Option* addOption(CLI::App* app, const std::string& name, const std::string& valueName, const std::string& help,
                        const std::function<void(const std::string&)>& take)
@@ -38,7 +57,10 @@ int Command::run(int argc, char** argv, const std::function<void(Command)>& defi
         finishOutput();
         return status;
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
+        if (error.get_exit_code() == 0)
+            return app.exit(error);
+        printError(describe(error, app));
+        return 2;
     } catch (const InputError& error) {
         printError(error.what());
         return 2;
@@ -75,7 +97,10 @@ void Command::flag(const std::string& name, bool& value, const std::string& help
 void Command::text(const std::string& name, std::string& value, const std::string& valueName, const std::string& help,
                    Need need)
 {
-    addOption(m_app, name, valueName, help, [&value](const std::string& text) {
+    addOption(m_app, name, valueName, help, [=, &value](const std::string& text) {
+        // A shell variable that was never set must not quietly turn saving off.
+        if (text.empty() && need == Need::Optional && (valueName == "FILE" || valueName == "DIR"))
+            printWarning(name + " has an empty name, so it has no effect");
         value = text;
     })->required(need == Need::Required);
 }

@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/base/filepieces.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/cli/commands.h"
@@ -42,6 +43,18 @@ std::vector<const Run*> chosenRuns(const JournalContent& content, const ExportAr
     return runs;
 }
 
+JournalContent runsOf(const std::string& path)
+{
+    try {
+        return readRuns(path);
+    } catch (const InputError& error) {
+        if (error.cause() != "not an NDTune journal")
+            throw;
+        throw InputError(path, error.line(),
+                         error.cause() + ", nor the JSON results of CLBlast, Kernel Tuner, KTT or T4");
+    }
+}
+
 int runExport(ExportArguments arguments)
 {
     if (!arguments.tolerance.empty()) {
@@ -54,7 +67,7 @@ int runExport(ExportArguments arguments)
     if (std::error_code error; std::filesystem::equivalent(arguments.input, arguments.options.path, error))
         throw InputError(arguments.input, 0, "would be replaced by its own export; give --out another path");
 
-    const JournalContent content = readRuns(arguments.input);
+    const JournalContent content = runsOf(arguments.input);
     for (const std::string& warning : content.warnings)
         printWarning(warning);
     const Exported exported = exportRuns(chosenRuns(content, arguments), arguments.options);
@@ -65,7 +78,7 @@ int runExport(ExportArguments arguments)
         return 0;
     }
     for (const std::string& file : exported.files)
-        printLine("wrote " + file);
+        (isStream(file) ? printNote : printLine)("wrote " + file);
     return 0;
 }
 
@@ -81,7 +94,7 @@ void addExportCommand(Command program)
     }
     const auto arguments = std::make_shared<ExportArguments>();
     Command command = program.subcommand("export", "Write a journal's runs in another tool's format");
-    command.text("journal", arguments->input, "JOURNAL", "A journal, or results of CLBlast, Kernel Tuner, KTT or T4",
+    command.text("JOURNAL", arguments->input, "", "A journal, or results of CLBlast, Kernel Tuner, KTT or T4",
                  Command::Need::Required);
     command.choice("--to", arguments->options.format, names, "The format", Command::Need::Required);
     command.text("--out", arguments->options.path, "PATH", "A file, or a folder for several", Command::Need::Required);

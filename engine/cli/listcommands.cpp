@@ -92,11 +92,13 @@ void printKernel(const TargetSummary& kernel)
     printColumns(rows);
 }
 
-int listKernels(const std::vector<std::string>& targets, bool json)
+int listKernels(const std::vector<std::string>& targets, const std::vector<std::string>& settings, bool json)
 {
+    if (targets.empty() && !settings.empty())
+        throw InputError("--set needs a TARGET");
     std::vector<TargetSummary> kernels = targets.empty() ? builtinKernels() : std::vector<TargetSummary>();
     for (const auto& target : targets)
-        kernels.push_back(describeTarget({target}));
+        kernels.push_back(describeTarget({target, parseAssignments("--set", settings)}));
     Json list = Json::array();
     Rows rows;
     for (const TargetSummary& kernel : kernels) {
@@ -120,6 +122,7 @@ void addListCommands(Command program)
     struct Arguments {
         DeviceOptions devices;
         std::vector<std::string> targets;
+        std::vector<std::string> settings;
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -132,8 +135,9 @@ void addListCommands(Command program)
     Command kernels =
         program.subcommand("kernels", "List the built-in kernels, or show one's settings, buffers and stages");
     kernels.texts("TARGET", arguments->targets, "", "A built-in kernel or a problem file");
+    kernels.texts("--set", arguments->settings, "NAME=VALUE", "Show the target at another size or variant");
     kernels.flag("--json", arguments->json, "Print JSON");
-    kernels.action([arguments] { return listKernels(arguments->targets, arguments->json); });
+    kernels.action([arguments] { return listKernels(arguments->targets, arguments->settings, arguments->json); });
 }
 
 } // namespace ndtune

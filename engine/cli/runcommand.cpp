@@ -50,7 +50,7 @@ void printAsText(const PipelinePass& pass)
             {stage.launch.key, toString(stage.launch.gws), toString(stage.launch.lws),
              stage.fromTable ? "table" : "default",
              formatMilliseconds(stage.ms) + (stage.launches > 1 ? formatText(" in {} launches", stage.launches) : ""),
-             formatText("{:.0f}%", 100 * stage.ms / total)});
+             total > 0 ? formatText("{:.0f}%", 100 * stage.ms / total) : ""});
     }
     if (pass.stages.size() > 1)
         rows.push_back({"total", "", "", "", formatMilliseconds(total)});
@@ -83,8 +83,12 @@ int run(const RunArguments& arguments)
         pass.stages.insert(pass.stages.end(), part.stages.begin(), part.stages.end());
         pass.buffers = std::move(part.buffers);
     }
-    for (const BufferData& buffer : pass.buffers)
-        saveBuffer(buffer, outputs.at(buffer.name));
+    // One buffer may go to several files.
+    for (const std::string& word : arguments.outputs) {
+        const auto [name, path] = *parseAssignments("--output", {word}).begin();
+        if (const auto buffer = std::ranges::find(pass.buffers, name, &BufferData::name); buffer != pass.buffers.end())
+            saveBuffer(*buffer, path);
+    }
     if (arguments.shared.json)
         printAsJson(pass);
     else

@@ -1,3 +1,4 @@
+#include "engine/base/filepieces.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
@@ -58,7 +59,7 @@ public:
             printLine(formatText(R"({{"dialect": "{}", "row_count": {}, "dropped": [{}], "summary": {}}})",
                                  toString(result.table.dialect()), result.table.size(), join(dropped, ", "),
                                  jsonString(summary)));
-        else if (std::error_code ignored; fs::is_regular_file(m_options.out, ignored))
+        else if (!isStream(m_options.out))
             printLine(summary);
         else
             printNote(summary); // The table itself may have gone to standard output.

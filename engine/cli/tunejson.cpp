@@ -1,5 +1,6 @@
 #include "engine/cli/tunereport.h"
 #include "engine/session/loading.h"
+#include "engine/session/rows.h"
 #include "engine/session/subject.h"
 
 #include <nlohmann/json.hpp>
@@ -11,8 +12,12 @@ namespace {
 /// Tells the sizes that a configuration really launched, where the problem ties them to parameters.
 class LaunchedSizes {
 public:
-    explicit LaunchedSizes(const RunInfo& info)
+    explicit LaunchedSizes(const Run& run)
     {
+        const RunInfo& info = run.info;
+        // The search of one stage's local size says it all, and a problem with large inputs is slow to read.
+        if (info.stages.size() == 1 && !info.space->axes().empty() && info.space->axes().front().name == "lws_x")
+            return;
         try {
             if (targetKind(targetPath(info.target.target)) == TargetKind::Problem)
                 m_subject = subjectOf(info);
@@ -61,8 +66,7 @@ Json bestJson(const Run& run, const LaunchedSizes& sizes)
     Json best = configurationJson(result.best, sizes);
     best["gws"] = result.stages.empty() ? run.info.rules.gws : sizes.leading(result.stages).gws;
     best["time_ms"] = result.bestMs;
-    best["above_kernel_limit"] =
-        run.info.kernelInfo.maxGroupSize != 0 && volume(sizes.of(result.best)) > run.info.kernelInfo.maxGroupSize;
+    best["above_kernel_limit"] = isAboveKernelLimit(run.info, sizes.of(result.best));
     if (!run.info.metric.unit.empty() && result.bestMs > 0)
         best["metric"] = {{"unit", run.info.metric.unit}, {"value", run.info.metric.work / result.bestMs * 1000}};
     for (const StageLaunch& stage : result.stages) {
@@ -75,7 +79,7 @@ Json bestJson(const Run& run, const LaunchedSizes& sizes)
 Json runJson(const Run& run)
 {
     const Result& result = *run.result;
-    const LaunchedSizes sizes(run.info);
+    const LaunchedSizes sizes(run);
     Json baseline = configurationJson(result.baseline, sizes);
     baseline["time_ms"] = result.baselineMs;
     Json ties = Json::array();

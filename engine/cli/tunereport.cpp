@@ -3,6 +3,8 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/cli/console.h"
+#include "engine/session/rows.h"
+#include "engine/table/dialect.h"
 
 #include <map>
 
@@ -83,12 +85,12 @@ void printRun(const Run& run)
                              result.ties.size() > shownTies ? formatText(" and {} more", result.ties.size() - shownTies)
                                                             : ""));
     }
-    if (const auto limit = run.info.kernelInfo.maxGroupSize; limit != 0 && volume(result.best.lws) > limit)
-        printLine(
-            formatText("  it launches, but is above the kernel's reported limit of {}, so ACL would drop it", limit));
+    if (isAboveKernelLimit(run.info, result.stages.size() == 1 ? result.stages.front().lws : result.best.lws))
+        printLine(formatText("  it launches, but is above the kernel's reported limit of {}, so ACL would drop it",
+                             run.info.kernelInfo.maxGroupSize));
     printFailures(run);
-    printLine(formatText("  {} configurations and {} launches in {}", run.trials().size(), run.launches(),
-                         formatMilliseconds(result.seconds * 1000)));
+    printLine(formatText("  {} and {} launch{} in {}", countOf(run.trials().size(), "configuration"), run.launches(),
+                         run.launches() == 1 ? "" : "es", formatMilliseconds(result.seconds * 1000)));
     if (live)
         printLine(formatText("  not timed: builds {}, first launches {}, transfers {}, checks {}",
                              formatMilliseconds(spent.buildMs), formatMilliseconds(spent.firstLaunchMs),

@@ -39,12 +39,17 @@ std::vector<Row> rowsFor(const Run& run, const Configuration& configuration, std
         row.gws = launch.gws;
         row.sourceHash = launch.sourceHash;
         row.wbsm = launch.lws == configuration.lws ? std::exchange(wbsm, 0) : 0;
-        row.aboveKernelLimit = info.kernelInfo.maxGroupSize != 0 && volume(launch.lws) > info.kernelInfo.maxGroupSize;
+        row.aboveKernelLimit = isAboveKernelLimit(info, launch.lws);
     }
     return rows;
 }
 
 } // namespace
+
+bool isAboveKernelLimit(const RunInfo& info, const Size3& lws)
+{
+    return info.kernelInfo.maxGroupSize != 0 && volume(lws) > info.kernelInfo.maxGroupSize;
+}
 
 std::vector<Row> rowsOf(const Run& run)
 {

@@ -155,4 +155,48 @@ TEST(Commands, CtrlCKeepsEveryFinishedTrial)
     EXPECT_CONTAINS(resumed.err, "going on from " + std::to_string(kept) + " launches");
 }
 
+TEST(Commands, UsageErrorsSayWhatWouldWork)
+{
+    const Finished unknown = runNdtune({"table", "list", "a.csv"});
+    EXPECT_EQ(unknown.status, 2);
+    EXPECT_CONTAINS(unknown.err, "'list' is not a command; the commands are show, check");
+    EXPECT_CONTAINS(runNdtune({"tune"}).err, "ndtune tune --help");
+    EXPECT_CONTAINS(runNdtune({"tune", "missing", "--table", ""}).err, "--table has an empty name");
+    EXPECT_CONTAINS(runNdtune({"kernels", "blur", "--set", "width=640"}).out, "_640_1080_");
+}
+
+TEST(Commands, ASaveToStandardOutputIsAllThatGoesThere)
+{
+    const Scratch scratch;
+    const Finished done =
+        runNdtune({"table", "convert", scratch.write("a.csv", "k,4,2,1\n"), "--to", "acl", "--out", "/dev/stdout"});
+    EXPECT_EQ(done.out, "k;4;2;1\n");
+    EXPECT_CONTAINS(done.err, "Saved 1 row");
+}
+
+TEST(Commands, ABufferGoesToEachFileThatIsNamed)
+{
+    const Scratch scratch;
+    scratch.write("k.cl", "typedef struct { int a; char b; } S;\n"
+                          "kernel void k(global S* out, S in) { out[get_global_id(0)].a = 'x' + in.a; }");
+    ASSERT_EQ(runNdtune({"new", scratch.path("k.cl")}).status, 0);
+    const Finished done = runNdtune({"run", scratch.path("k.toml"), "--set", "n=2", "--output",
+                                     "out=" + scratch.path("a.raw"), "--output", "out=" + scratch.path("b.raw")});
+    ASSERT_EQ(done.status, 0) << done.err;
+    EXPECT_EQ(scratch.read("a.raw"), std::string("x\0\0\0\0\0\0\0x\0\0\0\0\0\0\0", 16));
+    EXPECT_EQ(scratch.read("b.raw"), scratch.read("a.raw"));
+}
+
+TEST(Commands, AJsonObjectThatWouldTakeMinutesIsRefused)
+{
+    std::string line = "{";
+    for (int member = 0; member <= 10'000; ++member)
+        line += "\"m" + std::to_string(member) + "\":1,";
+    const Scratch scratch;
+    const auto journal =
+        scratch.write("j.jsonl", "{\"format\":\"ndtune-journal\",\"version\":1}\n" + line + "\"z\":1}\n");
+    EXPECT_CONTAINS(runNdtune({"export", journal, "--to", "csv", "--out", scratch.path("a.csv")}).err,
+                    "j.jsonl:2: dropped this line: a JSON object has more than the limit of 10000 members");
+}
+
 } // namespace ndtune::test
