@@ -183,16 +183,23 @@ void Memory::renewGuards()
     if (m_front == 0)
         return;
     m_context.queue.enqueueFillBuffer(m_guarded, guardValue, 0, m_front);
-    m_context.queue.enqueueFillBuffer(m_guarded, guardValue, m_front + m_plan.bytes, guardBytes);
+    // Beyond 4 GiB, NVIDIA's driver would put a fill by bytes in the wrong place.
+    static const std::vector guard(guardBytes, guardValue);
+    m_context.queue.enqueueWriteBuffer(m_guarded, CL_FALSE, m_front + m_plan.bytes, guardBytes, guard.data());
 }
 
 void Memory::fill(std::string pattern)
 {
-    // Drivers fill faster by words than by bytes.
-    while (pattern.size() < 4 && m_plan.bytes % (2 * pattern.size()) == 0)
+    // Drivers fill faster by words than by bytes, and NVIDIA's fills by bytes only within the first 4 GiB.
+    while (pattern.size() < 4)
         pattern += pattern;
+    const std::size_t tail = m_plan.bytes % pattern.size();
+    if (tail != 0)
+        m_context.queue.enqueueWriteBuffer(m_buffer, CL_TRUE, m_plan.bytes - tail, tail, pattern.data());
+    if (tail == m_plan.bytes)
+        return;
     const cl_int status = clEnqueueFillBuffer(m_context.queue(), m_buffer(), pattern.data(), pattern.size(), 0,
-                                              m_plan.bytes, 0, nullptr, nullptr);
+                                              m_plan.bytes - tail, 0, nullptr, nullptr);
     if (status != CL_SUCCESS)
         throw cl::Error(status, "clEnqueueFillBuffer");
 }

@@ -1,6 +1,6 @@
 // An OpenCL driver for a Mali that is not there: it has the batch size modifier, non-uniform groups and images made
 // from buffers. Kernels do nothing, and take a time that follows from their sizes. The calls that tests look for are
-// appended to the file that MOCK_LOG names. MOCK_CAPABILITIES, MOCK_GROUP_LIMIT and MOCK_OLD change what it offers.
+// appended to the file that MOCK_LOG names. Other MOCK_ variables change what it offers.
 
 #include "tests/mockicd/objects.h"
 
@@ -18,8 +18,10 @@ const char* version()
 cl_int platformInfo(cl_platform_id, cl_uint name, std::size_t room, void* target, std::size_t* needed)
 {
     const Answer answer{room, target, needed};
+    const char* given = std::getenv("MOCK_PLATFORM");
     return answer.text(name == CL_PLATFORM_VERSION      ? version()
                        : name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
+                       : given != nullptr               ? given
                                                         : "Mock");
 }
 
@@ -48,7 +50,7 @@ cl_int deviceInfo(cl_device_id, cl_uint name, std::size_t room, void* target, st
         return answer.value(cl_ulong{32768});
     case CL_DEVICE_GLOBAL_MEM_SIZE:
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-        return answer.value(cl_ulong{1} << 30);
+        return answer.value(cl_ulong{setting("MOCK_MEMORY", 1 << 30)});
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
         return answer.value(cl_ulong{65536});
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:

@@ -29,7 +29,12 @@ void addMemory(cl_icd_dispatch& table)
         return cl_int{CL_SUCCESS};
     };
     succeed(table.clEnqueueWriteBuffer);
-    succeed(table.clEnqueueFillBuffer);
+    table.clEnqueueFillBuffer = [](cl_command_queue, cl_mem, const void*, std::size_t patternBytes, std::size_t offset,
+                                   std::size_t size, cl_uint, const cl_event*, cl_event*) {
+        if (patternBytes < 4 && (offset + size) >> 32 != 0)
+            record("a narrow fill beyond 4 GiB");
+        return cl_int{size != 0 && size % patternBytes == 0 ? CL_SUCCESS : CL_INVALID_VALUE};
+    };
     succeed(table.clEnqueueCopyBuffer);
     succeed(table.clEnqueueCopyBufferRect);
     succeed(table.clEnqueueCopyImageToBuffer);

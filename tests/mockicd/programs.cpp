@@ -1,6 +1,7 @@
 #include "tests/mockicd/objects.h"
 
 #include <algorithm>
+#include <csignal>
 #include <sstream>
 
 namespace mock {
@@ -51,8 +52,8 @@ cl_int argumentInfo(cl_kernel kernel, cl_uint index, cl_uint name, std::size_t r
 /// After a launch with groups of MOCK_FAULT_ITEMS the context is dead, as after a GPU's memory fault.
 bool faulted = false;
 
-/// Groups of 64 with a modifier of 1 are fastest. Those of MOCK_BACKWARDS_ITEMS end before they start, and those above
-/// MOCK_REFUSED_ABOVE are refused.
+/// Groups of 64 with a modifier of 1 are fastest. Those of MOCK_BACKWARDS_ITEMS end before they start, those of
+/// MOCK_KILL_ITEMS kill the process, and those above MOCK_REFUSED_ABOVE are refused.
 cl_int enqueueKernel(cl_command_queue, cl_kernel kernel, cl_uint dimensions, const std::size_t*, const std::size_t* gws,
                      const std::size_t* lws, cl_uint, const cl_event*, cl_event* event)
 {
@@ -66,6 +67,8 @@ cl_int enqueueKernel(cl_command_queue, cl_kernel kernel, cl_uint dimensions, con
     record("launch ", object(kernel).text, sizes.str(), " wbsm ", object(kernel).number);
     if (event == nullptr)
         return CL_SUCCESS;
+    if (static_cast<std::size_t>(items) == setting("MOCK_KILL_ITEMS", 0))
+        std::raise(SIGKILL);
     if (static_cast<std::size_t>(items) > setting("MOCK_REFUSED_ABOVE", SIZE_MAX))
         return CL_OUT_OF_RESOURCES;
     const std::int64_t ns = 100'000 + 3000 * std::abs(items - 64) + 30'000 * std::abs(object(kernel).number - 1);

@@ -46,6 +46,29 @@ TEST_F(Specification, AGuardedBufferStartsWhereAnImageMay)
     EXPECT_CONTAINS(scratch.read("log"), "sub-buffer at 16384\n");
 }
 
+TEST_F(Specification, OnlyNvidiasLaunchesHaveALeadIn)
+{
+    const auto target = write(fill, intBuffer("o", 4) + stageOf("4", "'o'"));
+    onMock({"run", target.target}, "MOCK_PLATFORM=NVIDIA CUDA");
+    EXPECT_CONTAINS(scratch.read("log"), "launch ndtune_lead_in 1/1 wbsm 0\nlaunch k 4/0");
+    onMock({"run", target.target});
+    EXPECT_LACKS(scratch.read("log"), "lead_in");
+}
+
+TEST_F(Specification, ABufferOfAnyLengthIsFilledWholeAndNeverByBytesBeyond4GiB)
+{
+    const auto bytes = [&](const std::string& count) {
+        return write("kernel void k(global uchar* o) {}",
+                     "[buffers.o]\ntype = 'uchar'\nfill = 7\ncount = " + count + "\n" + stageOf("1", "'o'"));
+    };
+    for (const std::size_t count : {1, 3, 4, 6, 9})
+        EXPECT_EQ(outputOf(bytes(std::to_string(count))), std::vector<double>(count, 7));
+    const Finished done =
+        onMock({"tune", bytes("4294967301").target, "--max-launches", "2"}, "MOCK_MEMORY=0x400000000");
+    EXPECT_EQ(done.status, 0) << done.err;
+    EXPECT_LACKS(scratch.read("log"), "narrow fill");
+}
+
 TEST_F(Specification, ARefusalNamesTheLimitBehindIt)
 {
     const auto failure = [&](const std::string& arguments, const std::string& problem, const char* setting) {
