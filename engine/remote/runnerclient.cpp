@@ -1,6 +1,7 @@
 #include "engine/remote/runnerclient.h"
 
 #include "engine/base/format.h"
+#include "engine/base/installation.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 
@@ -13,9 +14,12 @@ namespace {
 
 /// So many losses in a row, with no progress between them, are no accident.
 constexpr int maxLosses = 4;
+/// From so many on, launches travel alone, so that a loss can be tied to one.
+constexpr int lossesForCare = 2;
 /// A runner keeps every file that it was sent, until it is replaced for holding this much.
 constexpr std::uint64_t maxSentBytes = 2ULL << 30;
 constexpr unsigned maxBuildSlots = 16;
+constexpr double plainlyFarMs = 25;
 
 /// Drops the link unless the exchange ends well: after an exception it may hold half a message.
 class LinkGuard {
@@ -46,8 +50,10 @@ struct RunnerClient::Batch {
     int losses = 0;
     int lossesInLaunch = 0;
 
-    void deliver(const Outcome& outcome)
+    void deliver(Outcome outcome)
     {
+        outcome.restarts = outcome.status == Status::Crashed || outcome.status == Status::Overrun ||
+                           fatal.contains(rest.front().configuration);
         const Configuration& configuration = rest.front().configuration;
         if (outcome.status == Status::Ok && outcome.checked) {
             selection.reference = selection.reference.value_or(configuration);
@@ -109,7 +115,13 @@ void RunnerClient::connect(const std::stop_token& stop)
     m_opened.clear();
     m_link = std::make_unique<Link>(m_command, m_onOutput);
     m_link->greet(stop);
+    // A runner with no problem open refuses this at once, which times the link. It travels with the first request.
+    const Request probe = message::Describe();
+    const Stopwatch watch;
+    m_link->send(probe, stop);
     m_link->send(message::ListDevices(), stop);
+    expect<message::Failure>(m_link->receive(stop), 0);
+    double roundTripMs = watch.milliseconds();
     auto devices = expect<message::Devices>(m_link->receive(stop), 0);
     const auto nameIn = [&](const message::Devices& list) {
         return m_device < list.devices.size() ? list.devices[m_device].name : "";
@@ -119,24 +131,31 @@ void RunnerClient::connect(const std::stop_token& stop)
         throw DeviceLost("after a restart the runner no longer has " + nameIn(*m_devices));
     if (m_devices)
         return;
-    const Stopwatch watch;
-    m_link->send(message::ListDevices(), stop);
-    m_link->receive(stop);
-    m_traits = {.roundTripMs = watch.milliseconds(), .buildSlots = std::clamp(devices.cores, 1U, maxBuildSlots)};
+    // A busy machine must not make a runner seem far away. Where it is plainly far, asking again costs too much.
+    const bool isOwn = m_command == std::vector{installedPath("bin/ndtune-runner")};
+    for (int repeat = 0; repeat < 4 && (isOwn || roundTripMs < plainlyFarMs); ++repeat) {
+        const Stopwatch again;
+        m_link->send(probe, stop);
+        expect<message::Failure>(m_link->receive(stop), 0);
+        roundTripMs = std::min(roundTripMs, again.milliseconds());
+    }
+    m_traits = {.roundTripMs = roundTripMs, .buildSlots = std::clamp(devices.cores, 1U, maxBuildSlots)};
     m_devices = std::move(devices);
 }
 
-void RunnerClient::prepare(const std::stop_token& stop)
+/// Opens the problem where need be, and then says whether it has sent the follower too, which saves a round trip. The
+/// follower must launch nothing: should the problem fail to open, the runner still has the one before.
+bool RunnerClient::prepare(const Request* follower, const std::stop_token& stop)
 {
     connect(stop);
     if (!m_problem)
-        return;
+        return false;
     message::Open open{m_device, {m_problem->path, m_problem->settings, m_problem->inputs}, {}};
     for (const auto& [path, file] : m_problem->files.files())
         open.hashes[path] = file.hash;
     std::string identity = serialise(Request(open));
     if (identity == m_opened)
-        return;
+        return false;
     if (m_sentBytes > maxSentBytes) {
         m_link.reset();
         connect(stop);
@@ -148,8 +167,11 @@ void RunnerClient::prepare(const std::stop_token& stop)
         }
     }
     m_link->send(open, stop);
+    if (follower != nullptr)
+        m_link->send(*follower, stop);
     expect<message::Done>(m_link->receive(stop), 0);
     m_opened = std::move(identity);
+    return follower != nullptr;
 }
 
 template <typename Answer>
@@ -158,8 +180,8 @@ Answer RunnerClient::call(const Request& request, double timeoutSeconds, const s
     for (int losses = 1;; ++losses) {
         LinkGuard guard(m_link);
         try {
-            prepare(stop);
-            m_link->send(request, stop);
+            if (!prepare(std::holds_alternative<message::Describe>(request) ? &request : nullptr, stop))
+                m_link->send(request, stop);
             Reply reply = m_link->receive(stop);
             if (std::holds_alternative<Answer>(reply))
                 guard.keep();
@@ -212,10 +234,13 @@ PassReport RunnerClient::pass(const message::RunPass& request, const std::stop_t
 void RunnerClient::attempt(Batch& batch, const std::stop_token& stop)
 {
     LinkGuard guard(m_link);
-    prepare(stop);
+    prepare(nullptr, stop);
     ++batch.lossesInLaunch;
-    const auto end = std::ranges::find_if(
-        batch.rest, [&](const Launch& launch) { return batch.fatal.contains(launch.configuration); });
+    const bool careful = batch.losses >= lossesForCare;
+    batch.buildTogether = batch.buildTogether && !careful;
+    const auto end = careful ? batch.rest.begin() + 1 : std::ranges::find_if(batch.rest, [&](const Launch& launch) {
+        return batch.fatal.contains(launch.configuration);
+    });
     const std::span<const Launch> sent(batch.rest.begin(), end);
     m_link->send(message::LaunchBatch{batch.selection, {sent.begin(), sent.end()}, batch.buildTogether}, stop);
     for (std::size_t answered = 0;;) {
@@ -247,6 +272,41 @@ void RunnerClient::attempt(Batch& batch, const std::stop_token& stop)
     }
 }
 
+/// Whether a fresh runner gets through the configuration that is known to be good.
+bool RunnerClient::bearsReference(const Batch& suspect, const std::stop_token& stop)
+{
+    message::Selection selection = suspect.selection;
+    if (!selection.referenceProven || selection.reference == suspect.rest.front().configuration)
+        return false;
+    bool passed = false;
+    const Executor::Receiver note = [&](const Outcome& outcome) { passed = outcome.status == Status::Ok; };
+    const std::array launches{Launch{selection.reference.value(), true}};
+    Batch control{selection, launches, note, {}};
+    try {
+        attempt(control, stop);
+    } catch (const LinkLost&) {
+        return false;
+    }
+    return passed;
+}
+
+/// Returns where the batch can go on, and otherwise throws DeviceLost.
+void RunnerClient::weighLoss(Batch& batch, const LinkLost& lost, const std::stop_token& stop)
+{
+    if (++batch.losses < maxLosses)
+        return;
+    // Fresh runners that each die at the same launch, as for lack of memory, were killed by it. Behind ssh that looks
+    // like a broken link, so there the launch must also end a runner that has just borne the baseline.
+    if (batch.lossesInLaunch < batch.losses - 1)
+        throw DeviceLost(lost.what());
+    if (lost.killed() || batch.losses > maxLosses)
+        batch.fatal[batch.rest.front().configuration] = {
+            .status = Status::Crashed,
+            .detail = formatText("at this launch, {} times in a row, {}", batch.lossesInLaunch, lost.what())};
+    else if (!bearsReference(batch, stop))
+        throw DeviceLost(lost.what());
+}
+
 void RunnerClient::launch(message::Selection& selection, std::span<const Launch> launches,
                           const Executor::Receiver& receive, const std::stop_token& stop)
 {
@@ -257,16 +317,13 @@ void RunnerClient::launch(message::Selection& selection, std::span<const Launch>
             continue;
         }
         try {
-            attempt(batch, stop);
+            try {
+                attempt(batch, stop);
+            } catch (const LinkLost& lost) {
+                weighLoss(batch, lost, stop);
+            }
         } catch (const Stopped&) {
             return;
-        } catch (const LinkLost& lost) {
-            if (++batch.losses < maxLosses)
-                continue;
-            // Fresh runners that each die at the same launch, as for lack of memory, were killed by it.
-            if (!lost.killed() || batch.lossesInLaunch < maxLosses - 1)
-                throw DeviceLost(lost.what());
-            batch.fatal[batch.rest.front().configuration] = {.status = Status::Crashed, .detail = lost.what()};
         }
     }
 }

@@ -43,12 +43,14 @@ private:
     struct Batch;
 
     void connect(const std::stop_token& stop);
-    void prepare(const std::stop_token& stop);
+    bool prepare(const Request* follower, const std::stop_token& stop);
     template <typename Answer>
     Answer expect(Reply reply, double timeoutSeconds) const;
     template <typename Answer>
     Answer call(const Request& request, double timeoutSeconds, const std::stop_token& stop);
     void attempt(Batch& batch, const std::stop_token& stop);
+    bool bearsReference(const Batch& suspect, const std::stop_token& stop);
+    void weighLoss(Batch& batch, const LinkLost& lost, const std::stop_token& stop);
     Outcome outcomeOf(const message::Fault& fault, double timeoutSeconds) const;
 
     std::vector<std::string> m_command;

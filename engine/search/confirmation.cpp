@@ -65,6 +65,21 @@ Result faster(const Contest& contest, const Configuration& winner, double baseli
             .speedupInterval = {std::exp(gain.low), std::exp(gain.high)}};
 }
 
+/// An even number, or all that are left. Most duels end at their first look, so the first batch is the smallest, and
+/// the others double.
+std::size_t pairsToHideRoundTrip(const Ledger& ledger, std::size_t taken, std::size_t left)
+{
+    if (!ledger.isRemote())
+        return ledger.batchSize(ledger.repeatMs(), 1, 4 * left) / 8 * 2;
+    const double trip = ledger.launchesInRoundTrip(ledger.repeatMs());
+    const double wanted = taken == 0 ? trip / 2 : std::max(trip, static_cast<double>(taken));
+    const double affordable = std::max(0.0, ledger.millisecondsLeft() / ledger.repeatMs() / 4);
+    // A few left over would cost a round trip of their own.
+    if (static_cast<double>(left) <= std::min(wanted + trip / 2, affordable))
+        return left;
+    return static_cast<std::size_t>(std::min(wanted, affordable)) / 2 * 2;
+}
+
 /// Nothing where one of the two fails on the way.
 std::optional<Result> duel(Contest& contest, const Configuration& challenger, Random& random)
 {
@@ -99,7 +114,7 @@ std::optional<Result> duel(Contest& contest, const Configuration& challenger, Ra
 
         const auto left = static_cast<std::size_t>(most) - test.pairs();
         const std::size_t count =
-            std::min(left, std::max(test.pairsToNextLook(), ledger.batchSize(ledger.repeatMs(), 1, 4 * left) / 8 * 2));
+            std::min(left, std::max(test.pairsToNextLook(), pairsToHideRoundTrip(ledger, test.pairs(), left)));
         ledger.expect({0, static_cast<double>(count + left)});
         // Each goes first once in every two pairs, which cancels a steady drift and any effect of the order.
         std::vector<Configuration> batch;

@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::size_t maxHints = 6;
 constexpr std::size_t walkBatch = 64;
+/// Until so many were tried, a remote search is in its opening.
+constexpr double openingTrials = 8;
+/// A large batch would reach down to sizes that a search near at hand never pays for.
+constexpr double slowestInBatch = 0.5;
 
 double real(std::size_t count)
 {
@@ -61,23 +65,31 @@ private:
 };
 
 /// Larger batches hide a round trip and fill the build slots, but the model learns less from each launch.
-std::size_t explorationBatch(const Ledger& ledger, double planned)
+std::size_t explorationBatch(const Ledger& ledger, double tried, double fresh)
 {
+    const double planned = tried + fresh;
     const auto largest = static_cast<std::size_t>(planned / (ledger.isRemote() ? 4 : 16));
     const bool builds = ledger.run().overheads().buildMs > 0 && hasParameters(*ledger.info().space);
     const std::size_t slots = builds ? std::min<std::size_t>(ledger.traits().buildSlots, 2 + 2 * largest) : 1;
     // Deep into a long search one more result hardly changes the model.
     const std::size_t least = std::max(slots, std::min(ledger.run().trials().size() / 128, walkBatch));
-    return ledger.batchSize(ledger.freshMs(), least, std::min(largest, walkBatch));
+    if (!ledger.isRemote() || hasParameters(*ledger.info().space))
+        return ledger.batchSize(ledger.freshMs(), least, std::min(largest, walkBatch));
+
+    // Physics alone makes a fair choice of local sizes, so a short search of them can go in one batch. At the opening
+    // only the baseline's time is known, and good sizes are often much quicker.
+    const double most = std::min({fresh, 32.0, exploresToBudget(ledger.info()) ? planned / 2 : HUGE_VAL});
+    return ledger.batchSize(ledger.freshMs() / (tried < openingTrials ? 2.5 : 1), least,
+                            static_cast<std::size_t>(most));
 }
 
-bool isDull(const Guide::Proposal& proposal, const Prospect& prospect, double freshMs, bool remote)
+bool isDull(const Guide::Proposal& proposal, const Prospect& prospect, double freshMs, double tripLaunches)
 {
     // With no gain in sight, sizes that look as good as any are still worth a try: one of them may be an exception.
     const bool hunting =
         proposal.speed > 0.9 && prospect.value < 0.02 + 2 * std::sqrt(prospect.variance) && freshMs < 20;
-    // A remote device takes a whole batch or nothing.
-    return proposal.gain < worthwhileGain(freshMs) * (remote ? 8 : 1) && !hunting;
+    // A remote device takes a whole batch or nothing, and the batch must repay its round trip.
+    return proposal.gain < worthwhileGain(freshMs) * std::min(1 + 2.5 * tripLaunches, 32.0) && !hunting;
 }
 
 void tryHints(Contest& contest, const std::vector<Configuration>& hints)
@@ -147,20 +159,26 @@ void explore(Contest& contest, const std::vector<Configuration>& hints)
             ledger.allowLaunches(allowedLaunches(ledger, aclSizes));
         const double tried = real(ledger.run().trials().size());
         const double freshMs = ledger.traits().exact ? 0 : ledger.freshMs();
-        const double most = toBudget ? HUGE_VAL : usualConfigurations(info, freshMs);
+        const double tripLaunches = ledger.launchesInRoundTrip(freshMs);
+        const double most =
+            toBudget ? HUGE_VAL : usualConfigurations(info, freshMs * (1 + std::min(tripLaunches / 2, 5.0)));
         const Contest::Standing standing = contest.standing();
         const double reserve = finishingReserve(ledger, standing.gain());
         const Work rest = outlook(ledger, std::min(most, real(info.space->size()) + 1) - tried, reserve);
         ledger.expect(rest);
 
-        const std::size_t wanted = explorationBatch(ledger, tried + rest.fresh);
+        const std::size_t wanted = explorationBatch(ledger, tried, rest.fresh);
         const std::size_t count = affordable(
             ledger, static_cast<std::size_t>(std::clamp(std::ceil(most - tried), 0.0, real(wanted))), reserve);
-        if (count == 0)
+        // The last few of the usual number are not worth a round trip of their own.
+        const bool isRemnant = racesAcl && tried >= 2 * openingTrials &&
+                               real(count) < std::min(0.6 * tripLaunches, openingTrials) &&
+                               real(count) >= rest.fresh - 1;
+        if (count == 0 || isRemnant)
             return;
-        Guide::Proposal proposal = contest.guide->propose(count);
+        Guide::Proposal proposal = contest.guide->propose(count, ledger.isRemote() && racesAcl ? slowestInBatch : 0);
         std::vector<Configuration>& batch = proposal.configurations;
-        dullProposals = isDull(proposal, standing.gain(), freshMs, ledger.isRemote()) ? dullProposals + count : 0;
+        dullProposals = isDull(proposal, standing.gain(), freshMs, tripLaunches) ? dullProposals + count : 0;
         const double least = info.budget.maxConfigs ? HUGE_VAL : toBudget ? 500 : std::max(16.0, 0.4 * most);
         // Where time is short, one launch of a size that is bound to be slow costs as much as many good ones.
         const bool wasteful = racesAcl && ledger.launchBudget() < 150 && proposal.speed < 0.7 && proposal.gain < 0.002;

@@ -278,6 +278,11 @@ double Guide::promise(std::size_t member, double toBeat, double atLeast) const
 
 Guide::Proposal Guide::propose(std::size_t count)
 {
+    return propose(count, 0);
+}
+
+Guide::Proposal Guide::propose(std::size_t count, double leastShare)
+{
     update();
     if (std::ranges::all_of(m_pool, &Member::taken) && m_tried.size() < m_space.size()) {
         m_nextRebuild = 0;
@@ -306,9 +311,12 @@ Guide::Proposal Guide::propose(std::size_t count)
         }
         if (!chosen)
             break;
+        const double speed = (m_pool[*chosen].expectedSpeed + m_process.mean(*chosen)) / toBeat;
+        if (leastShare > 0 && !proposal.configurations.empty() && speed < leastShare * proposal.speed)
+            break;
         m_pool[*chosen].taken = true;
         proposal.gain = std::max(proposal.gain, highest);
-        proposal.speed = std::max(proposal.speed, (m_pool[*chosen].expectedSpeed + m_process.mean(*chosen)) / toBeat);
+        proposal.speed = std::max(proposal.speed, speed);
         proposal.configurations.push_back(m_space.configuration(m_pool[*chosen].point));
         if (proposal.configurations.size() < count) {
             m_process.observe(*chosen, noise);

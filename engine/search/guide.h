@@ -21,6 +21,8 @@ public:
         double speed = 0;                          ///< the best that is expected of any, where the leader has 1
     };
     Proposal propose(std::size_t count);
+    /// Ends the batch before a configuration that is expected to have less than this share of its best speed.
+    Proposal propose(std::size_t count, double leastShare);
 
     /// For every working trial, with what its neighbours say of it.
     std::vector<Belief> beliefs();

@@ -46,10 +46,27 @@ const Estimates& Ledger::estimates()
 
 bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked)
 {
-    if (configurations.empty())
-        return true;
+    std::vector<Configuration> rest = configurations;
+    while (!rest.empty()) {
+        const std::size_t made = launchBatch(rest, phase, checked);
+        if (made == 0 || (made < rest.size() && m_executorHasReference))
+            return false;
+        rest.erase(rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(made));
+        checked -= std::min(checked, made);
+        std::erase_if(rest, [this](const Configuration& configuration) {
+            const Trial* known = find(configuration);
+            return known != nullptr && known->status != Status::Ok;
+        });
+    }
+    return true;
+}
+
+/// Returns how many it made. It ends at a failure that restarts the executor, so that the launch which makes the
+/// reference output anew is the search's own, and counts against the budget.
+std::size_t Ledger::launchBatch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked)
+{
     std::vector<Launch> batch;
-    // A resumed search has a new executor, which must see the reference output before it checks any other.
+    // A new executor, as in a resumed search, must see the reference output before it checks any other.
     if (m_reference && !m_executorHasReference && !m_traits.exact)
         batch.push_back({reference()->configuration, true});
     const std::size_t preamble = batch.size();
@@ -62,7 +79,7 @@ bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phas
         batch.push_back({configuration, known == nullptr || batch.size() < preamble + checked});
     }
     if (batch.size() == preamble || (millisecondsLeft() <= 0 && m_run.launches() > 0))
-        return false;
+        return 0;
 
     m_executorHasReference = true;
     std::stop_source end;
@@ -72,7 +89,9 @@ bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phas
         const bool warmsUp = received < preamble || (m_run.launches() == 0 && !m_traits.exact);
         record({batch.at(received).configuration, warmsUp ? Phase::WarmUp : phase, outcome, seconds()}, false);
         reportProgress();
-        if (++received < batch.size() && millisecondsLeft() <= 0)
+        if (outcome.restarts && received >= preamble)
+            m_executorHasReference = false;
+        if (++received < batch.size() && (millisecondsLeft() <= 0 || !m_executorHasReference))
             end.request_stop();
     };
     try {
@@ -83,7 +102,7 @@ bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phas
     }
     if (received < batch.size() && !end.stop_requested())
         throw Error("the device did not answer every launch");
-    return received == preamble + configurations.size();
+    return received - std::min(received, preamble);
 }
 
 void Ledger::record(const Measurement& measurement, bool resumed)
@@ -169,10 +188,18 @@ double Ledger::freshMs() const
     return tried < 2 ? repeatMs() : m_freshMs / static_cast<double>(tried - 1) + enqueueMs;
 }
 
+double Ledger::launchesInRoundTrip(double eachMs) const
+{
+    return isRemote() && eachMs > 0 ? m_traits.roundTripMs / eachMs : 0;
+}
+
 std::size_t Ledger::batchSize(double eachMs, std::size_t least, std::size_t most) const
 {
-    const double wanted = std::clamp(std::ceil(2 * m_traits.roundTripMs / eachMs), static_cast<double>(least),
-                                     static_cast<double>(std::max(least, most)));
+    const double hiding = std::ceil((isRemote() ? 3 : 2) * m_traits.roundTripMs / eachMs);
+    const auto limit = static_cast<double>(std::max(least, most));
+    // A small remainder would cost a round trip of its own.
+    const double wanted =
+        isRemote() && limit <= 1.5 * hiding ? limit : std::clamp(hiding, static_cast<double>(least), limit);
     return static_cast<std::size_t>(std::max(1.0, std::min({wanted, millisecondsLeft() / eachMs / 4, launchesLeft()})));
 }
 

@@ -56,6 +56,8 @@ public:
     /// The wall time that a good configuration's repeat is expected to take, and a new one with its build and check.
     double repeatMs() const;
     double freshMs() const;
+    /// How many launches of that cost a round trip is worth. 0 where the device is not remote.
+    double launchesInRoundTrip(double eachMs) const;
     /// How many launches of that cost make a batch that hides the round trip and still fits the time left.
     std::size_t batchSize(double eachMs, std::size_t least, std::size_t most) const;
 
@@ -64,6 +66,7 @@ public:
     Run finish(Result result);
 
 private:
+    std::size_t launchBatch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked);
     void record(const Measurement& measurement, bool resumed);
     void reportProgress();
 

@@ -28,6 +28,9 @@ struct Outcome {
 
     /// Where several stages are timed together, the part of `ms` that each of RunInfo::stages took.
     std::vector<double> stageMs;
+
+    /// The failure took the executor's process with it, and so the reference output. Journals do not keep this.
+    bool restarts = false;
 };
 
 } // namespace ndtune

@@ -67,8 +67,8 @@ void refine(Contest& contest)
             batch.push_back(ledger.trial(chosen->trial).configuration);
         }
         // A batch must also be worth its round trip.
-        const bool repays =
-            batchWorth >= leastWorth * ledger.traits().roundTripMs / ledger.repeatMs() * (ledger.isRemote() ? 4 : 0);
+        const double trip = ledger.launchesInRoundTrip(ledger.repeatMs());
+        const bool repays = batchWorth >= 12 * leastWorth * trip && room >= std::min(trip, 12.0);
         if (batch.empty() || !repays || !ledger.launch(batch, Phase::Refine))
             return;
     }

@@ -1,2 +1,2 @@
 ndtune_test(remote ndtune_session)
-add_dependencies(test_remote ndtune)
+add_dependencies(test_remote ndtune mockicd)

@@ -1,4 +1,5 @@
-#include "engine/remote/frames.h"
+#include "engine/base/text.h"
+#include "engine/remote/runnerclient.h"
 #include "engine/session/campaign.h"
 #include "engine/table/tablefile.h"
 #include "tests/remote/processes.h"
@@ -7,6 +8,7 @@
 
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
@@ -19,6 +21,24 @@ protected:
     std::string faultOf(const std::string& script)
     {
         return messageOf<Error>([&] { Session({{"sh", "-c", script, greeting()}}, transcript).devices(); });
+    }
+
+    /// A runner on the mock driver, whose death shows only as it does through ssh.
+    std::vector<std::string> distantRunner(const std::string& setting, const std::string& script = "\"$0\"; exit 255")
+    {
+        return {"env",
+                "OCL_ICD_VENDORS=" + installedPath("tests/lib/libmockicd.so"),
+                "MOCK_LOG=" + scratch.path("log"),
+                setting,
+                "sh",
+                "-c",
+                script,
+                installedPath("bin/ndtune-runner")};
+    }
+    TargetRequest filling()
+    {
+        return write("kernel void k(global int* o) { o[get_global_id(0)] = 1; }",
+                     intBuffer("o", 64) + stageOf("64", "'o'"));
     }
 
     const TargetRequest harmless{sourcePath("tests/opencl/hazards/accumulate.toml")};
@@ -116,6 +136,40 @@ TEST_F(Runners, AKilledRunnerIsReplacedAndNoCandidateIsBlamed)
     for (const Trial& trial : run.trials())
         EXPECT_EQ(trial.status, Status::Ok) << trial.detail;
     EXPECT_GT(runnerPids(scratch).size(), 1U);
+}
+
+TEST_F(Runners, ACandidateThatKillsEveryDistantRunnerCostsOnlyItself)
+{
+    const auto run = Session({distantRunner("MOCK_KILL_ITEMS=4")}, transcript).tune(filling(), normal, nullptr).at(0);
+    for (const Trial& trial : run.trials())
+        EXPECT_EQ(trial.status, trial.configuration.lws[0] == 4 ? Status::Crashed : Status::Ok) << trial.detail;
+    EXPECT_EQ(run.result->best.lws, (Size3{64, 1, 1}));
+}
+
+TEST_F(Runners, ALinkThatBreaksAtEveryLaunchBlamesNoCandidate)
+{
+    // The first runner dies at a size of 4, and all later ones at the baseline too.
+    const std::string script = "test -e \"$MOCK_LOG\" && export MOCK_KILL_ITEMS=1; \"$0\"; exit 255";
+    Session failing({distantRunner("MOCK_KILL_ITEMS=4", script)}, transcript);
+    EXPECT_THROW(failing.tune(filling(), normal, nullptr), DeviceLost);
+    EXPECT_FALSE(transcript.made.empty());
+    for (const Measurement& measurement : transcript.made)
+        EXPECT_EQ(measurement.outcome.status, Status::Ok);
+}
+
+TEST_F(Runners, TheLaunchThatRenewsTheReferenceAfterACrashCountsAgainstTheBudget)
+{
+    for (const std::uint64_t budget : {40, 41, 42, 43, 44}) {
+        scratch.write("log", "");
+        normal.budget.maxLaunches = budget;
+        const auto run =
+            Session({distantRunner("MOCK_FAULT_ITEMS=2")}, transcript).tune(filling(), normal, nullptr).at(0);
+        const std::string log = scratch.read("log");
+        const auto isLaunch = [](std::string_view line) { return line.starts_with("launch k "); };
+        EXPECT_GT(std::ranges::count(run.trials(), Status::Crashed, &Trial::status), 0);
+        EXPECT_EQ(static_cast<std::uint64_t>(std::ranges::count_if(split(log, "\n"), isLaunch)), run.launches());
+        EXPECT_LE(run.launches(), budget);
+    }
 }
 
 TEST_F(Runners, TheOthersFinishTheWorkOfOneThatDies)

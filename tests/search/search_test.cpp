@@ -181,6 +181,19 @@ TEST(Search, ASlowLinkLessThanDoublesASearch)
     EXPECT_LT(millisecondsWith(50), 2 * millisecondsWith(0));
 }
 
+TEST(Search, ASlowLinkCostsAShortSearchOnAGpuThreeRoundTripsAndATinySpaceLosesNoSize)
+{
+    RunInfo info = localSizeSearch({7680, 1, 1});
+    info.device.type = "GPU";
+    Simulation device([](const Configuration& it) { return 5 * valleyAt({128, 1, 1})(it); }, {.noise = 0.003});
+    device.givenTraits.roundTripMs = 50;
+    EXPECT_EQ(searchQuietly({info}, device).result->best.lws, (Size3{128, 1, 1}));
+    EXPECT_EQ(device.batches, 3U);
+
+    info = localSizeSearch({16, 1, 1});
+    EXPECT_EQ(searchQuietly({info}, device).trials().size(), info.space->size() + 1);
+}
+
 TEST(Search, LogsItsSpaceAndReportsSteadyProgress)
 {
     Listener listener;

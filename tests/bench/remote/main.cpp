@@ -1,12 +1,14 @@
 // What latency costs an auto search of a 5 ms kernel: the same searches over a direct link and over a delayed one, in
-// turns. With --delay this program is one direction of that link.
+// turns. An argument names a copy of busy.toml, for a machine without the sources. With --delay this program is one
+// direction of that link.
 
 #include "engine/base/files.h"
-#include "engine/base/format.h"
 #include "engine/base/installation.h"
+#include "engine/base/stopwatch.h"
 #include "engine/session/session.h"
 
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <deque>
 #include <filesystem>
@@ -42,48 +44,68 @@ int delay()
     }
 }
 
+/// Sums over the searches.
 struct Totals {
-    double seconds = 0;
+    double wholeSeconds = 0;
+    double searchSeconds = 0;
     double launches = 0;
+    double kernelMs = 0;
 };
+
+/// Sets the kernel's rounds so that the driver's choice takes 5 ms.
+TargetRequest calibrated(const std::string& problem)
+{
+    RunObserver silent;
+    Session session({}, silent);
+    std::puts(session.device().name.c_str());
+    TargetRequest target{problem};
+    double rounds = 64;
+    for (int adjustment = 0; adjustment < 10; ++adjustment) {
+        target.settings["rounds"] = std::to_string(std::lround(rounds));
+        rounds *= 5 / session.run(target, {.repeats = 31}, nullptr).stages.at(0).ms;
+    }
+    return target;
+}
+
+/// One search from the runner's start on, as the command makes it.
+void addSearch(const DeviceChoice& link, const TargetRequest& target, std::uint64_t seed, Totals& totals)
+{
+    RunObserver silent;
+    const Stopwatch watch;
+    Session session(link, silent);
+    const Run run = session.tune(target, {.seed = seed}, nullptr).at(0);
+    totals.wholeSeconds += watch.seconds();
+    totals.searchSeconds += run.result->seconds;
+    totals.launches += static_cast<double>(run.launches());
+    totals.kernelMs += run.result->baselineMs;
+}
 
 } // namespace
 
-int main(int argc, char**)
+int main(int argc, char** argv)
 {
-    if (argc > 1)
+    const std::string argument = argc > 1 ? argv[1] : NDTUNE_BUSY_PROBLEM;
+    if (argument == "--delay")
         return delay();
     // A compile for each size would hide the link's cost.
     ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
-    RunObserver silent;
-    Session direct({}, silent);
-    Session delayed({{"sh", "-c", R"("$0" --delay | "$1" | "$0" --delay)",
-                      std::filesystem::read_symlink("/proc/self/exe"), installedPath("bin/ndtune-runner")}},
-                    silent);
+    const TargetRequest target = calibrated(argument);
+    const DeviceChoice slowLink{{"sh", "-c", R"("$0" --delay | "$1" | "$0" --delay)",
+                                 std::filesystem::read_symlink("/proc/self/exe"), installedPath("bin/ndtune-runner")}};
 
-    TargetRequest target{"transpose", {{"width", "1024"}, {"height", "1024"}}};
-    double ms = 0;
-    for (int adjustment = 0; adjustment < 6; ++adjustment) {
-        const double height = std::stod(target.settings["height"]) * (adjustment == 0 ? 1 : 5 / ms);
-        target.settings["height"] = std::to_string(std::max(1, static_cast<int>(height / 64)) * 64);
-        ms = direct.run(target, {.repeats = 15}, nullptr).stages.at(0).ms;
-    }
-    std::puts(
-        formatText("{}: transpose 1024x{}, {}", direct.device().name, target.settings["height"], formatMilliseconds(ms))
-            .c_str());
-
-    constexpr int seeds = 5;
-    std::array<Totals, 2> totals;
+    constexpr std::uint64_t seeds = 20;
+    Totals unused;
+    addSearch({}, target, 1, unused); // It fills the driver's cache of programs.
+    Totals direct;
+    Totals delayed;
     for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-        for (std::size_t side = 0; side < 2; ++side) {
-            const Run run = (side == 0 ? direct : delayed).tune(target, {.seed = seed}, nullptr).at(0);
-            totals[side].seconds += run.result->seconds / seeds;
-            totals[side].launches += static_cast<double>(run.launches()) / seeds;
-        }
+        addSearch({}, target, seed, direct);
+        addSearch(slowLink, target, seed, delayed);
     }
-    std::puts(formatText("direct: {:.2f} s, {:.0f} launches\n50 ms round trips: {:.2f} s, {:.0f} launches\nratio: "
-                         "{:.2f} (target: under 2)",
-                         totals[0].seconds, totals[0].launches, totals[1].seconds, totals[1].launches,
-                         totals[1].seconds / totals[0].seconds)
-                  .c_str());
+    for (const auto& [name, totals] : {std::pair{"direct", direct}, {"50 ms round trips", delayed}})
+        std::printf("%-18s %.2f s in all, %.2f s of searching, %.0f launches, a baseline of %.2f ms\n", name,
+                    totals.wholeSeconds / seeds, totals.searchSeconds / seeds, totals.launches / seeds,
+                    totals.kernelMs / seeds);
+    std::printf("ratio: %.2f in all, %.2f of searching (target: under 2)\n", delayed.wholeSeconds / direct.wholeSeconds,
+                delayed.searchSeconds / direct.searchSeconds);
 }

@@ -30,6 +30,7 @@ void localSizesUnbudgeted(const Options& options);
 void parameters(const Options& options);
 void verdicts(const Options& options);
 void synthetic(const Options& options);
+void latency(const Options& options);
 void thinking(const Options& options);
 void live(const Options& options);
 

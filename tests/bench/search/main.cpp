@@ -15,13 +15,10 @@ int main(int argc, char** argv)
     using namespace ndtune;
     using namespace ndtune::bench;
     using Part = std::pair<std::string, void (*)(const Options&)>;
-    const std::vector<Part> parts{{"budget", localSizesAt40},
-                                  {"unbudgeted", localSizesUnbudgeted},
-                                  {"verdicts", verdicts},
-                                  {"synthetic", synthetic},
-                                  {"thinking", thinking},
-                                  {"parameters", parameters},
-                                  {"live", live}};
+    const std::vector<Part> parts{{"budget", localSizesAt40}, {"unbudgeted", localSizesUnbudgeted},
+                                  {"verdicts", verdicts},     {"synthetic", synthetic},
+                                  {"latency", latency},       {"thinking", thinking},
+                                  {"parameters", parameters}, {"live", live}};
     Options options;
     std::vector<Part> chosen;
     for (int index = 1; index < argc; ++index) {

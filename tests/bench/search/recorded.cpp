@@ -1,48 +1,14 @@
 #include "engine/measure/statistics.h"
-#include "engine/search/recordedspace.h"
-#include "tests/bench/search/bench.h"
+#include "tests/bench/search/cases.h"
 #include "tests/search/simulation.h"
 #include "tests/support/paths.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
-#include <map>
 
 namespace ndtune::bench {
 
 namespace {
-
-/// A recorded space with the true time of each row.
-struct Case {
-    std::shared_ptr<const RecordedSpace> recorded;
-    std::map<Configuration, double> medians;
-    double best = HUGE_VAL;
-
-    double regret(const Configuration& chosen) const { return medians.at(chosen) / best; }
-};
-
-std::vector<Case> casesIn(const std::string& folder, const Options& options)
-{
-    std::vector<std::string> paths;
-    std::error_code absent;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-        if (entry.path().extension() == ".csv" && options.wants(entry.path().stem()))
-            paths.push_back(entry.path());
-    }
-    if (absent)
-        std::printf("\nSkipped: there is no folder %s\n", folder.c_str());
-    std::ranges::sort(paths);
-    std::vector<Case> cases;
-    for (const auto& path : paths) {
-        Case& each = cases.emplace_back(Case{std::make_shared<const RecordedSpace>(readRecordedSpace(path))});
-        for (const auto& entry : each.recorded->entries) {
-            if (entry.status == Status::Ok)
-                each.best = std::min(each.best, each.medians[entry.configuration] = median(entry.timesMs));
-        }
-    }
-    return cases;
-}
 
 /// One sample of the baseline and of each of `count` candidates, of which the least wins. This is ACL's algorithm
 /// where the list is its own, and random search where it is shuffled.

@@ -108,20 +108,6 @@ void synthetic(const Options& options)
                         mean(launches), std::exp(mean(regrets)));
         }
     }
-
-    std::printf("\nA 5 ms kernel behind a slow link: seconds of launches and round trips; target under 2 times\n");
-    RunInfo info = test::localSizeSearch({1920, 1080, 1});
-    for (const double roundTripMs : {0.05, 50.0, 100.0}) {
-        std::vector<double> seconds;
-        for (info.seed = options.firstSeed; info.seed < options.firstSeed + options.seeds; ++info.seed) {
-            const auto valley = test::valleyAt({32, 4, 1});
-            Simulation device([&](const Configuration& it) { return 5 * valley(it); }, {.noise = 0.02}, info.seed);
-            device.givenTraits.roundTripMs = roundTripMs;
-            test::searchQuietly({info}, device);
-            seconds.push_back((device.totalMs + static_cast<double>(device.batches) * roundTripMs) / 1000);
-        }
-        std::printf("  %6.2f ms a round trip %8.3f\n", roundTripMs, mean(seconds));
-    }
 }
 
 void thinking(const Options& options)

@@ -1,0 +1,33 @@
+#include "tests/bench/search/cases.h"
+
+#include "engine/measure/statistics.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+
+namespace ndtune::bench {
+
+std::vector<Case> casesIn(const std::string& folder, const Options& options)
+{
+    std::vector<std::string> paths;
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+        if (entry.path().extension() == ".csv" && options.wants(entry.path().stem()))
+            paths.push_back(entry.path());
+    }
+    if (absent)
+        std::printf("\nSkipped: there is no folder %s\n", folder.c_str());
+    std::ranges::sort(paths);
+    std::vector<Case> cases;
+    for (const auto& path : paths) {
+        Case& each = cases.emplace_back(Case{std::make_shared<const RecordedSpace>(readRecordedSpace(path))});
+        for (const auto& entry : each.recorded->entries) {
+            if (entry.status == Status::Ok)
+                each.best = std::min(each.best, each.medians[entry.configuration] = median(entry.timesMs));
+        }
+    }
+    return cases;
+}
+
+} // namespace ndtune::bench
