@@ -6,7 +6,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib")
 
 if(CMAKE_CROSSCOMPILING)
     # An emulator has no device, nor the programs that the other tests drive.
-    ndtune_add_folders(support base space measure problem)
+    ndtune_add_folders(support base space table measure problem search exchange)
     return()
 endif()
 ndtune_add_folders(support mockicd base space table measure problem search opencl remote exchange capture layer embed
