@@ -72,6 +72,21 @@ TEST(Dot, AgreesWithItsFormulaInEveryPrecision)
     }
 }
 
+TEST(Dot, OclgrindFindsNoInvalidAccessAndNoRace)
+{
+    if (!hasOclgrind())
+        GTEST_SKIP() << "needs the package oclgrind";
+    Library library(underOclgrind());
+    for (const char* precision : {"single", "complex_double"}) {
+        for (const char* offset : {"0", "3"}) {
+            library.run("dot",
+                        {{"n", "37"}, {"precision", precision}, {"x_offset", offset}, {"WGS1", "8"}, {"WGS2", "4"}}, {},
+                        {});
+            EXPECT_EQ(library.takeNotes(), "") << precision << ' ' << offset;
+        }
+    }
+}
+
 TEST(Dot, TunesBothGroupSizesJointly)
 {
     Library library;

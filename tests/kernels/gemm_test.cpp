@@ -90,6 +90,28 @@ TEST(Gemm, IsExactAtRaggedSizes)
     }
 }
 
+TEST(Gemm, FitsADeviceWithSmallGroups)
+{
+    Library library({"POCL_MAX_WORK_GROUP_SIZE=16"});
+    expectExact(library, configOf({3, 4, 3, 2, 3, 1, 0, 0, 0}), odd[1]);
+}
+
+TEST(Gemm, OclgrindFindsNoInvalidAccessAndNoRace)
+{
+    if (!hasOclgrind())
+        GTEST_SKIP() << "needs the package oclgrind";
+    Library library(underOclgrind());
+    for (const std::vector<unsigned long>& row : {std::vector<unsigned long>{3, 8, 4},
+                                                  {5, 3, 8, 2, 1, 0, 0},
+                                                  {2, 3, 4, 3, 1, 1, 1},
+                                                  {4, 4, 16, 4, 4, 1, 1, 1, 0}}) {
+        for (const Product& product : {Product{5, 7, 9, 2}, Product{3, 6, 10}, Product{8, 8, 8}}) {
+            expectExact(library, configOf(row), product);
+            EXPECT_LACKS(library.takeNotes(), "Kernel:") << toString(sized(configOf(row), product));
+        }
+    }
+}
+
 TEST(Gemm, RandomConfigsAreExact)
 {
     Library library;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 namespace ndtune::test {
@@ -68,6 +69,20 @@ std::string toString(const Settings& settings)
     for (const auto& [name, value] : settings)
         text.append(text.empty() ? "" : " ").append(name).append("=").append(value);
     return text;
+}
+
+const std::string oclgrind = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
+
+bool hasOclgrind()
+{
+    return std::filesystem::exists(oclgrind);
+}
+
+std::vector<std::string> underOclgrind()
+{
+    // Oclgrind 21.10 cannot run a function with restrict arguments once it is inlined.
+    return {"OCL_ICD_VENDORS=" + oclgrind, "OCLGRIND_DATA_RACES=1", "OCLGRIND_UNIFORM_WRITES=1",
+            "OCLGRIND_BUILD_OPTIONS=-Drestrict="};
 }
 
 Library::Library(const std::vector<std::string>& environment) : m_session(runnerWith(environment), *this) {}

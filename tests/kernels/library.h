@@ -26,6 +26,10 @@ Settings withShape(Settings settings, Shape shape);
 /// "border=zero height=1 width=8", for a failure's trace.
 std::string toString(const Settings& settings);
 
+bool hasOclgrind();
+/// The environment that puts a runner on Oclgrind, with race detection.
+std::vector<std::string> underOclgrind();
+
 /// Runs kernels as an application would, through one runner.
 class Library : private RunObserver {
 public:

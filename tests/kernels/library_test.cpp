@@ -9,7 +9,6 @@
 #include "tests/support/expect.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 namespace ndtune::test {
@@ -147,16 +146,11 @@ TEST_P(EveryKernel, ItsConfigIdsChangeWithTheSizeAndEachVariant)
     }
 }
 
-const std::string oclgrind = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
-// Oclgrind 21.10 cannot run a function with restrict arguments once it is inlined.
-const std::vector<std::string> underOclgrind{"OCL_ICD_VENDORS=" + oclgrind, "OCLGRIND_DATA_RACES=1",
-                                             "OCLGRIND_UNIFORM_WRITES=1", "OCLGRIND_BUILD_OPTIONS=-Drestrict="};
-
 TEST_P(EveryKernel, OclgrindFindsNoInvalidAccessAndNoRace)
 {
-    if (!std::filesystem::exists(oclgrind))
+    if (!hasOclgrind())
         GTEST_SKIP() << "needs the package oclgrind";
-    Library library(underOclgrind);
+    Library library(underOclgrind());
     ASSERT_EQ(library.session().device().platform, "Oclgrind");
     for (const Settings& variants : cover(variantsOf(GetParam()))) {
         int runs = 0;
@@ -177,16 +171,17 @@ TEST_P(EveryKernel, OclgrindFindsNoInvalidAccessAndNoRace)
 
 TEST(Library, OclgrindsReportsReachTheTests)
 {
-    if (!std::filesystem::exists(oclgrind))
+    if (!hasOclgrind())
         GTEST_SKIP() << "needs the package oclgrind";
     const Scratch scratch;
     scratch.write("faulty.cl", "kernel void faulty(global int* a) { a[0] = get_global_id(0); a[1] = a[8]; }");
     const std::string problem = scratch.write("faulty.toml", R"(
         buffers.a = { type = "int", count = 8 }
         stages = [{ source = "faulty.cl", kernel = "faulty", global = [2], args = ["a"] }])");
-    Library library(underOclgrind);
+    Library library(underOclgrind());
     library.run(problem, {}, {}, {});
     const std::string notes = library.takeNotes();
+    EXPECT_CONTAINS(notes, "Kernel:");
     EXPECT_CONTAINS(notes, "Invalid read");
     EXPECT_CONTAINS(notes, "data race");
 }
