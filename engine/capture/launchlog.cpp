@@ -47,7 +47,7 @@ void setCounts(CapturedLaunch& launch, const Counts& counts)
 void checkVersion(const Json& json, const std::string& path)
 {
     if (!json.is_object() || !json.contains("version") || !json["version"].is_number_unsigned())
-        throw InputError(path, 1, "has no version, so it is not part of a capture");
+        throw InputError(path, 1, "has no version that is a whole number, so it is not part of a capture");
     if (json["version"] > captureVersion)
         throw InputError(path, 1,
                          formatText("has version {}, and this NDTune reads up to {}; use a newer NDTune",
@@ -200,6 +200,9 @@ Capture readLaunchLog(const std::string& path)
     }
     if (bytes.size() < log.launches.size() * sizeof(Counts))
         log.warnings.push_back(countsPath + " is missing or cut short, so some launches are not listed");
+    if (log.warnings.empty() &&
+        bytes.find_first_not_of('\0', log.launches.size() * sizeof(Counts)) != std::string::npos)
+        log.warnings.push_back(path + " lacks the lines of some launches that were counted, so those are not listed");
     // What the driver refused was never a launch.
     std::erase_if(log.launches, [](const CapturedLaunch& launch) { return launch.count == 0; });
     return log;

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace ndtune {
 
@@ -48,10 +49,14 @@ ProgramRun capture(const Arguments& arguments, const ProgramCommand& command)
     printOutcome(run, captureSummary(run.capture));
     if (adds)
         printNote("This run was added to the earlier capture in that folder, whose problem files were kept.");
-    // With its slash, the folder cannot be taken for a built-in kernel.
-    if (!run.capture.problemPaths().empty())
-        printNote("Next: " + joinShellWords({"ndtune", "tune", std::filesystem::path(arguments.out) / "", "--table",
-                                             "tuned.json"}));
+    // Rows serve only the device that they were measured on, which need not be the one that tune would choose.
+    std::set<std::string> devices;
+    for (const CapturedLaunch& launch : run.capture.launches) {
+        // With its slash, the folder cannot be taken for a built-in kernel.
+        if (!launch.problemPath.empty() && devices.insert(launch.device).second)
+            printNote("Next: " + joinShellWords({"ndtune", "tune", std::filesystem::path(arguments.out) / "", "--table",
+                                                 "tuned.json", "--device", launch.device}));
+    }
     return run;
 }
 

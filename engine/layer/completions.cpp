@@ -53,4 +53,15 @@ void Completions::collectAll()
     collect(SIZE_MAX);
 }
 
+void Completions::collectLate()
+{
+    constexpr int maxRounds = 200;
+    constexpr std::size_t patience = 64;
+    collectAll();
+    for (int round = 0; round < maxRounds && m_size != 0; ++round) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        collect(patience);
+    }
+}
+
 } // namespace ndtune::layer

@@ -23,6 +23,8 @@ public:
     void collect(std::size_t patience);
     /// For when the program exits: also lets other threads finish the work that they have begun.
     void collectAll();
+    /// Also gives the driver a moment: some mark a command complete only after a later one was seen to end.
+    void collectLate();
 
 private:
     struct Waiting {

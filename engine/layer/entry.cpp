@@ -11,8 +11,10 @@
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <thread>
 
+#include <dlfcn.h>
 #include <pthread.h>
 
 namespace ndtune::layer {
@@ -68,6 +70,17 @@ void summarise()
     });
 }
 
+/// ocl-icd cuts OPENCL_LAYERS short after the first layer as it reads it, which would leave the program's children
+/// without this one.
+void stayInEnvironment()
+{
+    const char* named = std::getenv("OPENCL_LAYERS");
+    Dl_info self{};
+    if (named != nullptr && ::dladdr(&hooked, &self) != 0 &&
+        std::strstr(named, std::filesystem::path(self.dli_fname).filename().c_str()) == nullptr)
+        ::setenv("OPENCL_LAYERS", formatText("{}:{}", named, self.dli_fname).c_str(), 1);
+}
+
 void install()
 {
     settings = new LayerSettings(layerSettingsFromEnvironment());
@@ -76,6 +89,7 @@ void install()
     const LayerSettings& inEffect = current.load()->settings();
     if (inEffect.table.empty() && inEffect.capture.folder.empty())
         return;
+    stayInEnvironment();
     hookPrograms(hooked);
     hookLaunches(hooked);
     if (inEffect.times()) {
@@ -139,7 +153,7 @@ void collectAtExit()
         if (current == nullptr)
             return;
         withLayer([](Layer& layer) {
-            layer.copies.collectAll();
+            layer.copies.collectLate();
             layer.timings.collectAll();
         });
     });

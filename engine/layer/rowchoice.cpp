@@ -2,6 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/space/launchrules.h"
+#include "engine/table/keyparts.h"
 
 namespace ndtune::layer {
 
@@ -37,8 +38,10 @@ std::optional<std::string> whyRefused(const Row& row, const CapturedLaunch& laun
 RowChooser::RowChooser(Table table) : m_table(std::move(table))
 {
     for (const Row& row : m_table.rowsInEffect()) {
-        if (const auto key = parseLaunchKey(row.key))
+        if (const auto key = parseLaunchKey(row.key)) {
             m_keys[key->withoutProgram].emplace(row.key, key->program);
+            m_configIds.emplace(splitEnding(row.key).configId);
+        }
     }
 }
 
@@ -66,6 +69,10 @@ RowChoice RowChooser::choose(const CapturedLaunch& launch, bool guessed, const D
         row = rowOfSameProgram(launch.key, device.name);
         guessed = true;
     }
+    if (row == nullptr && m_configIds.contains(launch.configId))
+        return {.use = RowUse::Missed,
+                .warning = formatText("some launches have a row only for another device; this program runs on {} ({})",
+                                      device.name, splitEnding(launch.key).device())};
     if (row == nullptr)
         return {RowUse::Missed};
     if (const auto why = whyRefused(*row, launch, guessed, device, kernel))

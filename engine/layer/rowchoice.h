@@ -4,6 +4,8 @@
 #include "engine/layer/objects.h"
 #include "engine/table/table.h"
 
+#include <set>
+
 namespace ndtune::layer {
 
 struct RowChoice {
@@ -11,7 +13,7 @@ struct RowChoice {
     Size3 lws = driverChoice;
     int wbsm = 0;
     std::string whyRefused;
-    std::string warning; ///< of an applied row, in words that suit all its like
+    std::string warning; ///< in words that suit every launch with the same trouble
 };
 
 /// Decides what a table means for a launch. Safe across threads.
@@ -29,6 +31,7 @@ private:
     Table m_table;
     /// From a key without its program to the whole keys.
     std::map<std::string, std::map<std::string, ProgramTag>> m_keys;
+    std::set<std::string> m_configIds; ///< of those keys
 };
 
 } // namespace ndtune::layer

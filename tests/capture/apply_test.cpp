@@ -1,4 +1,5 @@
 #include "engine/base/installation.h"
+#include "engine/base/shellwords.h"
 #include "engine/table/tablefile.h"
 #include "tests/capture/capturefixture.h"
 
@@ -168,6 +169,15 @@ TEST_F(Applying, TuneNewSaysWhereItsCopiesWent)
     const Finished tuned =
         apply(scene({"repeat", "1"}), {"--tune-new", "--max-launches", "2", "--timeout", "300", "--json"});
     EXPECT_CONTAINS(tuned.out, "\"why_not_replayed\":\"its copy was deleted");
+}
+
+TEST_F(Applying, ARowOfAnotherDeviceIsPointedOut)
+{
+    const CapturedLaunch& launch = launchOf(m_capture, "scale_256_s");
+    putRow({.key = launch.configId + "_g76_MP12", .lws = {32, 1, 1}});
+    EXPECT_CONTAINS(apply(m_plain).err, "a row only for another device; this program runs on " + launch.device);
+    EXPECT_EQ(takeDriverLog(), m_untouched);
+    EXPECT_CONTAINS(capture(m_plain).err, joinShellWords({"--table", "tuned.json", "--device", launch.device}));
 }
 
 } // namespace

@@ -134,6 +134,12 @@ TEST_F(CaptureFolder, ALogReadsTheSameAfterAnEditor)
     EXPECT_TRUE(capture.warnings.empty());
 }
 
+TEST_F(CaptureFolder, SaysWhenItsLogLacksWhatWasCounted)
+{
+    writePrivateFile(m_log, "");
+    EXPECT_CONTAINS(readCapture(m_folder).warnings.at(0), "lacks the lines of some launches");
+}
+
 TEST_F(CaptureFolder, NamesNothingOutside)
 {
     m_scratch.write("outside.toml", "");

@@ -41,6 +41,17 @@ TEST_F(Specified, ACancelledLaunchFailsAsItWouldAndTheNextIsCopied)
     expectReplays(onlyLaunch({"cancelled"}));
 }
 
+TEST_F(Specified, TheLastCopyIsKeptWhereTheDriverTellsLate)
+{
+    m_environment.emplace_back("SPY_DRIVER=late");
+    EXPECT_EQ(onlyLaunch({"repeat", "1"}).whyNotReplayed, "");
+}
+
+TEST_F(Specified, ALaterProcessHasTheLayerThoughAnotherIsNamedFirst)
+{
+    EXPECT_EQ(onlyLaunch({"restart"}).count, 3U);
+}
+
 TEST_F(Specified, AQueueFromTheExtensionIsTimed)
 {
     EXPECT_GT(onlyLaunch({"extension"}).deviceMs, 0);

@@ -163,6 +163,13 @@ void children(const Words&)
     inChild([] {});
 }
 
+/// Starts this program again, once it has used OpenCL itself.
+void restart(const Words&)
+{
+    repeat({"1"});
+    ::execl("/proc/self/exe", "capture_scenes", "repeat", "2", nullptr);
+}
+
 } // namespace
 
 } // namespace scenes
@@ -175,6 +182,7 @@ int main(int argc, char** argv)
                                                             {"crash", crash},
                                                             {"hang", hang},
                                                             {"children", children},
+                                                            {"restart", restart},
                                                             {"arguments", everyArgument},
                                                             {"images", images},
                                                             {"cached", cachedBinary},

@@ -1,6 +1,6 @@
 // A layer for tests. It appends each launch that reaches the driver to the file SPY_LOG, refuses the local size whose
 // x is SPY_REFUSE, and supplies what PoCL lacks: GL buffers, which are plain ones, and IL, which is source text.
-// SPY_DRIVER makes it act like another driver: "arm", "lazy", "mipmaps" or "fussy".
+// SPY_DRIVER makes it act like another driver: "arm", "lazy", "late", "mipmaps" or "fussy".
 
 #include <CL/cl_layer.h>
 
@@ -109,6 +109,18 @@ void actLazy()
     };
 }
 
+/// The first queries find that nothing has ended, whatever the program has waited for.
+void actLate()
+{
+    table.clGetEventInfo = [](cl_event event, cl_event_info name, size_t room, void* value, size_t* size) {
+        static int queries = 0;
+        constexpr cl_int state = CL_SUBMITTED;
+        return name == CL_EVENT_COMMAND_EXECUTION_STATUS && ++queries <= 8
+                   ? answer(&state, sizeof(state), value, size)
+                   : next.clGetEventInfo(event, name, room, value, size);
+    };
+}
+
 void addMipmaps()
 {
     table.clGetImageInfo = [](cl_mem image, cl_image_info name, size_t room, void* value, size_t* size) {
@@ -171,8 +183,11 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch* target, cl_uint* countO
                    ? reinterpret_cast<void*>(next.clCreateCommandQueueWithProperties)
                    : next.clGetExtensionFunctionAddressForPlatform(platform, name);
     };
-    for (const auto& [driver, act] :
-         {std::pair("arm", &actLikeArm), {"lazy", &actLazy}, {"mipmaps", &addMipmaps}, {"fussy", &actFussy}}) {
+    for (const auto& [driver, act] : {std::pair("arm", &actLikeArm),
+                                      {"lazy", &actLazy},
+                                      {"late", &actLate},
+                                      {"mipmaps", &addMipmaps},
+                                      {"fussy", &actFussy}}) {
         if (actsLike(driver))
             act();
     }
