@@ -312,13 +312,8 @@ std::string Memory::readInitial()
 BufferData Memory::describe(std::string bytes) const
 {
     const bool picture = !m_plan.layout.empty();
-    return {m_spec.name,
-            toString(m_plan.type),
-            picture ? m_plan.width : 0,
-            picture ? m_plan.height : 0,
-            m_plan.layout,
-            std::move(bytes),
-            m_spec.record ? m_spec.record.count({}, 1) : 1};
+    return {m_spec.name,   toString(m_plan.type), picture ? m_plan.width : 0, picture ? m_plan.height : 0,
+            m_plan.layout, std::move(bytes)};
 }
 
 std::string readBuffer(const Context& context, const cl::Buffer& buffer, std::size_t bytes)

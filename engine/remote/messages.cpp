@@ -8,7 +8,31 @@
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <sstream>
+
+namespace {
+
+/// Knows how long its message is.
+struct Reader : cereal::PortableBinaryInputArchive {
+    Reader(std::istream& stream, std::size_t length) : cereal::PortableBinaryInputArchive(stream), bytes(length) {}
+    std::size_t bytes;
+};
+
+} // namespace
+
+namespace cereal {
+
+/// The library would allocate whatever length a message claims for a list.
+inline void serialize(PortableBinaryInputArchive& archive, SizeTag<size_type&>& tag)
+{
+    archive(tag.size);
+    if (tag.size > static_cast<Reader&>(archive).bytes)
+        throw Exception("a list is longer than its message");
+}
+
+} // namespace cereal
 
 // The fields of each structure that travels, in order. Any change here needs a new protocol version.
 #define NDTUNE_FIELDS(Type, ...)                                                                                       \
@@ -34,7 +58,7 @@ NDTUNE_FIELDS(Scope, m.first, m.end, m.coldCaches)
 NDTUNE_FIELDS(Choice, m.parameters, m.lws, m.wbsm)
 NDTUNE_FIELDS(StageFacts, m.kernel, m.nonUniformGroups, m.copiesImage)
 NDTUNE_FIELDS(StageReport, m.gws, m.lws, m.ms, m.launches, m.fallback)
-NDTUNE_FIELDS(BufferData, m.name, m.type, m.width, m.height, m.layout, m.bytes, m.record)
+NDTUNE_FIELDS(BufferData, m.name, m.type, m.width, m.height, m.layout, m.bytes)
 NDTUNE_FIELDS(PassReport, m.stages, m.buffers)
 NDTUNE_FIELDS(BufferStates, m.before, m.expected, m.actual)
 
@@ -75,13 +99,24 @@ template <typename Message>
 Message read(std::string payload)
 {
     try {
+        const std::size_t length = payload.size();
         std::istringstream stream(std::move(payload));
         Message message;
-        cereal::PortableBinaryInputArchive{stream}(message);
+        Reader(stream, length)(message);
         return message;
     } catch (const std::exception&) {
         throw Error("a message that cannot be read");
     }
+}
+
+bool isPossible(const Outcome& outcome)
+{
+    const auto isTime = [](double ms) { return std::isfinite(ms) && ms >= 0; };
+    return outcome.status >= Status::Ok && outcome.status <= Status::LaunchError &&
+           std::ranges::all_of(
+               std::array{outcome.ms, outcome.buildMs, outcome.firstLaunchMs, outcome.transferMs, outcome.checkMs},
+               isTime) &&
+           std::ranges::all_of(outcome.stageMs, isTime);
 }
 
 } // namespace
@@ -103,7 +138,12 @@ Request parseRequest(std::string payload)
 
 Reply parseReply(std::string payload)
 {
-    return read<Reply>(std::move(payload));
+    Reply reply = read<Reply>(std::move(payload));
+    // It would go into the journal, which could then not be read.
+    if (const auto* some = std::get_if<message::Outcomes>(&reply);
+        some != nullptr && !std::ranges::all_of(some->outcomes, isPossible))
+        throw Error("an outcome that no launch can have");
+    return reply;
 }
 
 } // namespace ndtune

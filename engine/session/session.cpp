@@ -28,6 +28,14 @@ bool isRecording(const TargetRequest& target)
     return targetKind(targetPath(target.target)) == TargetKind::RecordedSpace;
 }
 
+/// A record's length is the problem's to tell, and does not travel.
+void addRecordLength(const Problem& problem, BufferData& buffer)
+{
+    const auto index = problem.findMemory(buffer.name);
+    if (index && problem.memory[*index].record)
+        buffer.record = problem.memory[*index].record.count({}, 1);
+}
+
 std::vector<Measurement> measureInRounds(Executor& executor, std::vector<Configuration> configurations,
                                          unsigned samples, RunObserver& observer, const std::stop_token& stop)
 {
@@ -206,8 +214,14 @@ std::vector<BufferInspection> Session::inspect(const RunInfo& info, const Config
     std::vector<BufferInspection> inspections;
     for (auto& [before, expected, actual] :
          runner.inspect({runner.select(subject.scope, info.origin, timeoutSeconds), configuration}, stop)) {
-        const MemorySpec& memory = subject.problem->memory.at(subject.problem->findMemory(before.name).value());
-        const Scalar scalar = parseElementType(before.type).value().scalar;
+        const auto index = subject.problem->findMemory(before.name);
+        const auto type = parseElementType(before.type);
+        if (!index || !type)
+            throw Error("the runner sent a buffer that the problem does not have");
+        for (BufferData* state : {&before, &expected, &actual})
+            addRecordLength(*subject.problem, *state);
+        const MemorySpec& memory = subject.problem->memory[*index];
+        const Scalar scalar = type->scalar;
         std::string differs =
             memory.freeOrder ? "" : differenceMask(scalar, expected.bytes, actual.bytes, toleranceOf(memory, scalar));
         inspections.push_back({std::move(before), std::move(expected), std::move(actual), std::move(differs)});
@@ -228,6 +242,8 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
         m_implementation->runner.pass({chosen.choice, options.buffers, options.repeats, options.timeoutSeconds}, stop);
 
     PipelinePass pass{.buffers = std::move(report.buffers)};
+    for (BufferData& buffer : pass.buffers)
+        addRecordLength(*problem, buffer);
     for (std::size_t index = 0; index < problem->stages.size(); ++index) {
         const StageSpec& stage = problem->stages[index];
         const StageReport& ran = report.stages[index];

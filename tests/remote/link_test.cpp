@@ -9,6 +9,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <filesystem>
 
@@ -81,6 +82,29 @@ TEST(Frames, RefuseADamagedPayload)
     FrameDecoder decoder;
     decoder.feed(bytes);
     EXPECT_CONTAINS(messageOf<Error>([&] { decoder.next(); }), "damaged");
+}
+
+TEST(Messages, RefuseImpossibleOutcomesAndLengths)
+{
+    const auto refusal = [](const std::string& bytes) { return messageOf<Error>([&] { parseReply(bytes); }); };
+    const auto sent = [](const Outcome& outcome) { return serialise(Reply(message::Outcomes{{outcome}})); };
+    EXPECT_NO_THROW(parseReply(sent({.ms = 1})));
+    for (const Outcome& outcome : {Outcome{.status = Status{99}}, Outcome{.ms = -1}, Outcome{.buildMs = HUGE_VAL}})
+        EXPECT_CONTAINS(refusal(sent(outcome)), "no launch can have");
+
+    // The last eight bytes are the list's length, and this would take a terabyte.
+    std::string bytes = serialise(Reply(message::Outcomes()));
+    bytes[bytes.size() - 4] = 2;
+    EXPECT_CONTAINS(refusal(bytes), "cannot be read");
+}
+
+TEST_F(Runners, ABufferComesBackWithTheLengthOfItsRecords)
+{
+    const auto target =
+        write("kernel void k(global int* o) {}", intBuffer("o", 6) + "record = 3\n" + stageOf("1", "'o'"));
+    EXPECT_EQ(session.run(target, {.buffers = {"o"}}, nullptr).buffers.at(0).record, 3U);
+    const RunInfo info = session.preview(target, {}, nullptr).at(0).info;
+    EXPECT_EQ(session.inspect(info, info.origin, 60).at(0).actual.record, 3U);
 }
 
 TEST_F(Runners, WhatIsNoRunnerGetsAClearError)
