@@ -125,6 +125,20 @@ void readParameters(const Node& root, Names& names, Problem& problem)
     }
 }
 
+/// Each buffer and stage is read with a copy of the names, so that their number multiplies its cost.
+void checkNameCount(const Node& root)
+{
+    constexpr std::size_t maxNames = 5000;
+    std::size_t count = 0;
+    for (const char* table : {"sizes", "variants", "derived"}) {
+        for (const Node& node : root.entriesOf(table)) {
+            if (++count > maxNames)
+                node.fail(
+                    formatText("there are more than the limit of {} sizes, variants and derived values", maxNames));
+        }
+    }
+}
+
 void readRules(const Node& root, const Names& names, Problem& problem)
 {
     for (const Node& node : root.itemsOf("constraints"))
@@ -192,6 +206,7 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
         "format description config_id sizes variants parameters derived defines constraints requires options "
         "include_dirs tune metric buffers images samplers stages");
     checkPlacing(root);
+    checkNameCount(root);
 
     Problem problem{
         .path = request.path, .settings = request.settings, .inputs = request.inputs, .files = std::move(files)};

@@ -43,6 +43,16 @@ protected:
 
 } // namespace
 
+TEST_F(Problems, MayNameFiveThousandValues)
+{
+    std::string sizes = "config_id = 'k'\n[sizes]\n";
+    for (int index = 0; index < 5000; ++index)
+        sizes += "s" + std::to_string(index) + " = 1\n";
+    EXPECT_EQ(load(sizes + stage).sizes.size(), 5000U);
+    EXPECT_CONTAINS(faultOf(sizes + "[derived]\nmore = 1\n" + stage),
+                    "p.toml:5004: there are more than the limit of 5000");
+}
+
 TEST_F(Problems, ConfigIdsHoldTheSizesInTheirWrittenOrder)
 {
     EXPECT_EQ(load(picture).stages[0].configId, "k_8_6");
