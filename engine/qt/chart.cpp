@@ -230,7 +230,7 @@ private:
         m_chart.yLabel = "÷ own median";
         for (const RunIndex* run : {&m_index, m_options.other}) {
             for (std::size_t trial = 0; run && trial < run->size(); ++trial) {
-                if (run->times(trial).count < 2)
+                if (run->times(trial).count < 2 || run->times(trial).min <= 0)
                     continue;
                 const bool own = run == &m_index;
                 for (const Sample& sample : run->trial(trial).samples) {
@@ -271,26 +271,6 @@ private:
 Chart makeChart(ChartKind kind, const RunIndex& index, const ChartOptions& options)
 {
     return ChartMaker(index, options).make(kind);
-}
-
-QString chartCsv(const Chart& chart, const RunIndex& index)
-{
-    QString text = QString("series,configuration,%1,%2,low,high\n").arg(csvCell(chart.xLabel), csvCell(chart.yLabel));
-    for (const Chart::Series& series : chart.series) {
-        if (series.role == Role::Selected)
-            continue;
-        const QString name = series.name.isEmpty() ? "candidate" : series.name;
-        for (const Chart::Point& point : series.points) {
-            text += series.shape == Shape::Level ? name + " level," : name + ",";
-            if (point.trial >= 0)
-                text += csvCell(configurationText(index.trial(static_cast<std::size_t>(point.trial)).configuration));
-            for (const double number :
-                 {chart.categories.empty() ? point.x : std::round(point.x), point.y, point.low, point.high})
-                text += ',' + QString::number(number, 'g', 8);
-            text += '\n';
-        }
-    }
-    return text;
 }
 
 } // namespace ndtune

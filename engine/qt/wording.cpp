@@ -32,6 +32,18 @@ QString durationText(double seconds)
     return QString("%1 h").arg(seconds / 3600, 0, 'f', 1);
 }
 
+QString durationText(double leastSeconds, double mostSeconds)
+{
+    if (mostSeconds < 2 * std::max(1.0, leastSeconds))
+        return "about " + durationText(mostSeconds);
+    return durationText(leastSeconds) + " to " + durationText(mostSeconds);
+}
+
+QString releaseText(const AclRelease& release)
+{
+    return QString("%1.%2.%3").arg(release.major).arg(release.minor).arg(release.patch);
+}
+
 QString countText(std::uint64_t count)
 {
     return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/aclrelease.h"
 #include "engine/search/run.h"
 
 #include <QString>
@@ -14,6 +15,10 @@ QString timeText(double ms);
 QString ratioText(double ratio);
 /// "40 s", "3 min".
 QString durationText(double seconds);
+/// "about 40 s", or "2 s to 40 s" where the two are far apart.
+QString durationText(double leastSeconds, double mostSeconds);
+/// "52.3.0".
+QString releaseText(const AclRelease& release);
 /// "65,536".
 QString countText(std::uint64_t count);
 /// "1 launch", "2 launches".

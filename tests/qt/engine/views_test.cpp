@@ -161,5 +161,12 @@ TEST(OpenFile, TellsTheKindsApart)
     EXPECT_CONTAINS(messageOf([&] { openFile("no-such-thing"); }), "no-such-thing");
 }
 
+TEST(Wording, AnEstimateIsARangeOnlyWhereItsEndsAreFarApart)
+{
+    EXPECT_EQ(durationText(0.6, 36).toStdString(), "1 s to 36 s");
+    EXPECT_EQ(durationText(30, 36).toStdString(), "about 36 s");
+    EXPECT_EQ(durationText(0.1, 1.2).toStdString(), "about 1 s");
+}
+
 } // namespace
 } // namespace ndtune::test
