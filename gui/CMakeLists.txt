@@ -1,4 +1,4 @@
-find_package(Qt6 REQUIRED COMPONENTS Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
 ndtune_add_folders(table)
 
 set(NDTUNE_GUI_OPTIMISATION -O1 CACHE STRING "How to optimise the window's own code, in which little time is spent")

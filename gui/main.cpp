@@ -1,6 +1,7 @@
 #include "engine/base/installation.h"
 #include "engine/qt/qtext.h"
 #include "gui/shell/mainwindow.h"
+#include "gui/shell/windowstyle.h"
 
 #include <QApplication>
 
@@ -27,7 +28,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationName("ndtune-gui");
     QApplication::setApplicationVersion(ndtune::toQt(ndtune::version()));
     QApplication::setDesktopFileName("ndtune");
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new ndtune::WindowStyle);
 
     ndtune::MainWindow window;
     QStringList files = QApplication::arguments().mid(1);

@@ -47,8 +47,11 @@ KernelBrowser::KernelBrowser(Workbench& workbench)
     connect(m_filter, &QLineEdit::textChanged, this, &KernelBrowser::applyFilter);
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {
         QTreeWidgetItemIterator first(m_tree, QTreeWidgetItemIterator::NotHidden | QTreeWidgetItemIterator::Selectable);
+        if (!*first)
+            return;
         m_tree->setCurrentItem(*first);
         m_tree->setFocus();
+        emit m_tree->itemActivated(*first, 0);
     });
     connect(m_tree, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         const EntryPointer entry = entryOf(item);
@@ -241,8 +244,11 @@ void KernelBrowser::followCurrent()
         return;
     const QScopedValueRollback guard(m_updating, true);
     // The user's own choice of several entries stays.
-    if (entryOf(m_tree->currentItem()) != m_workbench.entry())
+    if (entryOf(m_tree->currentItem()) != m_workbench.entry()) {
+        if (found->second->isHidden())
+            m_filter->clear();
         m_tree->setCurrentItem(found->second);
+    }
     found->second->setExpanded(true);
     const int stage = static_cast<int>(m_workbench.entry()->stages().indexOf(m_workbench.stage()));
     if (m_tree->currentItem() != found->second && m_tree->selectedItems().size() == 1 && found->second->child(stage))
@@ -284,8 +290,10 @@ void KernelBrowser::tuneSelected()
     }
     if (queue.empty() && m_workbench.entry())
         queue.emplace_back(m_workbench.entry(), QStringList());
-    for (const auto& [entry, stages] : queue)
-        m_workbench.tune(entry, stages);
+    m_workbench.commitEdits([this, queue] {
+        for (const auto& [entry, stages] : queue)
+            m_workbench.tune(entry, {.stages = stages});
+    });
 }
 
 void KernelBrowser::showMenu(const QPoint& position)

@@ -28,11 +28,11 @@ void KernelForm::openFor(const QString& sourcePath, Workbench& workbench, QWidge
 {
     workbench.engine().onFiles(
         [file = sourcePath.toStdString()] {
-            std::vector<KernelSignature> kernels = findKernels(readText(file, 32 << 20));
+            std::vector<KernelSignature> kernels = findKernelsInFile(file);
             if (kernels.empty())
-                throw InputError(
-                    file, 0,
-                    "no kernel was found in it. Where a macro declares the kernel, write the problem file by hand.");
+                throw InputError(file, 0,
+                                 "no kernel was found in it. Where a build option declares the kernel, write the "
+                                 "problem file by hand.");
             return kernels;
         },
         [sourcePath, &workbench, parent](std::vector<KernelSignature> kernels) {
@@ -124,7 +124,8 @@ void KernelForm::showKernel()
                                      "nothing"};
         put(NameColumn, argument.declared.name, false);
         put(TypeColumn, argument.type, kind == Kind::Buffer);
-        put(MeaningColumn, needs[static_cast<int>(kind)], false);
+        const bool isStructure = kind == Kind::Scalar && argument.declared.structureBytes > 0;
+        put(MeaningColumn, isStructure ? "bytes, in hexadecimal" : needs[static_cast<int>(kind)], false);
         put(ValueColumn, argument.value, kind != Kind::Sampler);
         put(FillColumn, argument.fill, kind == Kind::Buffer || kind == Kind::Image);
         m_arguments->item(line, FillColumn)->setToolTip("random, scene (a generated picture), or a number");

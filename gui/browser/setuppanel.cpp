@@ -3,9 +3,9 @@
 #include "engine/base/format.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "gui/shell/dialogs.h"
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
-#include "gui/space/factlist.h"
 
 #include <QComboBox>
 #include <QFileInfo>
@@ -26,10 +26,16 @@ SetupPanel::SetupPanel(Workbench& workbench)
     makeQuiet(m_exclusions);
     auto* content = new QWidget;
     QBoxLayout* layout = column({m_plan, m_exclusions, nullptr}, 6);
-    layout->insertLayout(0, m_form);
+    layout->insertLayout(1, m_form);
     content->setLayout(layout);
     setLayout(column({scrolling(content)}));
     connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+}
+
+void SetupPanel::finishTyping()
+{
+    for (QLineEdit* edit : findChildren<QLineEdit*>())
+        emit edit->editingFinished();
 }
 
 QWidget* SetupPanel::settingEditor(const TargetSummary::Setting& setting)
@@ -166,13 +172,19 @@ void SetupPanel::refresh()
         reasons << countText(exclusion.count) + " excluded: " + toQt(exclusion.reason);
         examples << toQt(exclusion.reason) + ", such as " + configurationText(exclusion.example);
     }
-    double seconds = 0;
-    for (const RunPointer& plan : entry ? entry->plans : std::vector<RunPointer>())
-        seconds += plan->estimatedSeconds;
+    double least = 0;
+    double most = 0;
+    for (const RunPointer& plan : entry ? entry->plans : std::vector<RunPointer>()) {
+        least += plan->leastSeconds;
+        most += plan->mostSeconds;
+    }
+    // It keeps its line, so that the fields below stay still.
     m_plan->setText(run ? countText(run->info().space->size()) + " legal" +
-                              (seconds > 0 ? ", about " + durationText(seconds) : "")
-                        : "");
-    m_plan->setToolTip(seconds > 0 ? "The time is an estimate for tuning every stage" : "");
+                              (most > 0 ? ", " + durationText(least, most) : "")
+                        : " ");
+    m_plan->setToolTip(most > 0 ? "An estimate for tuning every stage, from the baseline's launches.\n"
+                                  "Some drivers, such as PoCL, compile each size that they have not cached."
+                                : "");
     m_exclusions->setText(reasons.join('\n'));
     m_exclusions->setToolTip(literalHtml(examples.join('\n')));
 }

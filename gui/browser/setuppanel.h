@@ -14,6 +14,8 @@ public:
     explicit SetupPanel(Workbench& workbench);
 
     void refresh() override;
+    /// Enters a size that is still being typed.
+    void finishTyping();
 
 private:
     void buildForm(const Entry& entry);

@@ -1,6 +1,5 @@
 #include "gui/plots/plotstyle.h"
 
-#include "engine/base/files.h"
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
 
@@ -47,11 +46,7 @@ void exportPlot(Workbench& workbench, QCustomPlot& plot, const QString& path, co
         emit workbench.noticed(written ? Notice::Note : Notice::Error, (written ? "Saved " : "Cannot write ") + path);
     };
     if (path.endsWith(".csv", Qt::CaseInsensitive)) {
-        const auto write = [file = path.toStdString(), text = csv.toStdString()] {
-            replaceFile(file, text);
-            return true;
-        };
-        workbench.engine().onFiles(write, saved, workbench.reporter("The plot was not exported"));
+        workbench.saveText(path, csv);
     } else if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
         saved(plot.savePdf(path, 0, 0, QCP::epNoCosmetic, "NDTune"));
     } else {

@@ -167,6 +167,9 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const
     const Trial& trial = m_run->index.trial(place);
     switch (role) {
     case Qt::DisplayRole:
+        if (columnKind(index.column()) == Column::Axis && trial.configuration.lws == driverChoice &&
+            headerData(index.column(), Qt::Horizontal, role).toString().startsWith("lws_"))
+            return "drv";
 
         return (columnKind(index.column()) == Column::Status ? "  " : "") + cellText(place, index.column());
     case Qt::ToolTipRole:

@@ -1,7 +1,7 @@
 #include "gui/plots/resultspanel.h"
 
-#include "engine/base/files.h"
 #include "gui/plots/resultsmodel.h"
+#include "gui/shell/dialogs.h"
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
 
@@ -48,15 +48,8 @@ ResultsPanel::ResultsPanel(Workbench& workbench)
     });
     m_view->addAction("&Export as CSV…", this, [this] {
         const QString path = askToSave(this, "Export Results", "results", "Numbers (*.csv)");
-        if (path.isEmpty())
-            return;
-        m_workbench.engine().onFiles(
-            [file = path.toStdString(), text = m_model->text(rows(true), ',').toStdString()] {
-                replaceFile(file, text);
-                return true;
-            },
-            [this, path](bool) { emit m_workbench.noticed(Notice::Note, "Saved " + path); },
-            m_workbench.reporter("The results were not exported"));
+        if (!path.isEmpty())
+            m_workbench.saveText(path, m_model->text(rows(true), ','));
     });
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) {

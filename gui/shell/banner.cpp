@@ -27,10 +27,10 @@ Banner::Banner() : m_text(plainLabel({}, true)), m_details(new QPushButton("Deta
     hide();
 }
 
-void Banner::post(Notice level, const QString& text)
+bool Banner::post(Notice level, const QString& text)
 {
     if (!isHidden() && m_level == Notice::Error && level != Notice::Error)
-        return;
+        return false;
     m_level = level;
     const QString brief = text.trimmed().section('\n', 0, 2).left(420);
     m_text->setText(brief == text.trimmed() ? brief : brief + " …");
@@ -38,6 +38,7 @@ void Banner::post(Notice level, const QString& text)
     setAccessibleName(brief);
     show();
     update();
+    return true;
 }
 
 QString Banner::text() const

@@ -16,8 +16,8 @@ class Banner : public QWidget {
 public:
     Banner();
 
-    /// An error is not replaced by anything milder.
-    void post(Notice level, const QString& text);
+    /// Returns false where it is not shown: an error is not replaced by anything milder.
+    bool post(Notice level, const QString& text);
     QString text() const;
 
 signals:

@@ -4,19 +4,27 @@
 
 namespace ndtune {
 
+QString machineText(const QString& machine)
+{
+    return machine.isEmpty() ? "this machine" : machine;
+}
+
 QStringList Entry::stages() const
 {
     QStringList names;
-    for (const auto* list : {&plans, &runs}) {
-        for (const RunPointer& run : *list)
-            names << run->stage;
-    }
-    if (names.isEmpty() && state) {
+    for (const RunPointer& planned : plans)
+        names << planned->stage;
+    // Without a plan, the problem's own list keeps the stages that no run has covered yet.
+    if (plans.empty() && state && (runs.empty() || (kind == Kind::Target && isProblem()))) {
         for (const auto& stage : state->summary.stages) {
+            const auto covering = std::ranges::find_if(
+                runs, [&](const RunPointer& run) { return std::ranges::count(run->info().stages, stage.name) > 0; });
             if (stage.tunable)
-                names << toQt(stage.name);
+                names << (covering == runs.end() ? toQt(stage.name) : (*covering)->stage);
         }
     }
+    for (const RunPointer& run : runs)
+        names << run->stage;
     names.removeDuplicates();
     return names;
 }
@@ -27,6 +35,7 @@ RunPointer Entry::latest(const QString& stage, bool currentSettings) const
         const TargetRequest& made = (*run)->info().target;
         const RunPointer planned = plan(stage);
         const bool same = made.settings == request.settings && made.inputs == request.inputs &&
+                          !isFromElsewhere(**run) &&
                           (!planned || planned->info().device.name == (*run)->info().device.name);
         if ((*run)->stage == stage && (!currentSettings || kind != Kind::Target || same))
             return *run;

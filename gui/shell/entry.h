@@ -16,10 +16,13 @@ struct RunRecord {
     QString stage; ///< which of its entry's searches it is
     QString title; ///< tells it from the entry's other runs
     Progress progress;
-    double estimatedSeconds = 0;
-    QString journal;         ///< where it resumes from
-    std::string fingerprint; ///< of its target's files when it was measured; empty where unknown
-    bool unsaved = false;    ///< has measurements that no journal holds
+    /// A plan's estimate: where the driver has every size compiled already, and where each costs what the first did.
+    double leastSeconds = 0;
+    double mostSeconds = 0;
+    std::optional<QString> machine; ///< the remote that ran it, or empty for this one; absent where unknown
+    QString journal;                ///< where it resumes from
+    std::string fingerprint;        ///< of its target's files when it was measured; empty where unknown
+    bool unsaved = false;           ///< has measurements that no journal holds
     std::optional<Configuration> selected;
     std::vector<Configuration> pinned;
 
@@ -35,6 +38,9 @@ struct RunRecord {
 };
 using RunPointer = std::shared_ptr<RunRecord>;
 
+/// The remote's name, or "this machine".
+QString machineText(const QString& machine);
+
 /// One thing in the browser: a target with its runs, or a file of runs.
 struct Entry {
     enum class Kind { Target, Journal, PeerResults };
@@ -47,6 +53,7 @@ struct Entry {
     std::optional<TargetState> state;
     QString failure; ///< why it cannot be read, built or launched now
     std::optional<double> share;
+    QString machine; ///< where its next search would run
     std::vector<RunPointer> plans;
     std::vector<RunPointer> runs;
     JobId planJob = 0;
@@ -59,6 +66,10 @@ struct Entry {
     {
         return state && !run.fingerprint.empty() && run.fingerprint != state->fingerprint;
     }
+    /// For a new run's `machine`.
+    std::optional<QString> nextMachine() const { return isProblem() ? std::optional(machine) : std::nullopt; }
+    /// Two boards can have devices of one name, and their times must not mix.
+    bool isFromElsewhere(const RunRecord& run) const { return run.machine && *run.machine != machine; }
     /// The names of its searches, in order.
     QStringList stages() const;
     /// The stage's newest run, or with `currentSettings` only one made with the settings as they are now.

@@ -3,13 +3,15 @@
 #include "engine/base/installation.h"
 #include "engine/qt/qtext.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QBoxLayout>
-#include <QFileDialog>
+#include <QComboBox>
+#include <QFile>
 #include <QIconEngine>
 #include <QLabel>
 #include <QPainter>
-#include <QSettings>
+#include <QScrollArea>
 #include <QStyle>
 #include <QSvgRenderer>
 
@@ -142,28 +144,20 @@ QBoxLayout* row(std::initializer_list<QWidget*> widgets, int margin)
     return box(QBoxLayout::LeftToRight, widgets, margin);
 }
 
-QString askToOpen(QWidget* parent, const QString& title, const QString& filter)
+QWidget* scrolling(QWidget* content)
 {
-    const QString path = QFileDialog::getOpenFileName(parent, title, QSettings().value("folder").toString(), filter);
-    if (!path.isEmpty())
-        QSettings().setValue("folder", QFileInfo(path).path());
-    return path;
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return area;
 }
 
-QString askToSave(QWidget* parent, const QString& title, const QString& name, const QString& filter)
+void fitPopup(QComboBox* box)
 {
-    QFileDialog dialog(parent, title, QDir(QSettings().value("folder").toString()).filePath(name), filter);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    const auto follow = [&dialog](const QString& chosen) {
-        dialog.setDefaultSuffix(chosen.section("*.", 1, 1).section(')', 0, 0).trimmed());
-    };
-    follow(filter);
-    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
-    if (dialog.exec() != QDialog::Accepted)
-        return {};
-    const QString path = dialog.selectedFiles().value(0);
-    QSettings().setValue("folder", QFileInfo(path).path());
-    return path;
+    box->view()->setMinimumWidth(std::min(700, box->view()->sizeHintForColumn(0) + 24));
 }
 
 } // namespace ndtune

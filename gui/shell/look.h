@@ -4,6 +4,7 @@
 #include <QIcon>
 
 class QBoxLayout;
+class QComboBox;
 class QLabel;
 class QPalette;
 
@@ -37,9 +38,9 @@ void scaleFont(QWidget* widget, double factor, bool bold = false);
 QBoxLayout* column(std::initializer_list<QWidget*> widgets, int margin = 0);
 QBoxLayout* row(std::initializer_list<QWidget*> widgets, int margin = 0);
 
-/// The file dialogs, which start where the last one ended.
-QString askToOpen(QWidget* parent, const QString& title, const QString& filter);
-/// A name without an ending gets the chosen filter's.
-QString askToSave(QWidget* parent, const QString& title, const QString& name, const QString& filter);
+/// The widget in a frameless area that scrolls up and down only.
+QWidget* scrolling(QWidget* content);
+/// Lets the list of a narrow box show its items whole.
+void fitPopup(QComboBox* box);
 
 } // namespace ndtune

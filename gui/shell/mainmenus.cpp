@@ -5,10 +5,11 @@
 #include "engine/session/export.h"
 #include "gui/browser/kernelbrowser.h"
 #include "gui/shell/banner.h"
+#include "gui/shell/dialogs.h"
 #include "gui/shell/look.h"
 #include "gui/shell/manualwindow.h"
 #include "gui/shell/searchcontrols.h"
-#include "gui/shell/settingsdialogs.h"
+#include "gui/shell/searchoptions.h"
 #include "gui/shell/tablelink.h"
 #include "gui/source/launchpanel.h"
 #include "gui/source/sourcepanel.h"
@@ -88,7 +89,18 @@ void MainWindow::buildEditMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Edit");
     menu->addActions(m_table->editActions());
-    menu->addSeparator();
+    QAction* separator = menu->addSeparator();
+    // Undo and Paste act on the source while that has the keyboard, and otherwise on the table.
+    connect(qApp, &QApplication::focusChanged, m_source, [this, menu, separator](const QWidget*, const QWidget* now) {
+        if (!now || now == menuBar() || now->window() != this)
+            return;
+        const QList<QAction*> wanted = m_source->isAncestorOf(now) ? m_source->editActions() : m_table->editActions();
+        if (menu->actions().first() == wanted.first())
+            return;
+        while (menu->actions().first() != separator)
+            menu->removeAction(menu->actions().first());
+        menu->insertActions(separator, wanted);
+    });
     enabledWhen(menu->addAction("Copy as Co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
                                 [this] {
                                     QApplication::clipboard()->setText(m_workbench.command(tablePath()));
@@ -136,10 +148,7 @@ void MainWindow::buildViewMenu()
 void MainWindow::buildTuneMenu(QToolBar& tools)
 {
     QMenu* menu = menuBar()->addMenu("&Tune");
-    QAction* tune = menu->addAction(namedIcon("tune"), "&Tune", Qt::Key_F5, this, [this] {
-        m_banner->hide();
-        m_source->saveAll([this] { m_browser->tuneSelected(); });
-    });
+    QAction* tune = menu->addAction(namedIcon("tune"), "&Tune", Qt::Key_F5, m_browser, &KernelBrowser::tuneSelected);
     tune->setObjectName("tune");
     tune->setToolTip("Tune the kernels selected in the browser (F5)");
     enabledWhen(tune, [this] { return m_workbench.entry() && m_workbench.entry()->state; });
@@ -147,12 +156,12 @@ void MainWindow::buildTuneMenu(QToolBar& tools)
     stop->setObjectName("stop");
     stop->setToolTip("Stop, and empty the queue. Nothing measured is lost. (Shift+F5)");
     enabledWhen(stop, [this] { return !m_workbench.engine().activity().isEmpty(); });
-    enabledWhen(
-        menu->addAction("&Resume", this, [this] { m_workbench.tune(m_workbench.entry(), {}, m_workbench.run()); }),
-        [this] {
-            const RunPointer& run = m_workbench.run();
-            return m_workbench.canMeasure() && run->isInterrupted() && !run->journal.isEmpty();
-        });
+    enabledWhen(menu->addAction("&Resume", this,
+                                [this] { m_workbench.tune(m_workbench.entry(), {.resumeFrom = m_workbench.run()}); }),
+                [this] {
+                    const RunPointer& run = m_workbench.run();
+                    return m_workbench.canMeasure() && run->isInterrupted() && !run->journal.isEmpty();
+                });
     enabledWhen(menu->addAction(namedIcon("add"), "&Add to Table", Qt::CTRL | Qt::Key_T, this,
                                 [this] {
                                     if (m_tableLink->addWinners())
@@ -173,7 +182,7 @@ void MainWindow::buildTuneMenu(QToolBar& tools)
     enabledWhen(menu->addAction("Run the Pipe&line", Qt::Key_F6, this,
                                 [this] {
                                     m_tabs->setCurrentWidget(m_launch);
-                                    m_launch->launch();
+                                    m_workbench.commitEdits([this] { m_launch->launch(); });
                                 }),
                 [this] { return m_workbench.entry() && m_workbench.entry()->isProblem(); });
     menu->addSeparator();
@@ -185,11 +194,7 @@ void MainWindow::buildTuneMenu(QToolBar& tools)
     QAction* options = menu->addAction(namedIcon("options"), "&Options…", Qt::CTRL | Qt::Key_Comma, this,
                                        [this] { editSearchOptions(this, m_workbench); });
     menu->addAction("Remote &Devices…", m_controls, &SearchControls::editRemotes);
-    menu->addAction("&Find Devices Again", this, [this] {
-        m_banner->hide();
-        m_workbench.engine().restartRunner();
-        m_workbench.useDevice(Remote(m_workbench.remote()), toQt(m_workbench.engine().device().device));
-    });
+    menu->addAction("&Find Devices Again", &m_workbench, &Workbench::findDevicesAgain);
 
     tools.addSeparator();
     tools.addWidget(m_controls);

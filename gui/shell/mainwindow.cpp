@@ -1,13 +1,14 @@
 #include "gui/shell/mainwindow.h"
 
 #include "gui/browser/kernelbrowser.h"
-#include "gui/browser/kernelform.h"
 #include "gui/browser/setuppanel.h"
 #include "gui/plots/chartpanel.h"
 #include "gui/plots/resultspanel.h"
+#include "gui/shell/activity.h"
 #include "gui/shell/banner.h"
 #include "gui/shell/devicepanel.h"
 #include "gui/shell/look.h"
+#include "gui/shell/quitprompt.h"
 #include "gui/shell/searchcontrols.h"
 #include "gui/shell/startpage.h"
 #include "gui/shell/tablelink.h"
@@ -21,11 +22,11 @@
 #include "gui/space/verdictpanel.h"
 #include "gui/table/tablepanel.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QScreen>
@@ -34,8 +35,6 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QTabWidget>
-#include <QTime>
-#include <QTimer>
 #include <QToolBar>
 
 namespace ndtune {
@@ -65,6 +64,11 @@ MainWindow::MainWindow()
     buildTuneMenu(*tools);
     buildHelpMenu();
     showActivity(*statusBar(), m_workbench);
+    m_workbench.commitEdits = [this](const std::function<void()>& then) {
+        m_controls->finishTyping();
+        m_setup->finishTyping();
+        m_source->saveAll(then);
+    };
 
     connect(&m_workbench, &Workbench::currentChanged, this, &MainWindow::updateTitle);
     connect(&m_workbench, &Workbench::entryChanged, this, &MainWindow::updateTitle);
@@ -80,6 +84,7 @@ MainWindow::~MainWindow()
          std::initializer_list<QObject*>{&m_workbench, &m_workbench.engine(), m_table, m_source})
         sender->disconnect();
     m_tabs->disconnect(this);
+    qApp->disconnect(m_source);
     qDeleteAll(m_docks);
     delete centralWidget();
 }
@@ -94,6 +99,10 @@ void MainWindow::buildCentre()
     m_tabs->addTab(m_source = new SourcePanel(m_workbench), "Source");
     m_tabs->addTab(new OutputPanel(m_workbench), "Output");
     m_tabs->addTab(m_launch = new LaunchPanel(m_workbench), "Pipeline");
+    // The keys then belong to the view that was asked for: Ctrl+S and Ctrl+F to the source.
+    connect(
+        m_tabs, &QTabWidget::tabBarClicked, this, [this] { m_tabs->currentWidget()->setFocus(); },
+        Qt::QueuedConnection);
     auto* charts = new ChartPanel(m_workbench);
     m_splitter = new QSplitter(Qt::Vertical);
     m_splitter->addWidget(m_tabs);
@@ -162,7 +171,7 @@ void MainWindow::buildDocks()
     m_log->setFont(QFont("Monospace", font().pointSize()));
 
     addDock("Kernels", m_browser = new KernelBrowser(m_workbench), Qt::LeftDockWidgetArea);
-    addDock("Setup", new SetupPanel(m_workbench), Qt::LeftDockWidgetArea);
+    addDock("Setup", m_setup = new SetupPanel(m_workbench), Qt::LeftDockWidgetArea);
     const auto addTabbed = [this](Qt::DockWidgetArea area,
                                   std::initializer_list<std::pair<const char*, QWidget*>> pages) {
         QDockWidget* first = nullptr;
@@ -183,49 +192,6 @@ void MainWindow::buildDocks()
                                         {"Device", new DevicePanel(m_workbench)}});
     addTabbed(Qt::BottomDockWidgetArea,
               {{"Table", m_table}, {"Problems", m_problems = new ProblemList(m_workbench)}, {"Log", m_log}});
-}
-
-void MainWindow::connectMessages()
-{
-    const auto log = [this](const QString& text) {
-        m_log->appendPlainText(QTime::currentTime().toString("HH:mm:ss  ") + text.left(20000));
-    };
-    connect(&m_workbench, &Workbench::logged, this, log);
-    connect(&m_workbench, &Workbench::noticed, this, [this, log](Notice level, const QString& text) {
-        log(text);
-        if (level == Notice::Note)
-            statusBar()->showMessage(text, 8000);
-        else
-            m_banner->post(level, text);
-    });
-    connect(m_banner, &Banner::detailsRequested, this, [this] { bringUp(m_log); });
-    connect(&m_workbench, &Workbench::diagnosed, this, [this](const QString& text) {
-        const bool had = m_problems->topLevelItemCount() > 0;
-        const bool placed = m_problems->showFailure(text);
-        const int count = m_problems->topLevelItemCount();
-        m_problems->parentWidget()->setWindowTitle(count ? QString("Problems (%1)").arg(count) : "Problems");
-        if (had && text.isEmpty()) {
-            m_banner->hide();
-            if (!m_problems->visibleRegion().isEmpty())
-                bringUp(m_table);
-        }
-        if (placed) {
-            bringUp(m_problems);
-            m_problems->goToFirst();
-        }
-    });
-    connect(&m_workbench, &Workbench::sourceRequested, this, [this](const QString& path, int line, int column) {
-        if (m_source->showPlace(path, line, column))
-            m_tabs->setCurrentWidget(m_source);
-    });
-    connect(&m_workbench, &Workbench::tableRequested, this, [this] {
-        bringUp(m_table);
-        // With no kernel in view, the table is what the user came for.
-        if (!m_workbench.entry() && m_table->height() < height() * 45 / 100)
-            resizeDocks({qobject_cast<QDockWidget*>(m_table->parentWidget())}, {height() * 45 / 100}, Qt::Vertical);
-    });
-    connect(&m_workbench, &Workbench::kernelSourceRequested, this,
-            [this](const QString& path) { KernelForm::openFor(path, m_workbench, this); });
 }
 
 void MainWindow::bringUp(QWidget* panel)
@@ -279,29 +245,9 @@ void MainWindow::updateTitle()
     m_tabs->setTabText(m_tabs->indexOf(m_source), edited ? "Source*" : "Source");
 }
 
-bool MainWindow::confirmClose()
-{
-    const auto ask = [this](const QString& text, QMessageBox::StandardButtons buttons) {
-        QMessageBox box(QMessageBox::Warning, "Quit NDTune", text, buttons | QMessageBox::Cancel, this);
-        box.setTextFormat(Qt::PlainText);
-        return box.exec();
-    };
-    if (const QStringList edited = m_source->modifiedFiles(); !edited.isEmpty()) {
-        const int answer = ask("Save your edits?\n\n" + edited.join('\n'), QMessageBox::Save | QMessageBox::Discard);
-        if (answer == QMessageBox::Save)
-            m_source->saveAll([this] { QTimer::singleShot(0, this, &QWidget::close); });
-        if (answer != QMessageBox::Discard)
-            return false;
-    }
-    if (m_workbench.hasUnsavedRuns() && ask("What you measured by hand is in no file. File ▸ Save Run As keeps it.",
-                                            QMessageBox::Discard) != QMessageBox::Discard)
-        return false;
-    return m_table->confirmClose();
-}
-
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!confirmClose())
+    if (!confirmQuit(*this, m_workbench, *m_source) || !m_table->confirmClose())
         return event->ignore();
     // A search that is cut short goes on from its journal.
     if (m_workbench.liveRun())
@@ -320,12 +266,20 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))
-        event->acceptProposedAction();
+    // Never as a move, after which the file manager would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
+
+void MainWindow::dragMoveEvent(QDragMoveEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
 }
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
     for (const QUrl& url : event->mimeData()->urls()) {
         if (url.isLocalFile())
             m_workbench.open(url.toLocalFile());

@@ -18,6 +18,7 @@ class LaunchPanel;
 class ManualWindow;
 class ProblemList;
 class SearchControls;
+class SetupPanel;
 class SourcePanel;
 class TableLink;
 class TablePanel;
@@ -35,6 +36,7 @@ public:
 protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragMoveEvent(QDragMoveEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
@@ -42,11 +44,13 @@ private:
     void buildCentre();
     void buildDocks();
     QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
-    void connectMessages();
+
     void resetLayout();
     void updateTitle();
     void bringUp(QWidget* panel);
-    bool confirmClose();
+
+    // mainmessages.cpp
+    void connectMessages();
 
     // mainmenus.cpp
     void buildFileMenu(QToolBar& tools);
@@ -70,6 +74,7 @@ private:
     SourcePanel* m_source = nullptr;
     LaunchPanel* m_launch = nullptr;
     KernelBrowser* m_browser = nullptr;
+    SetupPanel* m_setup = nullptr;
     QWidget* m_selection = nullptr;
     TablePanel* m_table = nullptr;
     TableLink* m_tableLink = nullptr;
@@ -80,6 +85,7 @@ private:
     ProgramDialog* m_program = nullptr;
     QList<QDockWidget*> m_docks;
     QByteArray m_defaultLayout;
+    std::optional<int> m_usualTableHeight; ///< to go back to when a kernel needs the room
 };
 
 } // namespace ndtune

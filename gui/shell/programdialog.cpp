@@ -5,10 +5,14 @@
 #include "engine/base/text.h"
 #include "engine/capture/summary.h"
 #include "engine/qt/qtext.h"
+#include "gui/shell/dialogs.h"
 #include "gui/shell/look.h"
+#include "gui/shell/newlaunches.h"
 #include "gui/shell/workbench.h"
+#include "gui/table/tabletabs.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QDateTime>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -44,6 +48,53 @@ struct ProgramDialog::Output {
     std::string text;
 };
 
+/// One press of Run, as the device's thread sees it.
+struct ProgramDialog::Job {
+    struct Report {
+        std::vector<std::string> lines;
+        Capture capture;
+        bool interrupted = false;
+    };
+
+    Report run(const std::stop_token& stop) const
+    {
+        const ProgramCommand command{.words = splitShellWords(line.toStdString()),
+                                     .workingFolder = working.toStdString(),
+                                     .output = [this](std::string_view text) { output->add(text); }};
+        if (command.words.empty())
+            throw InputError("Type the command that starts your program.");
+        if (purpose != Purpose::Capture && table.isEmpty())
+            throw InputError(tuneNew ? "Name the table that is to get the rows." : "Save a table and name it here.");
+        if (tuneNew && (TableTabs::isReadOnly(table) || !QFileInfo(table).dir().exists()))
+            throw InputError(table.toStdString() + " cannot be written. Name another table for the new rows.");
+        if (purpose == Purpose::Compare) {
+            const auto progress = [&](unsigned done, unsigned total) {
+                output->add("Run " + std::to_string(done) + " of " + std::to_string(total) + "\n");
+            };
+            return {comparisonSummary(compareProgram(command, table.toStdString(), 5, progress, stop))};
+        }
+        const bool capturing = purpose == Purpose::Capture;
+        const CaptureOptions options{.folder = folder.toStdString()};
+        const ProgramRun ran = capturing ? runCaptured(command, options, stop)
+                                         : runApplied(command, table.toStdString(), tuneNew ? &options : nullptr, stop);
+        Report report{capturing ? captureSummary(ran.capture) : applySummary(ran.capture), ran.capture, ran.stopped};
+        for (const std::string& warning : ran.capture.warnings)
+            report.lines.push_back("Warning: " + warning);
+        if (ran.stopped || ran.status != 0)
+            report.lines.push_back(ran.stopped ? "Stopped."
+                                               : "The program ended with status " + std::to_string(ran.status) + ".");
+        return report;
+    }
+
+    Purpose purpose;
+    bool tuneNew;
+    QString line;
+    QString working;
+    QString folder;
+    QString table;
+    std::shared_ptr<Output> output;
+};
+
 ProgramDialog::ProgramDialog(Workbench& workbench, QWidget* parent)
     : QDialog(parent), m_workbench(workbench), m_form(new QFormLayout), m_purpose(new QButtonGroup(this)),
       m_command(new QLineEdit(QSettings().value("program/command").toString())), m_log(new QPlainTextEdit),
@@ -64,9 +115,13 @@ ProgramDialog::ProgramDialog(Workbench& workbench, QWidget* parent)
     m_form->addRow("Co&mmand", m_command);
     m_directory = addPath("Run in", "directory", true);
     m_directory->setPlaceholderText(QDir::currentPath());
+    m_table = addPath("Table", "table", false);
+    m_tuneNew = new QCheckBox("Tune the launches that have &no row, and add them to the table");
+    m_tuneNew->setObjectName("tuneNew");
+    m_form->addRow(QString(), m_tuneNew);
     m_folder = addPath("Capture into", "folder", true);
     m_folder->setPlaceholderText("a new folder in the one that it runs in");
-    m_table = addPath("Table", "table", false);
+
     m_log->setReadOnly(true);
     m_log->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_log->setMaximumBlockCount(2000);
@@ -86,6 +141,7 @@ ProgramDialog::ProgramDialog(Workbench& workbench, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_start, &QPushButton::clicked, this, &ProgramDialog::start);
     connect(m_purpose, &QButtonGroup::idToggled, this, &ProgramDialog::updateFields);
+    connect(m_tuneNew, &QCheckBox::toggled, this, &ProgramDialog::updateFields);
     connect(m_poll, &QTimer::timeout, this, &ProgramDialog::showOutput);
 }
 
@@ -120,11 +176,26 @@ void ProgramDialog::present(Purpose purpose, const QString& tablePath)
 
 void ProgramDialog::updateFields()
 {
-    const bool capturing = m_purpose->checkedId() == static_cast<int>(Purpose::Capture);
-    for (const auto& [edit, shown] : {std::pair(m_folder, capturing), std::pair(m_table, !capturing)}) {
-        edit->parentWidget()->setVisible(shown);
-        m_form->labelForField(edit->parentWidget())->setVisible(shown);
-    }
+    const auto purpose = static_cast<Purpose>(m_purpose->checkedId());
+    m_form->setRowVisible(m_table->parentWidget(), purpose != Purpose::Capture);
+    m_form->setRowVisible(m_tuneNew, purpose == Purpose::Apply);
+    m_form->setRowVisible(m_folder->parentWidget(), purpose == Purpose::Capture || job().tuneNew);
+}
+
+ProgramDialog::Job ProgramDialog::job() const
+{
+    const auto purpose = static_cast<Purpose>(m_purpose->checkedId());
+    const QDir directory(m_directory->text());
+    const QString folder = m_folder->text().isEmpty()
+                               ? QDateTime::currentDateTime().toString("'capture'-yyyyMMdd-HHmmss")
+                               : m_folder->text();
+    return {.purpose = purpose,
+            .tuneNew = purpose == Purpose::Apply && m_tuneNew->isChecked(),
+            .line = m_command->text(),
+            .working = directory.absolutePath(),
+            .folder = directory.absoluteFilePath(folder),
+            .table = m_table->text().isEmpty() ? QString() : directory.absoluteFilePath(m_table->text()),
+            .output = m_output};
 }
 
 void ProgramDialog::showOutput()
@@ -142,37 +213,7 @@ void ProgramDialog::start()
         return engine.stop(m_job);
     QSettings().setValue("program/command", m_command->text());
     QSettings().setValue("program/directory", m_directory->text());
-    const auto purpose = static_cast<Purpose>(m_purpose->checkedId());
-    const QDir directory(m_directory->text());
-    const QString folder = directory.absoluteFilePath(
-        m_folder->text().isEmpty() ? QDateTime::currentDateTime().toString("'capture'-yyyyMMdd-HHmmss")
-                                   : m_folder->text());
-    const auto work = [purpose, line = m_command->text().toStdString(),
-                       working = directory.absolutePath().toStdString(), into = folder.toStdString(),
-                       table = m_table->text().toStdString(), output = m_output](DeviceContext& context) {
-        const ProgramCommand command{.words = splitShellWords(line),
-                                     .workingFolder = working,
-                                     .output = [output](std::string_view text) { output->add(text); }};
-        if (command.words.empty() || (purpose != Purpose::Capture && table.empty()))
-            throw InputError(command.words.empty() ? "Type the command that starts your program."
-                                                   : "Save a table and name it here.");
-        if (purpose == Purpose::Compare) {
-            const auto progress = [&](unsigned done, unsigned total) {
-                output->add("Run " + std::to_string(done) + " of " + std::to_string(total) + "\n");
-            };
-            return std::pair(comparisonSummary(compareProgram(command, table, 5, progress, context.stop)), false);
-        }
-        const bool capturing = purpose == Purpose::Capture;
-        const ProgramRun run = capturing ? runCaptured(command, {.folder = into}, context.stop)
-                                         : runApplied(command, table, nullptr, context.stop);
-        std::vector<std::string> lines = capturing ? captureSummary(run.capture) : applySummary(run.capture);
-        for (const std::string& warning : run.capture.warnings)
-            lines.push_back("Warning: " + warning);
-        if (run.stopped || run.status != 0)
-            lines.push_back(run.stopped ? "Stopped."
-                                        : "The program ended with status " + std::to_string(run.status) + ".");
-        return std::pair(lines, capturing && !run.capture.launches.empty());
-    };
+    const Job asked = job();
     const auto ended = [this](const QString& text) {
         m_poll->stop();
         showOutput();
@@ -187,12 +228,19 @@ void ProgramDialog::start()
     m_poll->start(100);
     // It waits its turn with the searches, which would otherwise disturb each other's times.
     m_job = engine.onDevice(
-        "Running your program", work,
-        [this, ended, folder](const std::pair<std::vector<std::string>, bool>& outcome) {
-            const char* const next = "\n\nIts kernels are now in the browser, by their share of the device's time.";
-            ended(toQt(join(outcome.first, "\n")) + (outcome.second ? next : ""));
-            if (outcome.second)
-                m_workbench.open(folder);
+        "Running your program", [asked](DeviceContext& context) { return asked.run(context.stop); },
+        [this, ended, asked](const Job::Report& report) {
+            const QString summary = toQt(join(report.lines, "\n"));
+            if (asked.purpose == Purpose::Capture && !report.capture.launches.empty()) {
+                ended(summary + "\n\nIts kernels are now in the browser, by their share of the device's time.");
+                m_workbench.open(asked.folder);
+            } else if (asked.tuneNew && !report.interrupted &&
+                       std::ranges::any_of(report.capture.launches, isNewLaunch)) {
+                ended(summary + "\n\nThe new launches are being tuned. Their rows apply from the program's next run.");
+                tuneNewLaunches(m_workbench, report.capture, asked.folder, asked.table);
+            } else {
+                ended(summary + (asked.tuneNew ? "\n\nNothing new is tuned." : ""));
+            }
         },
         [ended](const Failure& failure) { ended(failure.stopped ? "Stopped." : failure.message); });
 }

@@ -5,6 +5,7 @@
 #include <memory>
 
 class QButtonGroup;
+class QCheckBox;
 class QFormLayout;
 class QLineEdit;
 class QPlainTextEdit;
@@ -26,9 +27,11 @@ public:
 
 private:
     struct Output;
+    struct Job;
 
     QLineEdit* addPath(const QString& label, const QString& key, bool folder);
     void updateFields();
+    Job job() const;
     void start();
     void showOutput();
 
@@ -37,6 +40,7 @@ private:
     QButtonGroup* m_purpose;
     QLineEdit* m_command;
     QLineEdit* m_directory;
+    QCheckBox* m_tuneNew;
     QLineEdit* m_folder;
     QLineEdit* m_table;
     QPlainTextEdit* m_log;

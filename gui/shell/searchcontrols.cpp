@@ -1,31 +1,19 @@
 #include "gui/shell/searchcontrols.h"
 
 #include "engine/qt/qtext.h"
-#include "engine/qt/wording.h"
 #include "gui/shell/look.h"
-#include "gui/shell/settingsdialogs.h"
+#include "gui/shell/workbench.h"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
-#include <QProgressBar>
 #include <QSettings>
 #include <QSpinBox>
-#include <QStatusBar>
-#include <QTimer>
 
 namespace ndtune {
 namespace {
 
 enum DeviceRole { RemoteRole = Qt::UserRole, IndexRole, EditRole };
-
-Remote remoteNamed(const QString& name)
-{
-    const std::vector<Remote> remotes = savedRemotes();
-    const auto found = std::ranges::find(remotes, name, &Remote::name);
-    return found == remotes.end() ? Remote() : *found;
-}
 
 } // namespace
 
@@ -76,7 +64,7 @@ void SearchControls::restore()
     options.mode = parseMode(settings.value("mode").toString().toStdString()).value_or(Mode::Auto);
     m_workbench.setOptions(options);
     const QString name = settings.value("remote").toString();
-    const Remote remote = remoteNamed(name);
+    const Remote remote = savedRemote(name);
     m_workbench.useDevice(remote, remote.name == name ? settings.value("device").toString() : QString());
 }
 
@@ -103,82 +91,48 @@ void SearchControls::listDevices()
             continue;
         if (here)
             current = m_device->count();
-        m_device->addItem((machine.name.isEmpty() ? "This machine" : machine.name) + (here ? " (no device)" : ""),
+        m_device->addItem((machine.name.isEmpty() ? "This machine" : machine.name) + (!here ? ""
+                                                                                      : m_workbench.isFindingDevices()
+                                                                                          ? " (connecting…)"
+                                                                                          : " (no device)"),
                           machine.name);
     }
     m_device->insertSeparator(m_device->count());
     m_device->addItem("Remotes…");
     m_device->setItemData(m_device->count() - 1, true, EditRole);
     m_device->setCurrentIndex(current);
-    m_device->view()->setMinimumWidth(std::min(700, m_device->view()->sizeHintForColumn(0) + 24));
+    fitPopup(m_device);
 }
 
 void SearchControls::chooseDevice(int place)
 {
     if (m_device->itemData(place, EditRole).toBool())
         return editRemotes();
-    const Remote remote = remoteNamed(m_device->itemData(place, RemoteRole).toString());
-    const QString index = m_device->itemData(place, IndexRole).toString();
+    use(savedRemote(m_device->itemData(place, RemoteRole).toString()), m_device->itemData(place, IndexRole).toString());
+}
+
+void SearchControls::use(const Remote& remote, const QString& device)
+{
     QSettings().setValue("remote", remote.name);
-    QSettings().setValue("device", index);
-    m_workbench.useDevice(remote, index);
+    QSettings().setValue("device", device);
+    m_workbench.useDevice(remote, device);
 }
 
 void SearchControls::editRemotes()
 {
-    ndtune::editRemotes(this);
-    if (const Remote now = remoteNamed(m_workbench.remote().name); now.command != m_workbench.remote().command)
-        m_workbench.useDevice(now, {});
+    listDevices(); // the box goes back from "Remotes…" to the device in use
+    const Remote before = m_workbench.remote();
+    const std::optional<Remote> now = ndtune::editRemotes(this, before.name);
+    if (now && now->command != before.command)
+        use(*now, {});
+    else if (now && now->name != before.name)
+        use(*now, toQt(m_workbench.engine().device().device));
     listDevices();
 }
 
-void showActivity(QStatusBar& bar, Workbench& workbench)
+void SearchControls::finishTyping()
 {
-    QLabel* device = plainLabel();
-    QLabel* activity = plainLabel();
-    auto* progress = new QProgressBar;
-    progress->setFixedSize(160, 12);
-    progress->setTextVisible(false);
-    progress->setAccessibleName("Progress");
-    progress->hide();
-    makeQuiet(device);
-    device->setIndent(4);
-    bar.addWidget(device);
-    bar.addPermanentWidget(activity);
-    bar.addPermanentWidget(progress);
-
-    auto* pause = new QTimer(&bar);
-    pause->setSingleShot(true);
-    pause->setInterval(100);
-    QObject::connect(pause, &QTimer::timeout, &bar, [=, &workbench] {
-        const auto& chosen = workbench.device();
-        device->setText((workbench.remote().name.isEmpty() ? "local" : workbench.remote().name) + " / " +
-                        (chosen ? toQt(chosen->platform) : "no device"));
-        const QStringList jobs = workbench.engine().activity();
-        QStringList parts = jobs.mid(0, 1);
-        const RunPointer& live = workbench.liveRun();
-        if (live) {
-            const Progress& now = live->progress;
-            parts << countText(now.tried) + " of " + countText(std::max(now.tried, now.candidates));
-            if (now.failed > 0)
-                parts << countText(now.failed) + " failed";
-            if (now.secondsLeft)
-                parts << durationText(*now.secondsLeft) + " left";
-            progress->setValue(qRound(now.fraction * 1000));
-        }
-        if (jobs.size() > 1)
-            parts << QString("%1 queued").arg(jobs.size() - 1);
-        activity->setText(parts.join("   ·   "));
-        progress->setMaximum(live ? 1000 : 0);
-        progress->setVisible(!jobs.isEmpty());
-    });
-    const auto soon = [pause] {
-        if (!pause->isActive())
-            pause->start();
-    };
-    QObject::connect(&workbench, &Workbench::progressed, &bar, soon);
-    QObject::connect(&workbench, &Workbench::devicesChanged, &bar, soon);
-    QObject::connect(&workbench.engine(), &Engine::activityChanged, &bar, soon);
+    m_seconds->interpretText();
 }
 
 } // namespace ndtune

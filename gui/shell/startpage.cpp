@@ -4,7 +4,6 @@
 #include "engine/qt/qtext.h"
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
-#include "gui/space/factlist.h"
 
 #include <QBoxLayout>
 #include <QCommandLinkButton>
@@ -38,17 +37,13 @@ StartPage::StartPage(Workbench& workbench)
         return [&workbench, target] {
             workbench.open(target, [&workbench] {
                 // Recorded times cost nothing, so the whole map is filled.
-                const TuneOptions usual = workbench.options();
-                TuneOptions options = usual;
-                options.mode = workbench.entry()->isRecorded() ? Mode::Full : usual.mode;
-                workbench.setOptions(options);
-                workbench.tune(workbench.entry());
-                workbench.setOptions(usual);
+                const bool recorded = workbench.entry()->isRecorded();
+                workbench.tune(workbench.entry(), {.mode = recorded ? std::optional(Mode::Full) : std::nullopt});
             });
         };
     };
-    offer("tune", "Tune a sample", "A Sobel filter on this machine's device.", tuning("sobel3x3"));
-    offer("map", "Explore a GPU", "Every size of a transpose, as recorded on an H100. It needs no device.",
+    offer("tune", "Tune a sample", "A Sobel filter on the chosen device.", tuning("sobel3x3"));
+    offer("map", "Explore a GPU", "A transpose as recorded on an H100. It needs no device.",
           tuning(toQt(installedPath("share/ndtune/resources/samples/transpose_3840x2160.csv"))));
     offer("open", "Open your own", "A .cl file, a problem, a run or a table. You can also drop it here.",
           &StartPage::openRequested);

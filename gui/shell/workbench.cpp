@@ -4,6 +4,8 @@
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/table/key.h"
+#include "engine/table/table.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>
@@ -32,15 +34,17 @@ Workbench::Workbench()
 
 Workbench::~Workbench() = default;
 
-RunPointer Workbench::makeRecord(RunIndex index, RunRecord::State state)
+RunPointer Workbench::makeRecord(RunIndex index, RunRecord::State state, const std::optional<QString>& machine)
 {
-    auto record = std::make_shared<RunRecord>(RunRecord{.index = std::move(index), .state = state});
+    auto record = std::make_shared<RunRecord>(RunRecord{.index = std::move(index), .state = state, .machine = machine});
     const RunInfo& info = record->info();
     record->stage = toQt(info.stages.empty() ? info.kernel : join(info.stages, " + "));
     QStringList parts;
     if (volume(info.rules.gws) > 1)
         parts << extentText(info.rules.gws);
     parts << toQt(toString(info.mode));
+    if (machine && !machine->isEmpty())
+        parts << *machine;
     if (!info.device.name.empty())
         parts << toQt(info.device.name);
     record->title = parts.join(" · ");
@@ -52,7 +56,7 @@ RunPointer Workbench::makeRecord(RunIndex index, RunRecord::State state)
 void Workbench::show(const EntryPointer& entry, const QString& stage)
 {
     if (entry != m_entry && m_entry)
-        m_engine->stop(m_entry->planJob);
+        m_engine->stop(std::exchange(m_entry->planJob, 0));
     const bool another = entry != m_entry;
     m_entry = entry;
     m_stage = stage;
@@ -168,11 +172,12 @@ void Workbench::close(const EntryPointer& entry)
     emit entriesChanged();
 }
 
-bool Workbench::hasUnsavedRuns() const
+std::vector<RunPointer> Workbench::unsavedRuns() const
 {
-    return std::ranges::any_of(m_entries, [](const EntryPointer& entry) {
-        return std::ranges::any_of(entry->runs, [](const RunPointer& run) { return run->unsaved; });
-    });
+    std::vector<RunPointer> unsaved;
+    for (const EntryPointer& entry : m_entries)
+        std::ranges::copy_if(entry->runs, std::back_inserter(unsaved), &RunRecord::unsaved);
+    return unsaved;
 }
 
 void Workbench::setOptions(const TuneOptions& options)
@@ -187,14 +192,30 @@ void Workbench::setOptions(const TuneOptions& options)
 
 void Workbench::setTable(std::shared_ptr<const Table> table)
 {
-    m_table = std::move(table);
-    // The table's row is the baseline, so the plans are out of date. The run that is shown stays.
+    const std::shared_ptr<const Table> before = std::exchange(m_table, std::move(table));
+    const auto differs = [&](const std::string& key, const std::string& device) {
+        const Row* was = before ? before->find(key, device) : nullptr;
+        const Row* is = m_table->find(key, device);
+        return was && is ? *was != *is : was != is;
+    };
+    const auto isOutOfDate = [&](const Entry& entry) {
+        if (entry.plans.empty() || !before || before->dialect() != m_table->dialect())
+            return true;
+        const RunInfo& planned = entry.plans.front()->info();
+        return differs(planned.key, planned.device.name) ||
+               std::ranges::any_of(entry.state->summary.stages, [&](const TargetSummary::Stage& stage) {
+                   return differs(tableKey(stage.configId, planned.device, m_options.aclRelease), planned.device.name);
+               });
+    };
+    // A plan's baseline is the table's row. A run that is shown stays.
     for (const EntryPointer& entry : m_entries) {
+        if (!isOutOfDate(*entry))
+            continue;
         if (entry != m_entry)
             entry->plans.clear();
+        else if (!m_run || m_run->state == RunRecord::State::Planned)
+            targetChanged(entry);
     }
-    if (m_entry && (!m_run || m_run->state == RunRecord::State::Planned))
-        targetChanged(m_entry);
     emit tableChanged();
 }
 
@@ -219,8 +240,7 @@ QString Workbench::command(const QString& tablePath) const
     if (m_options.seed != TuneOptions().seed)
         add("--seed", std::to_string(m_options.seed));
     if (const auto& release = m_options.aclRelease)
-        add("--acl-release",
-            QString("%1.%2.%3").arg(release->major).arg(release->minor).arg(release->patch).toStdString());
+        add("--acl-release", releaseText(*release).toStdString());
     if (m_options.coldCaches)
         words.emplace_back("--cold");
     if (m_options.pipeline != PipelineTuning::AsProblemSays)

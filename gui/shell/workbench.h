@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/table/row.h"
 #include "gui/shell/entry.h"
+#include "gui/shell/remotes.h"
 
 class QFileSystemWatcher;
 class QTimer;
@@ -9,10 +11,13 @@ namespace ndtune {
 
 enum class Notice { Note, Warning, Error };
 
-/// A machine that is reached through a command which starts its ndtune-runner.
-struct Remote {
-    QString name;
-    QString command;
+/// How a search differs from the plain Tune.
+struct TuneOrder {
+    QStringList stages; ///< empty for all
+    RunPointer resumeFrom;
+    std::optional<Mode> mode;
+    std::shared_ptr<const Table> table;                ///< in place of the editor's
+    std::function<void(const std::vector<Row>&)> then; ///< gets the rows of the stages that were completed
 };
 
 /// What the window shows, and what the user can do with it. It has no widgets: each panel observes it.
@@ -42,7 +47,9 @@ public:
     void changeSetting(const std::string& name, const std::string& value);
     void changeInput(const std::string& buffer, const QString& file);
     void close(const EntryPointer& entry);
-    bool hasUnsavedRuns() const;
+    /// Those with measurements by hand that no file holds.
+    std::vector<RunPointer> unsavedRuns() const;
+    bool hasUnsavedRuns() const { return !unsavedRuns().empty(); }
     /// The `ndtune tune` command for the current entry and options.
     QString command(const QString& tablePath) const;
 
@@ -62,21 +69,31 @@ public:
     void reload(const EntryPointer& entry);
     /// The current run and its entry's latest of the other stages.
     std::vector<RunPointer> shownRuns() const;
-    void saveRuns(const QString& path);
+    void saveRuns(const QString& path) { saveRuns(path, shownRuns(), {}); }
+    void saveRuns(const QString& path, const std::vector<RunPointer>& records, const std::function<void()>& then);
+    void saveText(const QString& path, const QString& text);
     /// `format` is one of exportFormats().
     void exportRuns(const std::string& format, const QString& path);
     /// Where each search's journal is kept as it runs.
     static QString journalFolder();
 
-    // The device: workbenchdevice.cpp.
+    // The choice of device: workbenchdevice.cpp.
     const std::vector<DeviceInfo>& devices() const { return m_devices; }
     const std::optional<DeviceInfo>& device() const { return m_device; }
     const Remote& remote() const { return m_remote; }
     /// An empty command is this machine, and an empty `device` the default one.
     void useDevice(const Remote& remote, const QString& device);
-    /// With `stages` empty, every stage. `resumeFrom` continues that run.
-    void tune(const EntryPointer& entry, const QStringList& stages = {}, const RunPointer& resumeFrom = nullptr);
-    bool canMeasure() const;
+    /// Asks a new runner, which sees the drivers that were installed meanwhile.
+    void findDevicesAgain();
+    bool isFindingDevices() const { return m_engine->isPending(m_deviceJob); }
+
+    // Searching and measuring: workbenchruns.cpp.
+    void tune(const EntryPointer& entry, const TuneOrder& search = {});
+    /// Takes up what the user has typed and not yet entered or saved, and then calls its argument.
+    std::function<void(const std::function<void()>&)> commitEdits = [](const std::function<void()>& then) { then(); };
+    /// Empty where the shown run can take more measurements.
+    QString whyNotMeasurable() const;
+    bool canMeasure() const { return whyNotMeasurable().isEmpty(); }
     void measure(const std::vector<Configuration>& configurations);
     void stop();
     /// The run that is being searched or measured now.
@@ -99,7 +116,8 @@ signals:
     void devicesChanged();
     void tableChanged();
     void optionsChanged();
-    void recentFilesChanged();
+    /// The user tries again, so earlier failures are out of date.
+    void retrying();
     void noticed(ndtune::Notice level, const QString& text);
     void logged(const QString& text);
     /// A failure's full text, which may hold a compiler's log. Empty once the current entry builds again.
@@ -114,6 +132,11 @@ private:
         QString journal;
         std::string fingerprint;
         RunPointer resumed;
+        std::optional<QString> machine;
+    };
+    struct Measuring {
+        RunPointer run;
+        bool replayed = false;
     };
 
     void pickRun();
@@ -122,11 +145,16 @@ private:
     EntryPointer addTarget(OpenedFile::Target target, const QString& group);
     void addRuns(OpenedFile opened, const QString& path);
     void watchFiles();
+    void findDevices();
+    /// Call it once a job for the entry is queued.
+    void keepDeviceOutOfTheWay(const Entry& entry);
     void plan();
+    void startSearch(const EntryPointer& entry, const TuneOrder& search);
     void connectEngine();
     void beginRun(JobId job, const RunInfo& info);
     void endRun(const Result* result);
-    static RunPointer makeRecord(RunIndex index, RunRecord::State state);
+    static RunPointer makeRecord(RunIndex index, RunRecord::State state,
+                                 const std::optional<QString>& machine = std::nullopt);
 
     std::vector<EntryPointer> m_entries;
     EntryPointer m_entry;
@@ -139,8 +167,9 @@ private:
     Remote m_remote;
     std::vector<DeviceInfo> m_devices;
     std::optional<DeviceInfo> m_device;
+    JobId m_deviceJob = 0;
     std::map<JobId, Search> m_searches;
-    std::map<JobId, RunPointer> m_measurings;
+    std::map<JobId, Measuring> m_measurings;
     RunPointer m_live;
     EntryPointer m_liveEntry;
 

@@ -1,5 +1,6 @@
 #include "gui/shell/workbench.h"
 
+#include "engine/base/files.h"
 #include "engine/base/installation.h"
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
@@ -77,7 +78,6 @@ void Workbench::remember(const QString& path)
     files.removeAll(path);
     files.prepend(path);
     QSettings().setValue("recentFiles", files.mid(0, recentCount));
-    emit recentFilesChanged();
 }
 
 void Workbench::listLibrary()
@@ -107,7 +107,8 @@ EntryPointer Workbench::addTarget(OpenedFile::Target target, const QString& grou
                                                .request = std::move(target.request),
                                                .state = std::move(target.state),
                                                .failure = toQt(target.failure),
-                                               .share = target.share});
+                                               .share = target.share,
+                                               .machine = m_remote.name});
     // A captured problem's file name is long, and says less than this.
     if (entry->share && entry->state && !entry->state->summary.stages.empty())
         entry->name =
@@ -125,7 +126,8 @@ void Workbench::addRuns(OpenedFile opened, const QString& path)
         std::make_shared<Entry>(Entry{.kind = opened.isJournal ? Entry::Kind::Journal : Entry::Kind::PeerResults,
                                       .group = myFiles,
                                       .name = QFileInfo(path).fileName(),
-                                      .source = path});
+                                      .source = path,
+                                      .machine = m_remote.name});
     if (!opened.targets.empty()) {
         entry->request = opened.targets[0].request;
         entry->state = opened.targets[0].state;
@@ -170,7 +172,7 @@ void Workbench::open(const QString& name, std::function<void()> then)
         case OpenedFile::Kind::KernelSource:
             return emit kernelSourceRequested(path);
         case OpenedFile::Kind::Picture:
-            if (m_entry && !m_entry->pictureBuffer().empty())
+            if (m_entry && m_entry->kind == Entry::Kind::Target && !m_entry->pictureBuffer().empty())
                 return changeInput(m_entry->pictureBuffer(), path);
             return emit noticed(Notice::Warning, "Choose a kernel that takes a picture first, such as sobel3x3.");
         case OpenedFile::Kind::Runs:
@@ -253,22 +255,37 @@ std::vector<RunPointer> Workbench::shownRuns() const
     return runs;
 }
 
-void Workbench::saveRuns(const QString& path)
+void Workbench::saveRuns(const QString& path, const std::vector<RunPointer>& records, const std::function<void()>& then)
 {
-    const std::vector<RunPointer> records = shownRuns();
+    std::vector<std::pair<RunPointer, std::uint64_t>> saved;
+    for (const RunPointer& record : records)
+        saved.emplace_back(record, record->index.run().launches());
     m_engine->onFiles(
         [copies = copiesOf(records), file = path.toStdString()] {
             writeJournal(file, addressesOf(copies));
             return true;
         },
-        [this, records, path](bool) {
-            for (const RunPointer& record : records)
-                record->unsaved = false;
+        [this, saved, path, then](bool) {
+            // What was measured during the save is not in the file.
+            for (const auto& [record, launches] : saved)
+                record->unsaved = record->unsaved && record->index.run().launches() != launches;
             remember(path);
             emit entryChanged(m_entry.get());
             emit noticed(Notice::Note, "Saved " + path);
+            if (then)
+                then();
         },
         reporter("The run was not saved"));
+}
+
+void Workbench::saveText(const QString& path, const QString& text)
+{
+    m_engine->onFiles(
+        [file = path.toStdString(), bytes = text.toStdString()] {
+            replaceFile(file, bytes);
+            return true;
+        },
+        [this, path](bool) { emit noticed(Notice::Note, "Saved " + path); }, reporter("Nothing was exported"));
 }
 
 void Workbench::exportRuns(const std::string& format, const QString& path)

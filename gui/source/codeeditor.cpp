@@ -3,7 +3,9 @@
 #include "gui/shell/look.h"
 #include "gui/source/highlighter.h"
 
+#include <QMimeData>
 #include <QPainter>
+#include <QScrollBar>
 #include <QTextBlock>
 
 namespace ndtune {
@@ -26,12 +28,19 @@ CodeEditor::CodeEditor() : m_gutter(new QWidget(this)), m_highlighter(new Highli
 
 void CodeEditor::setSource(const QString& text, bool isToml)
 {
+    // A file that another program changed keeps its place in view.
+    const int position = textCursor().position();
+    const int scrolled = verticalScrollBar()->value();
     m_isToml = isToml;
     setExtraSelections({});
     clear();
     m_highlighter->configure(isToml, palette());
     setPlainText(text);
     document()->setModified(false);
+    QTextCursor cursor(document());
+    cursor.setPosition(std::min(position, document()->characterCount() - 1));
+    setTextCursor(cursor);
+    verticalScrollBar()->setValue(scrolled);
 }
 
 void CodeEditor::goTo(int line, int column)
@@ -85,15 +94,26 @@ void CodeEditor::resizeEvent(QResizeEvent* event)
 void CodeEditor::keyPressEvent(QKeyEvent* event)
 {
     const QString line = textCursor().block().text().left(textCursor().positionInBlock());
-    if (isReadOnly() || event->modifiers() != Qt::NoModifier)
+    // With Shift, Qt would put in a line separator, which no compiler takes.
+    const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (isReadOnly() || (!isReturn && event->modifiers() != Qt::NoModifier))
         QPlainTextEdit::keyPressEvent(event);
-    else if (event->key() == Qt::Key_Return)
+    else if (isReturn)
         insertPlainText('\n' +
                         line.left(std::ranges::find_if_not(line, [](QChar c) { return c.isSpace(); }) - line.begin()));
     else if (event->key() == Qt::Key_Tab)
         insertPlainText(QString(4 - line.size() % 4, ' '));
     else
         QPlainTextEdit::keyPressEvent(event);
+}
+
+void CodeEditor::dragEnterEvent(QDragEnterEvent* event)
+{
+    // A dropped file is for the window to open, and its address does not belong in the source.
+    if (event->mimeData()->hasUrls())
+        event->ignore();
+    else
+        QPlainTextEdit::dragEnterEvent(event);
 }
 
 void CodeEditor::changeEvent(QEvent* event)

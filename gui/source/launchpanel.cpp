@@ -100,8 +100,13 @@ LaunchPanel::LaunchPanel(Workbench& workbench)
     layout->setStretch(1, 1);
     layout->setSpacing(0);
     setLayout(layout);
-    connect(m_button, &QPushButton::clicked, this, &LaunchPanel::launch);
+    connect(m_button, &QPushButton::clicked, this, [this] { m_workbench.commitEdits([this] { launch(); }); });
     connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    // Another device's times are not left in view.
+    connect(&workbench, &Workbench::devicesChanged, this, [this] {
+        if (!m_workbench.device())
+            m_entry = nullptr;
+    });
     connect(&workbench.engine(), &Engine::activityChanged, this, &Panel::invalidate);
 }
 
@@ -116,7 +121,7 @@ void LaunchPanel::refresh()
     m_stages->clear();
     m_gallery->setExhibits({});
     m_summary->setText(entry && entry->isProblem() ? "Run every stage as an application would, before and after tuning."
-                                                   : "Recorded times cannot be launched.");
+                                                   : "There is no kernel to launch.");
 }
 
 void LaunchPanel::launch()

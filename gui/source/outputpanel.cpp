@@ -41,10 +41,9 @@ void OutputPanel::refresh()
     const QString name = configurationText(configuration);
     QString obstacle;
     if (!entry || !entry->isProblem())
-        obstacle = "Recorded times have no buffers.";
+        obstacle = "There is no kernel to launch, and so there are no buffers.";
     else if (!m_workbench.canMeasure())
-        obstacle = run && entry->isStale(*run) ? "The source has changed since this run."
-                                               : "The buffers appear here when the device is free.";
+        obstacle = m_workbench.whyNotMeasurable();
     else if (status != Status::Ok && status != Status::Wrong && status != Status::Overrun)
         obstacle = name + " " + statusText(status) + ", so it has no output.";
     else if (!place && !whyExcluded(run->info(), configuration).isEmpty())

@@ -6,7 +6,9 @@
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
 #include "gui/source/codeeditor.h"
+#include "gui/source/findbar.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileInfo>
@@ -41,13 +43,18 @@ SourcePanel::SourcePanel(Workbench& workbench)
     m_memory->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_memory->setAlignment(Qt::AlignCenter);
     m_save->setToolTip("Save the edited files and build again (Ctrl+S)");
-    QLabel* none = plainLabel("Recorded times have no source.");
+    QLabel* none = plainLabel("There is no source to show.");
     none->setAlignment(Qt::AlignCenter);
     makeQuiet(none);
     m_editors->addWidget(none);
-    QBoxLayout* top = row({m_choice, m_memory, m_save}, 2);
+    auto* find = new FindBar([this] { return editor(); });
+    auto* findButton = new QPushButton("Find");
+    findButton->setToolTip("Find text in this file (Ctrl+F)");
+    connect(findButton, &QPushButton::clicked, find, &FindBar::open);
+    addEditActions(find);
+    QBoxLayout* top = row({m_choice, m_memory, findButton, m_save}, 2);
     top->setStretch(1, 1);
-    QBoxLayout* layout = column({m_editors});
+    QBoxLayout* layout = column({m_editors, find});
     layout->insertLayout(0, top);
     layout->setSpacing(0);
     setLayout(layout);
@@ -57,6 +64,26 @@ SourcePanel::SourcePanel(Workbench& workbench)
     connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
     connect(this, &SourcePanel::modifiedChanged, this, &SourcePanel::updateSaveButton);
     updateSaveButton();
+}
+
+void SourcePanel::addEditActions(FindBar* find)
+{
+    const auto add = [this](const QString& text, const QKeySequence& keys, const std::function<void()>& act) {
+        QAction* action = addAction(text, keys, this, [this, act] {
+            if (editor())
+                act();
+        });
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        m_editActions << action;
+    };
+    add("&Undo", QKeySequence::Undo, [this] { editor()->undo(); });
+    add("&Redo", Qt::CTRL | Qt::SHIFT | Qt::Key_Z, [this] { editor()->redo(); });
+    add("Cu&t", QKeySequence::Cut, [this] { editor()->cut(); });
+    add("&Copy", QKeySequence::Copy, [this] { editor()->copy(); });
+    add("&Paste", QKeySequence::Paste, [this] { editor()->paste(); });
+    add("&Find…", QKeySequence::Find, [find] { find->open(); });
+    add("Find &Next", Qt::Key_F3, [find] { find->findNext(false); });
+    add("Find Pre&vious", Qt::SHIFT | Qt::Key_F3, [find] { find->findNext(true); });
 }
 
 bool SourcePanel::event(QEvent* event)
@@ -209,17 +236,8 @@ void SourcePanel::save(const QString& path, const std::function<void()>& then)
         },
         [this, path, bytes, then, expected = file.onDisk](const std::string& found) {
             File& held = m_files[path];
-            if (found != expected && found != bytes) {
-                QMessageBox question(QMessageBox::Warning, "Save",
-                                     path + " was changed by another program. Replace it with your version?",
-                                     QMessageBox::Save | QMessageBox::Cancel, this);
-                question.setTextFormat(Qt::PlainText);
-                if (question.exec() == QMessageBox::Save) {
-                    held.onDisk = found;
-                    save(path, then);
-                }
-                return;
-            }
+            if (found != expected && found != bytes)
+                return askWhichToKeep(path, found, then);
             held.onDisk = bytes;
             held.editor->document()->setModified(encodedLike(bytes, *held.editor) != bytes);
             if (m_workbench.entry())
@@ -228,6 +246,32 @@ void SourcePanel::save(const QString& path, const std::function<void()>& then)
             m_workbench.engine().onFiles([] { return true; }, [then](bool) { then(); }, {});
         },
         m_workbench.reporter("The file was not saved"));
+}
+
+void SourcePanel::askWhichToKeep(const QString& path, const std::string& theirs, const std::function<void()>& then)
+{
+    // It has no event loop of its own, which would hold up the engine's messages.
+    auto* question = new QMessageBox(QMessageBox::Warning, "Save", path + " was changed by another program.",
+                                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->button(QMessageBox::Save)->setText("Overwrite It");
+    question->button(QMessageBox::Discard)->setText("Discard My Edits");
+    question->setDefaultButton(QMessageBox::Cancel);
+    connect(question, &QDialog::finished, this, [this, path, theirs, then](int answer) {
+        File& held = m_files[path];
+        if (answer == QMessageBox::Save) {
+            held.onDisk = theirs;
+            save(path, then);
+        } else if (answer == QMessageBox::Discard) {
+            held.editor->document()->setModified(false);
+            held.loaded = false;
+            if (m_listed.contains(path))
+                showFile(path);
+            then();
+        }
+    });
+    question->open();
 }
 
 } // namespace ndtune

@@ -12,6 +12,7 @@ class QStackedWidget;
 namespace ndtune {
 
 class CodeEditor;
+class FindBar;
 
 /// The current target's files in editors. Unsaved edits stay while other targets are shown.
 class SourcePanel : public Panel {
@@ -28,6 +29,8 @@ public:
     /// `then` runs once every file is written.
     void saveAll(const std::function<void()>& then = {});
     CodeEditor* editor() const;
+    /// For the Edit menu.
+    const QList<QAction*>& editActions() const { return m_editActions; }
 
 signals:
     void modifiedChanged();
@@ -45,12 +48,16 @@ private:
     QStringList targetFiles() const;
     void showFile(const QString& path, int line = 0, int column = 0);
     void save(const QString& path, const std::function<void()>& then);
+    /// Another program has written `theirs` into a file that is edited here.
+    void askWhichToKeep(const QString& path, const std::string& theirs, const std::function<void()>& then);
+    void addEditActions(FindBar* find);
     void updateSaveButton();
 
     QComboBox* m_choice;
     QLabel* m_memory;
     QPushButton* m_save;
     QStackedWidget* m_editors;
+    QList<QAction*> m_editActions;
     QMap<QString, File> m_files;
     QStringList m_listed;
     std::string m_fingerprint;

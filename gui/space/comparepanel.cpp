@@ -3,9 +3,7 @@
 #include "engine/qt/wording.h"
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
-#include "gui/space/factlist.h"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
@@ -64,7 +62,7 @@ void ComparePanel::refresh()
         m_runs = runs;
         m_choice->clear();
         m_choice->addItems(names);
-        m_choice->view()->setMinimumWidth(std::min(700, m_choice->view()->sizeHintForColumn(0) + 24));
+        fitPopup(m_choice);
     }
     m_choice->setCurrentIndex(static_cast<int>(std::ranges::find(m_runs, other) - m_runs.begin()));
     m_choice->setEnabled(run && m_runs.size() > 1);

@@ -4,7 +4,6 @@
 
 #include <QGridLayout>
 #include <QLabel>
-#include <QScrollArea>
 
 namespace ndtune {
 
@@ -36,17 +35,6 @@ void FactList::setFacts(const Facts& facts)
         m_lines[line].first->setVisible(line < used);
         m_lines[line].second->setVisible(line < used);
     }
-}
-
-QWidget* scrolling(QWidget* content)
-{
-    auto* area = new QScrollArea;
-    area->setWidget(content);
-    area->setWidgetResizable(true);
-    area->setFrameShape(QFrame::NoFrame);
-    area->setFocusPolicy(Qt::NoFocus);
-    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return area;
 }
 
 } // namespace ndtune

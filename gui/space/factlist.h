@@ -22,7 +22,4 @@ private:
     std::vector<std::pair<QLabel*, QLabel*>> m_lines;
 };
 
-/// The widget in a frameless area that scrolls up and down only.
-QWidget* scrolling(QWidget* content);
-
 } // namespace ndtune

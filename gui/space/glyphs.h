@@ -4,6 +4,7 @@
 
 #include <QColor>
 
+#include <cstdint>
 #include <vector>
 
 class QPainter;
@@ -13,7 +14,7 @@ class QRectF;
 namespace ndtune {
 
 /// What a cell of the heat map says by shape, so that no meaning rests on colour alone.
-enum class Glyph { Winner, Baseline, Tie, Untried, Illegal, Wrong, Crashed, TimedOut, Refused };
+enum class Glyph : std::uint8_t { Winner, Baseline, Tie, Untried, Illegal, Wrong, Crashed, TimedOut, Refused };
 
 Glyph glyphOf(Status failure);
 QString glyphName(Glyph glyph);

@@ -37,6 +37,9 @@ protected:
             return (across ? static_cast<double>(m_labels[cell].size()) * digit + 4 : metrics.ascent()) *
                    cellsPerPixel / 2;
         };
+        // QCustomPlot keeps 16 labels of an axis ready, and with more it draws every one anew each time. So where
+        // most cells must go without a label anyway, they are spread thinly.
+        const double leastGap = range.size() > 64 ? range.size() / 10 : 0;
         QVector<double> ticks;
         const int last = std::min(static_cast<int>(m_labels.size()) - 1, static_cast<int>(range.upper));
         for (const bool round : {true, false}) {
@@ -45,7 +48,7 @@ protected:
                     continue;
                 const auto next = std::lower_bound(ticks.begin(), ticks.end(), cell);
                 const auto clear = [&](double other) {
-                    return std::abs(other - cell) >= half(cell) + half(qRound(other));
+                    return std::abs(other - cell) >= std::max(round ? 0 : leastGap, half(cell) + half(qRound(other)));
                 };
                 if ((next == ticks.end() || clear(*next)) && (next == ticks.begin() || clear(*(next - 1))))
                     ticks.insert(next, cell);
@@ -249,7 +252,7 @@ void HeatMap::setImage(MapImage image, std::optional<GridCell> selected, const Q
     m_scale->setLabel(m_image.scaleLabel);
     m_scale->setVisible(filled && m_image.high > 1.0101);
     styleAxis(*m_scale->axis(), *m_plot);
-    m_plot->replot();
+    m_plot->replot(QCustomPlot::rpQueuedRefresh);
 }
 
 GridCell HeatMap::cellAt(const QPoint& position) const

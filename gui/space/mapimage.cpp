@@ -21,9 +21,14 @@ public:
         }
     }
 
-    QRgb colourOf(float value) const
+    void colour(const std::vector<float>& values, QRgb* pixels) const
     {
-        return m_colours[(std::clamp(std::bit_cast<std::uint32_t>(value), m_first, m_last) - m_first) >> m_shift];
+        const std::uint32_t first = m_first;
+        const std::uint32_t last = m_last;
+        const int shift = m_shift;
+        const QRgb* colours = m_colours.data();
+        for (const float value : values)
+            *pixels++ = colours[(std::clamp(std::bit_cast<std::uint32_t>(value), first, last) - first) >> shift];
     }
 
 private:
@@ -53,27 +58,38 @@ MapImage paintMap(const SpaceGrid& grid, const RunIndex& index, const RunIndex* 
 
     std::vector<float> values(static_cast<std::size_t>(grid.width() * grid.height()));
     map.glyphs.resize(values.size());
+    // In locals, which the stores into the map cannot change, so that they stay in registers.
+    const int width = grid.width();
+    const bool isRatio = map.isRatio;
+    const double perUnit = 1 / unit;
     float smallest = 1;
     float largest = 1.01F;
-    std::size_t at = 0;
+    unsigned glyphsInUse = 0;
+    float* value = values.data();
     for (int y = 0; y < grid.height(); ++y) {
-        for (int x = 0; x < grid.width(); ++x, ++at) {
+        for (int x = 0; x < width; ++x, ++value) {
             const int held = grid.trialAt({x, y});
             const auto trial = static_cast<std::size_t>(held);
-            if (held == SpaceGrid::noTrial) {
-                map.glyphs[at] = grid.candidatesAt({x, y}) > 0 ? Glyph::Untried : Glyph::Illegal;
-            } else if (!index.works(trial)) {
-                map.glyphs[at] = glyphOf(index.trial(trial).status);
-            } else if (const double against = map.isRatio ? other->workingMs(index.trial(trial).configuration) : 1;
-                       against > 0) {
-                values[at] = static_cast<float>(index.workingMs(trial) / (against * unit));
-                smallest = std::min(smallest, values[at]);
-                largest = std::max(largest, values[at]);
-            } else {
-                map.glyphs[at] = Glyph::Untried;
+            double ms = held == SpaceGrid::noTrial ? 0 : index.workingMs(trial);
+            if (isRatio && ms > 0) {
+                const double against = other->workingMs(index.trial(trial).configuration);
+                ms = against > 0 ? ms / against : 0;
             }
+            if (ms > 0) [[likely]] {
+                const auto factor = static_cast<float>(ms * perUnit);
+                *value = factor;
+                smallest = std::min(smallest, factor);
+                largest = std::max(largest, factor);
+                continue;
+            }
+            const Glyph glyph = held != SpaceGrid::noTrial && !index.works(trial) ? glyphOf(index.trial(trial).status)
+                                : held != SpaceGrid::noTrial || grid.candidatesAt({x, y}) > 0 ? Glyph::Untried
+                                                                                              : Glyph::Illegal;
+            map.glyphs[static_cast<std::size_t>(value - values.data())] = glyph;
+            glyphsInUse |= 1U << static_cast<int>(glyph);
         }
     }
+    map.glyphsInUse = glyphsInUse;
 
     const float top = std::log(std::min(std::max(largest, 1 / smallest), static_cast<float>(limit)));
     const float bottom = map.isRatio ? -top : 0;
@@ -83,17 +99,12 @@ MapImage paintMap(const SpaceGrid& grid, const RunIndex& index, const RunIndex* 
     QRgb grounds[static_cast<int>(Glyph::Refused) + 1];
     for (int glyph = 0; glyph <= static_cast<int>(Glyph::Refused); ++glyph)
         grounds[glyph] = glyphGround(static_cast<Glyph>(glyph), palette).rgb();
-    at = 0;
-    for (int y = 0; y < grid.height(); ++y) {
-        auto* line = reinterpret_cast<QRgb*>(map.colours.scanLine(y));
-        for (int x = 0; x < grid.width(); ++x, ++at) {
-            if (const auto glyph = map.glyphs[at]) {
-                line[x] = grounds[static_cast<int>(*glyph)];
-                map.glyphsInUse |= 1U << static_cast<int>(*glyph);
-            } else {
-                line[x] = scale.colourOf(values[at]);
-            }
-        }
+    // Lines of 32-bit pixels have no padding.
+    auto* pixels = reinterpret_cast<QRgb*>(map.colours.bits());
+    scale.colour(values, pixels);
+    for (std::size_t at = 0; glyphsInUse != 0 && at < values.size(); ++at) {
+        if (const auto glyph = map.glyphs[at])
+            pixels[at] = grounds[static_cast<int>(*glyph)];
     }
 
     const auto mark = [&](std::optional<GridCell> cell, Glyph glyph) {

@@ -124,8 +124,7 @@ void SelectionPanel::tryTyped()
         const Configuration typed = parseConfiguration(m_typed->text(), run->selected.value_or(run->index.baseline()));
         m_workbench.select(typed);
         if (!m_workbench.canMeasure())
-            emit m_workbench.noticed(
-                Notice::Note, "Only a run that has ended, and whose source is unchanged, can be measured further.");
+            emit m_workbench.noticed(Notice::Note, "It is not measured. " + m_workbench.whyNotMeasurable());
         m_workbench.measure({typed});
     } catch (const InputError& error) {
         emit m_workbench.noticed(Notice::Warning, toQt(error.what()));

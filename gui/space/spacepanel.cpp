@@ -3,8 +3,11 @@
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "gui/plots/plotstyle.h"
+#include "gui/shell/dialogs.h"
 #include "gui/shell/look.h"
 #include "gui/shell/workbench.h"
+#include "gui/space/glyphlegend.h"
+#include "gui/space/gridtext.h"
 #include "gui/space/heatmap.h"
 
 #include <QActionGroup>
@@ -12,48 +15,9 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QMenu>
-#include <QPainter>
 #include <QToolButton>
 
 namespace ndtune {
-
-/// Names the glyphs that the map has now.
-class GlyphLegend : public QWidget {
-public:
-    GlyphLegend() { setFixedHeight(fontMetrics().height() + 4); }
-
-    void setGlyphs(unsigned glyphs, bool settled)
-    {
-        m_glyphs = glyphs;
-        m_settled = settled;
-        update();
-    }
-
-protected:
-    void paintEvent(QPaintEvent*) override
-    {
-        QPainter painter(this);
-        painter.fillRect(rect(), palette().base());
-        painter.setRenderHint(QPainter::Antialiasing);
-        double x = 44;
-        for (int number = 0; number <= static_cast<int>(Glyph::Refused); ++number) {
-            if (!(m_glyphs >> number & 1))
-                continue;
-            const auto glyph = static_cast<Glyph>(number);
-            const QRectF cell(x, height() / 2.0 - 7, 12, 12);
-            painter.fillRect(cell, glyphGround(glyph, palette()));
-            drawGlyph(painter, glyph, cell, palette());
-            painter.setPen(accents(palette()).quiet);
-            const QString name = glyph == Glyph::Winner && !m_settled ? "best so far" : glyphName(glyph);
-            painter.drawText(QRectF(x + 17, 0, 200, height() - 2), Qt::AlignVCenter, name);
-            x += 30 + fontMetrics().horizontalAdvance(name);
-        }
-    }
-
-private:
-    unsigned m_glyphs = 0;
-    bool m_settled = false;
-};
 
 SpacePanel::SpacePanel(Workbench& workbench)
     : Panel(workbench), m_x(new QComboBox), m_y(new QComboBox), m_others(new QToolButton), m_colouring(new QComboBox),
@@ -113,6 +77,7 @@ SpacePanel::SpacePanel(Workbench& workbench)
             m_workbench.select(m_grid.configurationAt(m_run->index, cell));
     });
     connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    connect(&workbench, &Workbench::devicesChanged, this, &Panel::invalidate);
     connect(&workbench, &Workbench::currentChanged, this, [this] {
         // Across devices or sizes one factor would colour every cell alike.
         const RunPointer& ours = m_workbench.run();
@@ -121,7 +86,10 @@ SpacePanel::SpacePanel(Workbench& workbench)
                            ours->info().device.name == theirs->info().device.name;
         m_colouring->setCurrentIndex(static_cast<int>(alike ? Colouring::Ratio : Colouring::RelativeRatio));
     });
-    m_map->describe = [this](GridCell cell) { return describe(cell); };
+    m_map->describe = [this](GridCell cell) {
+        const RunPointer& other = m_workbench.otherRun();
+        return cellText(m_grid, cell, m_run->index, other ? &other->index : nullptr);
+    };
     layOut();
     setFocusProxy(m_map);
 }
@@ -254,7 +222,9 @@ QString SpacePanel::hint() const
         return m_projection.x.empty() ? "This run has no dimensions to show."
                                       : "These two axes make too many cells. Choose others.";
     if (entry && !entry->failure.isEmpty())
-        return "There is nothing to search until the problem below is mended.";
+        return "There is nothing to search until the cause above is mended.";
+    if (entry && entry->isProblem() && m_workbench.isFindingDevices())
+        return "Waiting for " + machineText(m_workbench.remote().name) + " to answer…";
     if (entry && (entry->tuneJob || m_workbench.engine().isPending(entry->planJob)))
         return "Building the kernel and listing its candidates…";
     return "The candidates appear here.";
@@ -276,50 +246,10 @@ void SpacePanel::updateMeasureAction()
     m_measure->setEnabled(count > 0 && m_workbench.canMeasure());
 }
 
-QString SpacePanel::describe(GridCell cell) const
-{
-    const RunIndex& index = m_run->index;
-    const Configuration configuration = m_grid.configurationAt(index, cell);
-    QStringList lines{configurationText(configuration)};
-    const auto trial = static_cast<std::size_t>(m_grid.trialAt(cell));
-    if (m_grid.trialAt(cell) == SpaceGrid::noTrial) {
-        lines << (m_grid.candidatesAt(cell) > 0 ? "not tried" : "illegal: " + whyExcluded(index.info(), configuration));
-    } else if (!index.works(trial)) {
-        lines << statusText(index.trial(trial).status) + ": " + toQt(index.trial(trial).detail).left(300);
-    } else {
-        const double ms = index.workingMs(trial);
-        lines << timeText(ms) + ", " + countText(index.times(trial).count, "sample", "samples")
-              << rateText(index.info().metric, ms)
-              << ratioText(ms / index.workingMs(*index.fastest())) + " the fastest time";
-        if (const double theirs = m_workbench.otherRun() ? m_workbench.otherRun()->index.workingMs(configuration) : 0;
-            theirs > 0)
-            lines << timeText(theirs) + " in the other run: " + ratioText(ms / theirs);
-    }
-    if (m_grid.candidatesAt(cell) > 1)
-        lines << countText(m_grid.candidatesAt(cell)) + " candidates share this cell";
-    lines.removeAll(QString());
-    return lines.join('\n');
-}
-
 void SpacePanel::exportTo(const QString& path)
 {
-    QString csv =
-        csvCell(toQt(m_projection.x)) + "," + csvCell(toQt(m_projection.y)) + ",configuration,status,median_ms\n";
-    for (int y = 0; y < m_grid.height(); ++y) {
-        for (int x = 0; x < m_grid.width(); ++x) {
-            if (m_grid.trialAt({x, y}) == SpaceGrid::noTrial)
-                continue;
-            const auto place = static_cast<std::size_t>(m_grid.trialAt({x, y}));
-            const Trial& trial = m_run->index.trial(place);
-            csv += QStringList{csvCell(toQt(toString(m_grid.columns()[static_cast<std::size_t>(x)]))),
-                               csvCell(toQt(toString(m_grid.rows()[static_cast<std::size_t>(y)]))),
-                               csvCell(configurationText(trial.configuration)), toQt(toString(trial.status)),
-                               m_run->index.works(place) ? QString::number(m_run->index.workingMs(place), 'g', 8) : ""}
-                       .join(',') +
-                   '\n';
-        }
-    }
-    exportPlot(m_workbench, m_map->plot(), path, csv);
+    if (m_run)
+        exportPlot(m_workbench, m_map->plot(), path, gridCsv(m_grid, m_projection, m_run->index));
 }
 
 } // namespace ndtune

@@ -29,7 +29,7 @@ private:
     void layOut();
     void fillOthersMenu();
     QMenu* makeViewMenu();
-    QString describe(GridCell cell) const;
+
     QString hint() const;
     /// The dragged region's candidates, or else the selected one.
     std::vector<Configuration> chosen() const;

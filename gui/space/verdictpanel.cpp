@@ -9,16 +9,38 @@
 #include "engine/session/rows.h"
 #include "engine/table/table.h"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
+#include <QStyleOptionComboBox>
 
 namespace ndtune {
 
+namespace {
+
+/// Closed, it has room only for the first part of a run's title.
+class HistoryBox : public QComboBox {
+protected:
+    void initStyleOption(QStyleOptionComboBox* option) const override
+    {
+        QComboBox::initStyleOption(option);
+        option->currentText = option->currentText.section(" · ", 0, 0);
+    }
+};
+
+/// For use in a sentence. One with many parameters goes by its role.
+QString phrase(const Configuration& configuration, const char* role)
+{
+    return configuration == Configuration{}      ? "the driver's choice"
+           : configuration.parameters.size() > 2 ? role
+                                                 : configurationText(configuration);
+}
+
+} // namespace
+
 VerdictPanel::VerdictPanel(Workbench& workbench)
-    : Panel(workbench), m_headline(plainLabel()), m_detail(plainLabel({}, true)), m_history(new QComboBox),
+    : Panel(workbench), m_headline(plainLabel()), m_detail(plainLabel({}, true)), m_history(new HistoryBox),
       m_button(new QPushButton)
 {
     scaleFont(m_headline, 1.45, true);
@@ -28,7 +50,7 @@ VerdictPanel::VerdictPanel(Workbench& workbench)
     m_history->setAccessibleName("Runs of this kernel");
     m_history->setToolTip("This kernel's runs");
     m_history->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_history->setMinimumContentsLength(7);
+    m_history->setMinimumContentsLength(5);
     m_button->setObjectName("nextStep");
     QBoxLayout* top = row({m_headline, m_history, m_button});
     top->setStretch(0, 1);
@@ -43,7 +65,7 @@ VerdictPanel::VerdictPanel(Workbench& workbench)
         if (m_step == Step::Add)
             emit addToTableRequested();
         else if (m_step == Step::Resume)
-            m_workbench.tune(m_workbench.entry(), {}, m_workbench.run());
+            m_workbench.tune(m_workbench.entry(), {.resumeFrom = m_workbench.run()});
         else
             m_workbench.tune(m_workbench.entry());
     });
@@ -80,8 +102,7 @@ VerdictPanel::Summary VerdictPanel::summarise(const Entry& entry, const RunRecor
         return {entry.name, description.isEmpty() ? " " : description, {}, Step::Tune};
     const RunIndex& index = run->index;
     const QString name = entry.stages().size() > 1 ? entry.name + " / " + run->stage : entry.name;
-    const QString baseline =
-        index.baseline() == Configuration{} ? "the driver's choice" : configurationText(index.baseline());
+    const QString baseline = phrase(index.baseline(), "the baseline");
     if (run->state == RunRecord::State::Planned) {
         return {name,
                 (description.isEmpty() ? "" : description + (description.endsWith('.') ? " " : ". ")) +
@@ -106,9 +127,9 @@ VerdictPanel::Summary VerdictPanel::summarise(const Entry& entry, const RunRecor
     if (run->journal.isEmpty())
         return {name, soFar, {}, entry.state ? Step::Tune : Step::None};
     return {"Stopped", soFar, colours.warning,
-            !entry.state          ? Step::None
-            : entry.isStale(*run) ? Step::Tune
-                                  : Step::Resume};
+            !entry.state                                         ? Step::None
+            : entry.isStale(*run) || entry.isFromElsewhere(*run) ? Step::Tune
+                                                                 : Step::Resume};
 }
 
 VerdictPanel::Summary VerdictPanel::summariseResult(const Entry& entry, const RunRecord& run) const
@@ -122,9 +143,6 @@ VerdictPanel::Summary VerdictPanel::summariseResult(const Entry& entry, const Ru
     if (result.verdict == Verdict::FromTable)
         return {"From the table", configurationText(result.best) + " was not searched again."};
 
-    const auto named = [](const Configuration& configuration) {
-        return configuration == Configuration{} ? "the driver's choice" : configurationText(configuration);
-    };
     const auto winner = index.winner();
     const QString rate = rateText(run.info().metric, result.bestMs);
     const QString best = timeText(result.bestMs) + (rate.isEmpty() ? "" : " (" + rate + ")");
@@ -139,21 +157,24 @@ VerdictPanel::Summary VerdictPanel::summariseResult(const Entry& entry, const Ru
             summary.headline += QString("  (%1–%2)")
                                     .arg(result.speedupInterval[0], 0, 'f', 2)
                                     .arg(result.speedupInterval[1], 0, 'f', 2);
-        const auto brief = [&](const Configuration& each, const char* word) {
-            return each.parameters.size() > 2 ? word : named(each);
-        };
-        summary.detail = brief(result.best, "The winner") + " takes " + best + " against " +
-                         timeText(result.baselineMs) + " for " + brief(result.baseline, "the baseline") + ".";
+        summary.detail = phrase(result.best, "The winner") + " takes " + best + " against " +
+                         timeText(result.baselineMs) + " for " + phrase(result.baseline, "the baseline") + ".";
         summary.colour = colours.good;
     } else {
         summary.headline = "No measurable gain";
-        summary.detail = "Keep " + named(result.best) + ", at " + best + ".";
+        summary.detail = "Keep " + phrase(result.best, "the baseline") + ", at " + best + ".";
     }
     summary.detail += entry.isRecorded()                        ? " Recorded times."
                       : winner && index.trial(*winner).verified ? " Output verified."
                                                                 : " Output not checked.";
+    if (entry.isFromElsewhere(run))
+        summary.detail += " Measured on " + machineText(*run.machine) + ".";
     if (const auto ties = std::ranges::count_if(result.ties, [&](const auto& tie) { return tie != result.best; }))
         summary.detail += " " + countText(static_cast<std::uint64_t>(ties), "tie.", "ties.");
+    if (const auto failed =
+            std::ranges::count_if(index.run().trials(), [](const Trial& trial) { return trial.status != Status::Ok; }))
+        summary.detail +=
+            " " + countText(static_cast<std::uint64_t>(failed), "candidate failed.", "candidates failed.");
     if (!result.warnings.empty())
         summary.detail += "\n⚠ " + toQt(result.warnings.front()).left(240) +
                           (result.warnings.size() > 1 ? " (More in the log.)" : "");
@@ -170,14 +191,16 @@ void VerdictPanel::listRuns(const Entry& entry)
         if (run->stage == m_workbench.stage())
             runs.insert(runs.begin(), run);
     }
-    if (const RunPointer plan = entry.plan(m_workbench.stage()); plan && plan == m_workbench.run())
+    // The plan is worth a line where no run is of the present settings and device.
+    if (const RunPointer plan = entry.plan(m_workbench.stage());
+        plan && (plan == m_workbench.run() || !entry.latest(m_workbench.stage(), true)))
         runs.insert(runs.begin(), plan);
     if (runs != m_runs) {
         m_runs = runs;
         m_history->clear();
         for (const RunPointer& run : runs)
             m_history->addItem(run->state == RunRecord::State::Planned ? "Next run" : run->title);
-        m_history->view()->setMinimumWidth(std::min(600, m_history->view()->sizeHintForColumn(0) + 24));
+        fitPopup(m_history);
     }
     m_history->setCurrentIndex(static_cast<int>(std::ranges::find(runs, m_workbench.run()) - runs.begin()));
     m_history->setVisible(runs.size() > 1);

@@ -31,7 +31,7 @@ NoticeBar::NoticeBar(QWidget* parent)
     hide();
 }
 
-void NoticeBar::setStanding(const Notice& notice)
+void NoticeBar::setStanding(const TableNotice& notice)
 {
     if (notice.text == m_standing.text)
         return;
@@ -42,7 +42,7 @@ void NoticeBar::setStanding(const Notice& notice)
     rebuild();
 }
 
-void NoticeBar::post(const Notice& notice)
+void NoticeBar::post(const TableNotice& notice)
 {
     if (notice.text.isEmpty() && m_passing.text.isEmpty())
         return;
@@ -56,8 +56,8 @@ void NoticeBar::rebuild()
         button->hide();
         button->deleteLater();
     }
-    const Notice& notice = shown();
-    const auto addButton = [this](const Notice::Choice& choice) {
+    const TableNotice& notice = shown();
+    const auto addButton = [this](const TableNotice::Choice& choice) {
         auto* button = new QToolButton;
         button->setText(choice.text);
         connect(button, &QToolButton::clicked, this, [this, act = choice.act] {

@@ -13,7 +13,7 @@ namespace ndtune {
 
 QIcon iconOf(Finding::Level level);
 
-struct Notice {
+struct TableNotice {
     struct Choice {
         QString text;
         std::function<void()> act;
@@ -28,19 +28,19 @@ class NoticeBar : public QFrame {
 public:
     explicit NoticeBar(QWidget* parent);
 
-    void setStanding(const Notice& notice);
-    void post(const Notice& notice);
+    void setStanding(const TableNotice& notice);
+    void post(const TableNotice& notice);
     void dismiss() { post({}); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    const Notice& shown() const { return m_passing.text.isEmpty() ? m_standing : m_passing; }
+    const TableNotice& shown() const { return m_passing.text.isEmpty() ? m_standing : m_passing; }
     void rebuild();
 
-    Notice m_standing;
-    Notice m_passing;
+    TableNotice m_standing;
+    TableNotice m_passing;
     QLabel* m_icon;
     QLabel* m_text;
     QHBoxLayout* m_layout;

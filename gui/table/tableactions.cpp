@@ -77,7 +77,7 @@ void TableActions::addFileActions()
         for (const Dialect dialect : allDialects)
             menu.addAction(toQt(dialectTitle(dialect)), this, [this, dialect] { m_tabs.addNew(dialect); });
     });
-    add(m_file, "open", tr("Open &Table..."), Nothing, [this](TablePage& page) {
+    add(m_file, "open", tr("Open &Table…"), Nothing, [this](TablePage& page) {
         if (const QString path = chooseTableToOpen(&m_panel, tr("Open Table"), page.document().path()); !path.isEmpty())
             m_tabs.open(path);
     });
@@ -93,7 +93,7 @@ void TableActions::addFileActions()
         QKeySequence::Save)
         ->setIconText(tr("Save"));
     add(
-        m_file, "saveAs", tr("Save Table &As..."), Writable, [](TablePage& page) { saveTablePage(page, true); },
+        m_file, "saveAs", tr("Save Table &As…"), Writable, [](TablePage& page) { saveTablePage(page, true); },
         tr("Ctrl+Shift+S"));
     add(m_file, "copyTable", tr("Edit a Cop&y"), Rows, [this](TablePage& page) { m_tabs.addCopy(page.document()); });
     add(m_file, "close", tr("&Close Table"), Nothing, [this](TablePage& page) { m_tabs.close(page); });
@@ -123,7 +123,7 @@ void TableActions::addEditActions(ReplaceBar& replaceBar)
         ->setIconText(tr("Add"));
     add(m_edit, "delete", tr("&Delete Rows"), Writable | Selection, &TablePage::deleteRows, QKeySequence::Delete)
         ->setIconText(tr("Delete"));
-    add(m_edit, "set", tr("&Set a Column..."), Writable | Selection, setCellsByDialog);
+    add(m_edit, "set", tr("&Set a Column…"), Writable | Selection, setCellsByDialog);
     QAction* overrides = add(
         m_edit, "override", tr("&Override the Program's Size"), Writable | Selection | Json, [this](TablePage& page) {
             page.setCells(page.grid().selectedRows(), Column::Overrides, named("override")->isChecked() ? "yes" : "no");
@@ -132,7 +132,7 @@ void TableActions::addEditActions(ReplaceBar& replaceBar)
     overrides->setCheckable(true);
     overrides->setStatusTip(infoOf(Column::Overrides).help);
     add(
-        m_edit, "replace", tr("&Find and Replace..."), Nothing, [&replaceBar](TablePage&) { replaceBar.open(); },
+        m_edit, "replace", tr("&Find and Replace…"), Nothing, [&replaceBar](TablePage&) { replaceBar.open(); },
         tr("Ctrl+H"));
 }
 
@@ -145,7 +145,7 @@ void TableActions::addKernelActions()
         };
     };
     add(m_kernel, "show", tr("Show Row's Searc&h Space"), Kernel, request(&TablePanel::showRequested));
-    add(m_kernel, "remeasure", tr("Re-meas&ure Row"), Kernel, request(&TablePanel::remeasureRequested));
+    add(m_kernel, "remeasure", tr("Re-m&easure Row"), Kernel, request(&TablePanel::remeasureRequested));
     add(m_kernel, "retune", tr("Retu&ne Row"), Kernel, request(&TablePanel::retuneRequested));
     addSeparator(m_kernel);
 }
@@ -170,7 +170,7 @@ void TableActions::listOtherTables(QMenu& menu, WithOther act)
     }
     if (act == compareWith && !page->document().path().isEmpty())
         menu.addAction(tr("Its &Saved Version"), page, [page, withFile] { withFile(page->document().path()); });
-    menu.addAction(tr("A &File..."), page, [page, withFile] {
+    menu.addAction(tr("A &File…"), page, [page, withFile] {
         if (const QString path = chooseTableToOpen(page, tr("The Other Table"), page->document().path());
             !path.isEmpty())
             withFile(path);
@@ -182,17 +182,17 @@ void TableActions::addTools()
     addMenu(m_tools, "compare", tr("Com&pare With"), Nothing,
             [this](QMenu& menu) { listOtherTables(menu, compareWith); });
     addMenu(m_tools, "merge", tr("&Merge From"), Writable, [this](QMenu& menu) { listOtherTables(menu, mergeFrom); });
-    add(m_tools, "retarget", tr("&Retarget..."), Writable | Rows,
+    add(m_tools, "retarget", tr("&Retarget…"), Writable | Rows,
         [this](TablePage& page) { retargetByDialog(page, deviceEnding()); });
-    add(m_tools, "split", tr("Split by De&vice..."), Rows, splitIntoFolder);
+    add(m_tools, "split", tr("Split by De&vice…"), Rows, splitIntoFolder);
     add(m_tools, "dedupe", tr("Remove Dup&licates"), Writable | Rows, [](TablePage& page) {
         const std::size_t before = page.table().size();
         page.edit(tr("Remove Duplicates"), [&] { return patchToRemoveHidden(page.table()); });
         page.post({Finding::Level::Note,
                    tr("Removed %1 without effect.").arg(toQt(countOf(before - page.table().size(), "duplicate")))});
     });
-    add(m_tools, "convert", tr("C&onvert or Repair..."), Writable, convertByDialog);
-    add(m_tools, "header", tr("E&xport C Header..."), Rows, exportHeader);
+    add(m_tools, "convert", tr("C&onvert or Repair…"), Writable, convertByDialog);
+    add(m_tools, "header", tr("E&xport C Header…"), Rows, exportHeader);
 }
 
 void TableActions::update()

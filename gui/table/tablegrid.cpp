@@ -145,11 +145,10 @@ void TableGrid::fitColumns()
         const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
         const int least = column == 0 || column == TableModel::checkColumn ? 30 : 5;
         fit.wanted = std::max({fit.wanted, least * digit, sizeHintForColumn(column) + digit, title + 3 * digit});
-        widths[column] =
-            std::min(fit.wanted, (column == 0                                                              ? 36
-                                  : column == TableModel::checkColumn || column == int(Column::Parameters) ? 18
-                                                                                                           : 12) *
-                                     digit);
+        widths[column] = std::min(fit.wanted, (column == 0 || column == TableModel::checkColumn ? 36
+                                               : column == int(Column::Parameters)              ? 18
+                                                                                                : 12) *
+                                                  digit);
         spare -= widths[column];
     }
     // What is left goes to the columns that were cut short, twice as fast to the key.
@@ -269,7 +268,7 @@ void TableGrid::applySelection()
 void TableGrid::finishTyping()
 {
     const auto editors = viewport()->findChildren<QLineEdit*>();
-    if (state() != EditingState || editors.isEmpty())
+    if (!isTyping() || editors.isEmpty())
         return;
     commitData(editors.last());
     closeEditor(editors.last(), QAbstractItemDelegate::NoHint);

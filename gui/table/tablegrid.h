@@ -28,6 +28,7 @@ public:
     /// Selects these rows and scrolls to the first, as soon as the model has them.
     void selectRows(std::vector<std::size_t> rows);
 
+    bool isTyping() const { return state() == EditingState; }
     /// Takes what is being typed, as before a save.
     void finishTyping();
 

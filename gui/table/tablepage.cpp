@@ -56,7 +56,7 @@ void TablePage::updateStandingNotice()
 {
     using enum TableDocument::Resolution;
     const auto resolve = [this](auto resolution) { return [this, resolution] { m_document->resolve(resolution); }; };
-    Notice notice;
+    TableNotice notice;
     if (m_document->isChangedOnDisk())
         notice = {Finding::Level::Warning,
                   tr("Another program has changed %1.").arg(m_document->name()),

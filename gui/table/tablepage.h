@@ -19,7 +19,7 @@ public:
     const Table& table() const { return *m_document->table(); }
     TableModel& model() const { return *m_model; }
     TableGrid& grid() const { return *m_grid; }
-    void post(const Notice& notice) { m_notices->post(notice); }
+    void post(const TableNotice& notice) { m_notices->post(notice); }
     void postError(const QString& cause) { post({Finding::Level::Error, cause}); }
 
     /// Applies the patch that `make` gives as one step of undo. False where it throws Error.

@@ -256,7 +256,9 @@ void TablePanel::showKey(const QString& key)
 {
     TablePage& page = m_implementation->tabs.current();
     const auto& device = m_implementation->tabs.context().device;
-    if (const Row* row = page.table().find(key.toStdString(), device ? device->name : ""))
+    const Row* row = page.table().find(key.toStdString(), device ? device->name : "");
+    const auto current = page.grid().currentRow();
+    if (row && !page.grid().isTyping() && !(current && page.table().row(*current).key == row->key))
         page.grid().selectRows({*page.table().indexOf(row->key, row->device)});
 }
 

@@ -59,6 +59,12 @@ QString TableTabs::shippedFolder()
     return QFileInfo(toQt(installedPath("share/ndtune/resources/tables"))).canonicalFilePath();
 }
 
+bool TableTabs::isReadOnly(const QString& path)
+{
+    const QFileInfo file(path);
+    return file.exists() && (!file.isWritable() || file.canonicalPath() == shippedFolder());
+}
+
 TablePage& TableTabs::current() const
 {
     return *static_cast<TablePage*>(m_stack->currentWidget());
@@ -141,9 +147,7 @@ void TableTabs::open(const QString& givenPath)
         if (raise(path))
             return;
         const QFileInfo file(path);
-        const TableDocument::Origin origin{.path = path,
-                                           .stamp = read.stamp,
-                                           .readOnly = !file.isWritable() || file.canonicalPath() == shippedFolder()};
+        const TableDocument::Origin origin{.path = path, .stamp = read.stamp, .readOnly = isReadOnly(path)};
         TablePage& page = add(std::make_unique<TableDocument>(m_fileWorker, std::move(read.table), origin,
                                                               TableRecovery::create(m_recoveryFolder)),
                               true);
@@ -152,7 +156,7 @@ void TableTabs::open(const QString& givenPath)
             warnings << toQt(warning).mid(path.size() - file.fileName().size());
         if (warnings.size() > 1)
             warnings[0] += tr(" (and %1 more)").arg(warnings.size() - 1);
-        Notice notice{Finding::Level::Warning, warnings.join('\n')};
+        TableNotice notice{Finding::Level::Warning, warnings.join('\n')};
         if (!origin.readOnly && page.table().dialect() != Dialect::Json)
             notice.choices.push_back({tr("Repair"), [&page] { convertPage(page, page.table().dialect()); }});
         page.post(notice);

@@ -23,6 +23,8 @@ public:
     ~TableTabs() override;
 
     static QString shippedFolder();
+    /// Whether the file is there and is not to be changed.
+    static bool isReadOnly(const QString& path);
 
     QTabBar* bar() const { return m_bar; }
     QStackedWidget* stack() const { return m_stack; }

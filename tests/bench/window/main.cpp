@@ -110,7 +110,7 @@ void compareRedraws(SpacePanel& panel, bool newScale)
         const double middle = threadMs();
         for (int cell = 0; cell < side * side; ++cell)
             map->data()->setCell(cell % side, cell / side, values[static_cast<std::size_t>(cell)]);
-        bare.replot();
+        bare.replot(QCustomPlot::rpQueuedRefresh); // or it would be painted twice
         bare.repaint();
         ours.push_back(middle - start);
         theirs.push_back(threadMs() - middle);

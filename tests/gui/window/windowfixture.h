@@ -10,6 +10,7 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
+#include <QDialog>
 #include <QDir>
 #include <QLabel>
 #include <QSettings>
@@ -87,6 +88,35 @@ protected:
     bool labelComesToShow(const QString& name, const QString& part)
     {
         return waitUntil([&] { return find<QLabel>(name).text().contains(part); }, 120);
+    }
+
+    /// The menus' action with this text, as it reads without its ampersand.
+    QAction& action(const QString& text)
+    {
+        for (QAction* each : m_window->findChildren<QAction*>()) {
+            if (each->text().remove('&') == text)
+                return *each;
+        }
+        throw std::runtime_error("the window has no action " + text.toStdString());
+    }
+
+    /// Runs `start`, and gives each modal dialog that comes up to the next of the answers, which must close it.
+    static void answering(const std::function<void()>& start, const std::vector<std::function<void(QDialog&)>>& answers)
+    {
+        std::size_t given = 0;
+        QTimer poll;
+        QObject::connect(&poll, &QTimer::timeout, [&] {
+            auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+            if (dialog && given < answers.size()) {
+                answers[given++](*dialog);
+            } else if (dialog) {
+                ADD_FAILURE() << "a dialog too many: " << dialog->windowTitle().toStdString();
+                dialog->reject();
+            }
+        });
+        poll.start(5);
+        start();
+        EXPECT_TRUE(waitUntil([&] { return given == answers.size(); }));
     }
 
     /// A kernel over 64 items whose body may use `i` and `size`, the local size.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QString>
+
+#include <functional>
+
+class QBoxLayout;
+class QDialog;
+class QWidget;
+
+namespace ndtune {
+
+/// Adds OK and Cancel, and runs the dialog. An InputError from `accept` is shown, and the dialog stays open.
+bool runDialog(QDialog& dialog, QBoxLayout* layout, const std::function<void()>& accept);
+
+/// The file dialogs, which start where the last one ended.
+QString askToOpen(QWidget* parent, const QString& title, const QString& filter);
+/// A name without an ending gets the chosen filter's.
+QString askToSave(QWidget* parent, const QString& title, const QString& name, const QString& filter);
+
+} // namespace ndtune

@@ -1,0 +1,34 @@
+#include "gui/shell/windowstyle.h"
+
+#include "gui/shell/look.h"
+
+#include <QPainter>
+#include <QStyleOption>
+
+namespace ndtune {
+
+void WindowStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                                const QWidget* widget) const
+{
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    if ((element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton) ||
+        option->palette.color(QPalette::Base).lightness() >= 128)
+        return;
+    const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+    const double radius = element == PE_IndicatorRadioButton ? box.width() / 2 : 1;
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(accents(option->palette).quiet);
+    painter->setBrush(Qt::NoBrush);
+    painter->drawRoundedRect(box, radius, radius);
+    painter->restore();
+}
+
+QIcon WindowStyle::standardIcon(StandardPixmap icon, const QStyleOption* option, const QWidget* widget) const
+{
+    if (icon == SP_TitleBarCloseButton || icon == SP_TitleBarNormalButton)
+        return namedIcon(icon == SP_TitleBarCloseButton ? "close" : "float");
+    return QProxyStyle::standardIcon(icon, option, widget);
+}
+
+} // namespace ndtune
