@@ -30,9 +30,10 @@ TableDocument::TableDocument(TableWorker& worker, Table table, Origin origin, st
     connect(&m_diskTimer, &QTimer::timeout, this, &TableDocument::checkDisk);
     connect(&m_recoveryTimer, &QTimer::timeout, this, &TableDocument::updateRecovery);
     watchFile();
+    // The file may have changed between its reading and the start of the watch.
+    m_diskTimer.start();
     if (m_origin.unsaved) {
         m_recoveryTimer.start();
-        m_diskTimer.start();
     } else {
         m_savedState = m_history.state();
         m_savedTable = m_history.table();
@@ -109,6 +110,7 @@ void TableDocument::save(const QString& path)
             m_savedState = state;
             m_savedTable = table;
             watchFile();
+            m_diskTimer.start();
             updateRecovery();
             emit noted(toQt(saved->summary));
         } else {

@@ -54,7 +54,7 @@ void MainWindow::connectMessages()
         bringUp(m_table);
         // With no kernel in view, the table is what the user came for.
         if (!m_workbench.entry() && tableDock->height() < height() * 45 / 100) {
-            m_usualTableHeight = m_usualTableHeight.value_or(tableDock->height());
+            m_usualTableHeight = m_usualTableHeight.value_or(std::max(tableDock->height(), height() * 28 / 100));
             resizeDocks({tableDock}, {height() * 45 / 100}, Qt::Vertical);
         }
     });
