@@ -68,6 +68,8 @@ cl_icd_dispatch loaderCalls()
     calls.clGetCommandQueueInfo = clGetCommandQueueInfo;
     calls.clCreateProgramWithSource = clCreateProgramWithSource;
     calls.clBuildProgram = clBuildProgram;
+    calls.clGetProgramInfo = clGetProgramInfo;
+    calls.clGetProgramBuildInfo = clGetProgramBuildInfo;
     calls.clCreateKernel = clCreateKernel;
     calls.clGetKernelInfo = clGetKernelInfo;
     calls.clGetKernelWorkGroupInfo = clGetKernelWorkGroupInfo;
