@@ -141,7 +141,7 @@ void TableActions::addKernelActions()
     const auto request = [this](void (TablePanel::*signal)(const QString&)) {
         return [this, signal](TablePage& page) {
             if (const auto row = page.grid().currentRow())
-                emit(m_panel.*signal)(toQt(page.table().row(*row).key));
+                emit std::invoke(signal, m_panel, toQt(page.table().row(*row).key));
         };
     };
     add(m_kernel, "show", tr("Show Row's Searc&h Space"), Kernel, request(&TablePanel::showRequested));
