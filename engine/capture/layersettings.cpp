@@ -1,5 +1,6 @@
 #include "engine/capture/layersettings.h"
 
+#include "engine/base/enumnames.h"
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/installation.h"
@@ -49,10 +50,10 @@ LayerSettings layerSettingsFromEnvironment()
         settings.capture.maxBytes = *bytes;
     }
     if (const std::string text = variable("NDTUNE_RECORD"); !text.empty()) {
-        const auto found = std::ranges::find(recordNames, text);
-        if (found == recordNames.end())
+        const auto record = valueNamed<LayerSettings::Record>(recordNames, text);
+        if (!record)
             throw InputError("NDTUNE_RECORD takes counts, times or copies, not " + inQuotes(text));
-        settings.record = static_cast<LayerSettings::Record>(found - recordNames.begin());
+        settings.record = *record;
     }
     return settings;
 }

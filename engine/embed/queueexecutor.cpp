@@ -1,8 +1,8 @@
 #include "engine/embed/queueexecutor.h"
 
-#include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
 #include "engine/opencl/deviceinfo.h"
+#include "engine/opencl/eventtimes.h"
 
 #include <algorithm>
 #include <utility>
@@ -39,10 +39,7 @@ double millisecondsOf(cl_event event, const DeviceInfo& device)
 {
     const auto start = infoOf<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
     const auto end = infoOf<cl_ulong>(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
-    if (end < start || end == 0)
-        throw Error(formatText("the driver's times are impossible: a start at {} ns and an end at {} ns", start, end));
-    // A launch shorter than the timer's tick reads as zero.
-    return static_cast<double>(std::max<std::uint64_t>({end - start, device.timerResolutionNs, 1})) / 1e6;
+    return atLeastOneTick(millisecondsBetween(start, end), device);
 }
 
 } // namespace

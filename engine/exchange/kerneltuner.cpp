@@ -1,5 +1,6 @@
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "engine/base/sourcetext.h"
 #include "engine/base/text.h"
 #include "engine/exchange/importedrun.h"
 #include "engine/exchange/peerformats.h"
@@ -67,8 +68,7 @@ std::string pythonText(const Value& value)
 {
     if (const auto* flag = std::get_if<bool>(&value))
         return *flag ? "True" : "False";
-    const std::string text = toString(value);
-    return std::holds_alternative<double>(value) && parseInteger(text) ? text + ".0" : text;
+    return toSourceText(value);
 }
 
 Json problemSizeOf(const RunInfo& info)

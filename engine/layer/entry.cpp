@@ -13,6 +13,7 @@
 #include <cstring>
 #include <filesystem>
 #include <thread>
+#include <utility>
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -31,7 +32,7 @@ cl_icd_dispatch hooked;
 const LayerSettings* settings = nullptr;
 std::atomic<Layer*> current = nullptr;
 std::atomic<bool> starting = false;
-thread_local bool visiting = false;
+thread_local bool collecting = false;
 
 Layer* start()
 {
@@ -121,26 +122,15 @@ Layer* currentLayer()
     return layer != nullptr ? layer : start();
 }
 
-Visit::Visit()
+void collectEnded(Layer& layer, std::size_t patience)
 {
-    if (visiting)
+    if (std::exchange(collecting, true))
         return;
-    m_layer = currentLayer();
-    visiting = m_layer != nullptr;
-}
-
-Visit::~Visit()
-{
-    if (m_layer != nullptr)
-        visiting = false;
-}
-
-void collectEnded(std::size_t patience)
-{
-    if (const Visit visit; visit.layer() != nullptr) {
-        visit.layer()->copies.collect(patience);
-        visit.layer()->timings.collect(patience);
-    }
+    const struct Reset {
+        ~Reset() { collecting = false; }
+    } reset;
+    layer.copies.collect(patience);
+    layer.timings.collect(patience);
 }
 
 void collectAtExit()

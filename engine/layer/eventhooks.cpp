@@ -10,16 +10,16 @@ namespace {
 using Table = cl_icd_dispatch;
 using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
-void collect()
+void collect(Layer& layer)
 {
     constexpr std::size_t patience = 64;
-    withLayer([](Layer&) { collectEnded(patience); });
+    collectEnded(layer, patience);
 }
 
 template <auto... Calls>
 void collectAfter(Table& table)
 {
-    (follow<Calls, [](Layer&, auto) { collect(); }>(table), ...);
+    (follow<Calls, [](Layer& layer, auto) { collect(layer); }>(table), ...);
 }
 
 /// The launch that the event stands in for, or else the event itself.
@@ -55,7 +55,7 @@ cl_int getEventInfo(cl_event event, cl_event_info name, size_t room, void* value
         return status;
     cl_int& state = *static_cast<cl_int*>(value);
     if (state == CL_COMPLETE)
-        collect();
+        withLayer(collect);
     else if (launch != event)
         state = stateOfStandIn(state, launch);
     return status;

@@ -7,21 +7,6 @@ namespace ndtune::layer {
 /// Null only where there is no memory for it.
 Layer* currentLayer();
 
-/// Marks this thread as collecting what has ended, which need not start again in the calls that come back meanwhile.
-class Visit {
-public:
-    Visit();
-    Visit(const Visit&) = delete;
-    Visit& operator=(const Visit&) = delete;
-    ~Visit();
-
-    /// Null for a call that came back.
-    Layer* layer() const { return m_layer; }
-
-private:
-    Layer* m_layer = nullptr;
-};
-
 /// Does some of the layer's work. Whatever goes wrong in it, the program's own call goes on. It can be entered again: a
 /// driver may run the program's callbacks inside the layer's calls, and what they do must be followed like the rest.
 template <typename Work>
@@ -60,8 +45,9 @@ void countHolds(cl_icd_dispatch& table)
     };
 }
 
-/// Stores the copies and times of ended launches, until `patience` of each have been passed that still run.
-void collectEnded(std::size_t patience);
+/// Stores the copies and times of ended launches, until `patience` of each have been passed that still run. It does
+/// nothing in a call that comes back while this thread is collecting.
+void collectEnded(Layer& layer, std::size_t patience);
 
 /// Answers a clGet...Info call with these bytes.
 cl_int answer(const void* value, std::size_t size, std::size_t room, void* destination, std::size_t* sizeOut);

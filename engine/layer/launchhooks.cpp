@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/layer/copying.h"
 #include "engine/layer/hooks.h"
+#include "engine/opencl/eventtimes.h"
 
 namespace ndtune::layer {
 
@@ -93,8 +94,8 @@ void time(Layer& layer, cl_event launch, Tally* tally)
         };
         cl_ulong start = 0;
         cl_ulong end = 0;
-        if (succeeded && read(CL_PROFILING_COMMAND_START, start) && read(CL_PROFILING_COMMAND_END, end) && end != 0 &&
-            end >= start) {
+        if (succeeded && read(CL_PROFILING_COMMAND_START, start) && read(CL_PROFILING_COMMAND_END, end) &&
+            arePossibleStamps(start, end)) {
             tally->deviceNs += end - start;
             ++tally->timed;
         }
@@ -133,7 +134,7 @@ cl_int enqueue(const Call& original)
         if (site == nullptr || !timed)
             return;
         collectAtExit();
-        collectEnded(1);
+        collectEnded(layer, 1);
         if (site->wantsCopy && site->wantsCopy.exchange(false))
             waits =
                 copying.emplace(layer, *site)

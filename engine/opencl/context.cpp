@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/opencl/deviceinfo.h"
 #include "engine/opencl/errornames.h"
+#include "engine/opencl/eventtimes.h"
 #include "engine/opencl/rig.h"
 
 namespace ndtune {
@@ -68,10 +69,7 @@ double deviceMilliseconds(const cl::Event& event)
 {
     const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-    // Taken for a very short launch, either would win.
-    if (end < start || end == 0)
-        throw Error(formatText("the driver's times are impossible: a start at {} ns and an end at {} ns", start, end));
-    return static_cast<double>(end - start) / 1e6;
+    return millisecondsBetween(start, end);
 }
 
 } // namespace ndtune

@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/opencl/deviceinfo.h"
+#include "engine/opencl/eventtimes.h"
 
 #include <algorithm>
 
@@ -243,9 +244,7 @@ double Stage::launch(const Size3& lws, StageReport& report)
     }
     if (report.launches++ == 0)
         report.gws = gws;
-    // A launch shorter than the timer's tick reads as zero.
-    const double ms = std::max(deviceMilliseconds(event),
-                               static_cast<double>(std::max<std::uint64_t>(context.info.timerResolutionNs, 1)) / 1e6);
+    const double ms = atLeastOneTick(deviceMilliseconds(event), context.info);
     report.ms += ms;
     return ms;
 }

@@ -1,5 +1,6 @@
 #include "engine/problem/elementtype.h"
 
+#include "engine/base/enumnames.h"
 #include "engine/base/text.h"
 
 #include <algorithm>
@@ -123,12 +124,12 @@ std::optional<ElementType> parseElementType(std::string_view name)
     else if (spelling.starts_with("signed "))
         spelling.erase(0, 7);
     const auto digits = std::min(spelling.find_first_of("0123456789"), spelling.size());
-    const auto* found = std::ranges::find(scalarNames, spelling.substr(0, digits));
+    const auto scalar = valueNamed<Scalar>(scalarNames, spelling.substr(0, digits));
     const auto lanes = digits == spelling.size() ? 1 : parseInteger(spelling.substr(digits)).value_or(0);
     const bool isVector = lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
-    if (found == scalarNames.end() || !(isVector || lanes == 1))
+    if (!scalar || !(isVector || lanes == 1))
         return std::nullopt;
-    return ElementType{static_cast<Scalar>(found - scalarNames.data()), static_cast<std::size_t>(lanes)};
+    return ElementType{*scalar, static_cast<std::size_t>(lanes)};
 }
 
 std::string toString(const ElementType& type)

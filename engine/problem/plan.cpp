@@ -1,6 +1,7 @@
 #include "engine/problem/plan.h"
 
 #include "engine/base/format.h"
+#include "engine/base/sourcetext.h"
 #include "engine/base/text.h"
 #include "engine/problem/picturelayout.h"
 
@@ -109,10 +110,7 @@ void planBuffer(const Problem& problem, const MemorySpec& memory, const Variable
 
 std::string macro(const std::string& name, const Value& value, const Place& place)
 {
-    const auto* flag = std::get_if<bool>(&value);
-    std::string text = flag != nullptr ? (*flag ? "1" : "0") : toString(value);
-    if (std::holds_alternative<double>(value) && parseInteger(text))
-        text += ".0";
+    const std::string text = toMacroText(value);
     // Drivers split options at blanks, and do not agree on quoting.
     if (text.find_first_of(" \t\r\n\"'\\") != std::string::npos)
         place.fail(formatText("the value {} of {} must be one word, with no blanks or quotes", inQuotes(text), name));

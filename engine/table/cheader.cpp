@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "engine/base/sourcetext.h"
 #include "engine/base/text.h"
 
 #include <algorithm>
@@ -97,13 +98,8 @@ std::string buildOptions(const Values& parameters)
 {
     std::vector<std::string> options;
     for (const auto& [name, value] : parameters) {
-        const auto* flag = std::get_if<bool>(&value);
-        std::string text = flag ? std::to_string(int{*flag}) : toString(value);
-        // The kernel was measured with a real, and would divide otherwise by an integer.
-        if (std::holds_alternative<double>(value) && parseInteger(text))
-            text += ".0";
         if (isIdentifier(name))
-            options.push_back("-D" + name + "=" + text);
+            options.push_back("-D" + name + "=" + toMacroText(value));
     }
     return join(options, " ");
 }
