@@ -138,7 +138,9 @@ TEST_F(Window, EveryPlotDrawsAndExports)
         settle();
         EXPECT_TRUE(m_scratch.read(name).starts_with(start)) << name;
     }
-    find<SpacePanel>().exportTo(path("map.csv"));
+    auto& space = find<SpacePanel>();
+    space.refresh();
+    space.exportTo(path("map.csv"));
     settle();
     EXPECT_CONTAINS(m_scratch.read("map.csv"), "0,0,driver's choice,ok,");
     charts.exportTo(path("missing/p.png"));
