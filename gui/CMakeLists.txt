@@ -18,11 +18,7 @@ add_library(ndtune_gui STATIC ${sources})
 target_link_libraries(ndtune_gui PUBLIC ${libraries})
 target_compile_options(ndtune_gui PRIVATE ${NDTUNE_GUI_OPTIMISATION})
 target_precompile_headers(ndtune_gui PRIVATE <QtWidgets> <qcustomplot.h> <stop_token> <any> <span>)
-set_target_properties(ndtune_gui PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-
-# Not built by default. It puts each file into compile_commands.json on its own, for clang-tidy and editors.
-add_library(ndtune_gui_files OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(ndtune_gui_files PRIVATE ${libraries})
+set_target_properties(ndtune_gui PROPERTIES AUTOMOC ON UNITY_BUILD_MODE GROUP)
 
 add_executable(ndtune-gui main.cpp)
 target_link_libraries(ndtune-gui PRIVATE ndtune_gui)

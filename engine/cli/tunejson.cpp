@@ -1,7 +1,7 @@
 #include "engine/cli/tunereport.h"
 #include "engine/session/loading.h"
 #include "engine/session/rows.h"
-#include "engine/session/subject.h"
+#include "engine/session/tuningunit.h"
 
 #include <nlohmann/json.hpp>
 
@@ -16,22 +16,23 @@ public:
     {
         const RunInfo& info = run.info;
         // The search of one stage's local size says it all, and a problem with large inputs is slow to read.
-        if (info.stages.size() == 1 && !info.space->axes().empty() && info.space->axes().front().name == "lws_x")
+        if (info.stages.size() == 1 && !info.space->axes().empty() &&
+            info.space->axes().front().kind() == AxisKind::LocalSize)
             return;
         try {
             if (targetKind(targetPath(info.target.target)) == TargetKind::Problem)
-                m_subject = subjectOf(info);
+                m_unit = tuningUnitOf(info);
         } catch (const InputError&) {
-            m_subject.reset(); // The file changed during the search; the configurations still say what was chosen.
+            m_unit.reset(); // The file changed during the search; the configurations still say what was chosen.
         }
     }
 
     Size3 of(const Configuration& configuration) const
     {
-        if (!m_subject || !freeStages(*m_subject->problem, m_subject->scope).empty())
+        if (!m_unit || !freeStages(*m_unit->problem, m_unit->scope).empty())
             return configuration.lws;
         try {
-            const auto launches = m_subject->launchesOf(configuration);
+            const auto launches = m_unit->launchesOf(configuration);
             return launches.empty() ? configuration.lws : launches.front().lws;
         } catch (const InputError&) {
             return configuration.lws;
@@ -41,16 +42,16 @@ public:
     /// The launch that a configuration's own local size belongs to: the first whose size is searched.
     const StageLaunch& leading(const std::vector<StageLaunch>& launches) const
     {
-        const auto free = m_subject ? freeStages(*m_subject->problem, m_subject->scope) : std::vector<std::size_t>();
+        const auto free = m_unit ? freeStages(*m_unit->problem, m_unit->scope) : std::vector<std::size_t>();
         for (const StageLaunch& launch : launches) {
-            if (!free.empty() && launch.key.starts_with(m_subject->problem->stages[free.front()].configId + "_"))
+            if (!free.empty() && launch.key.starts_with(m_unit->problem->stages[free.front()].configId + "_"))
                 return launch;
         }
         return launches.front();
     }
 
 private:
-    std::optional<Subject> m_subject;
+    std::optional<TuningUnit> m_unit;
 };
 
 Json configurationJson(const Configuration& configuration, const LaunchedSizes& sizes)

@@ -69,21 +69,20 @@ Result judge(const std::vector<Trial>& trials, const std::string& tuner)
 
 void ImportedResult::set(const std::string& name, const Json& value)
 {
-    constexpr std::array<std::string_view, 3> localNames{"lws_x", "lws_y", "lws_z"};
-    const auto* local = std::ranges::find(localNames, name);
-    if (local == localNames.end() && name != "wbsm") {
+    const auto dimension = localDimension(name);
+    if (!dimension && axisKind(name) != AxisKind::BatchSizeModifier) {
         configuration.parameters[name] =
             value.is_structured() || value.is_null() ? Value(dumpJson(value)) : valueFromJson(value);
         return;
     }
-    if (!value.is_number_integer() || std::abs(value.get<double>()) > 1e9 || (name != "wbsm" && value < 0))
+    if (!value.is_number_integer() || std::abs(value.get<double>()) > 1e9 || (dimension && value < 0))
         throw InputError(formatText("{} cannot be {}", name, inQuotes(dumpJson(value))));
-    if (name == "wbsm") {
+    if (!dimension) {
         configuration.wbsm = value.get<int>();
     } else if (value != 0) {
         if (configuration.lws == driverChoice)
             configuration.lws = {1, 1, 1};
-        configuration.lws.at(static_cast<std::size_t>(local - localNames.data())) = value.get<std::uint64_t>();
+        configuration.lws.at(*dimension) = value.get<std::uint64_t>();
     }
 }
 

@@ -1,10 +1,10 @@
 #include "engine/opencl/context.h"
 
 #include "engine/base/format.h"
+#include "engine/opencl/deviceharness.h"
 #include "engine/opencl/deviceinfo.h"
 #include "engine/opencl/errornames.h"
 #include "engine/opencl/eventtimes.h"
-#include "engine/opencl/rig.h"
 
 namespace ndtune {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/data/bufferdata.h"
 #include "engine/opencl/context.h"
-#include "engine/problem/bufferdata.h"
 #include "engine/problem/plan.h"
 
 namespace ndtune {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/opencl/deviceharness.h"
 #include "engine/opencl/memory.h"
-#include "engine/opencl/rig.h"
 #include "engine/opencl/signature.h"
 
 namespace ndtune {

@@ -2,8 +2,8 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/expression/formula.h"
 #include "engine/problem/content.h"
-#include "engine/problem/formula.h"
 
 #include <algorithm>
 #include <set>

@@ -2,11 +2,11 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/problem/formula.h"
-#include "engine/problem/npy.h"
-#include "engine/problem/picturefile.h"
-#include "engine/problem/picturelayout.h"
-#include "engine/problem/scene.h"
+#include "engine/data/npy.h"
+#include "engine/data/picturefile.h"
+#include "engine/data/picturelayout.h"
+#include "engine/data/scene.h"
+#include "engine/expression/formula.h"
 
 #include <cmath>
 #include <cstring>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/problem/expression.h"
+#include "engine/expression/expression.h"
 
 #include <initializer_list>
 #include <string>

@@ -2,6 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/problem/plan.h"
+#include "engine/space/axis.h"
 
 namespace ndtune {
 
@@ -24,11 +25,6 @@ std::vector<std::size_t> freeStages(const Problem& problem, const Scope& scope)
     return stages;
 }
 
-std::string stageAxisName(const StageSpec& stage, std::size_t axis)
-{
-    return stage.name + "." + slots::fixedNames.at(slots::firstLocalSize + axis);
-}
-
 void applySizes(const Problem& problem, const Scope& scope, const Configuration& configuration, Choice& choice)
 {
     const auto stages = freeStages(problem, scope);
@@ -39,7 +35,7 @@ void applySizes(const Problem& problem, const Scope& scope, const Configuration&
             continue;
         }
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const auto found = configuration.parameters.find(stageAxisName(problem.stages[stage], axis));
+            const auto found = configuration.parameters.find(localAxisName(axis, problem.stages[stage].name));
             if (found != configuration.parameters.end())
                 choice.lws[stage][axis] =
                     static_cast<std::uint64_t>(std::max(toNumber(found->second).value_or(0), 0.0));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/problem/bufferdata.h"
+#include "engine/data/bufferdata.h"
 #include "engine/problem/problem.h"
 #include "engine/space/configuration.h"
 #include "engine/space/launchrules.h"
@@ -33,9 +33,6 @@ Choice ownChoice(const Problem& problem, const DeviceInfo& device, const Values&
 
 /// The stages of the scope whose local size is searched. The first takes a configuration's `lws`.
 std::vector<std::size_t> freeStages(const Problem& problem, const Scope& scope);
-
-/// The parameter that holds one dimension of a further free stage's local size: "vertical.lws_x".
-std::string stageAxisName(const StageSpec& stage, std::size_t axis);
 
 /// Puts a configuration's sizes into a choice that has its parameters.
 void applySizes(const Problem& problem, const Scope& scope, const Configuration& configuration, Choice& choice);

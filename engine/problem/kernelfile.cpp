@@ -3,7 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/text.h"
-#include "engine/problem/elementtype.h"
+#include "engine/data/elementtype.h"
 #include "engine/problem/includes.h"
 #include "engine/problem/sourcetokens.h"
 

@@ -1,7 +1,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/problem/formula.h"
-#include "engine/problem/picturelayout.h"
+#include "engine/data/picturelayout.h"
+#include "engine/expression/formula.h"
 #include "engine/problem/reading.h"
 
 #include <algorithm>

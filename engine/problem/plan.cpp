@@ -3,7 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/sourcetext.h"
 #include "engine/base/text.h"
-#include "engine/problem/picturelayout.h"
+#include "engine/data/picturelayout.h"
 
 #include <algorithm>
 

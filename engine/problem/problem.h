@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/base/device.h"
-#include "engine/problem/elementtype.h"
-#include "engine/problem/expression.h"
+#include "engine/data/elementtype.h"
+#include "engine/expression/expression.h"
 #include "engine/problem/filestore.h"
 
 #include <map>

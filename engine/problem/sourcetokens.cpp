@@ -1,7 +1,7 @@
 #include "engine/problem/sourcetokens.h"
 
 #include "engine/base/text.h"
-#include "engine/problem/expression.h"
+#include "engine/expression/expression.h"
 
 #include <algorithm>
 #include <array>

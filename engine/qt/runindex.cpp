@@ -65,16 +65,16 @@ std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool desc
 bool varies(const Axis& axis)
 {
     const bool hasDriver =
-        axis.name.starts_with("lws_") && !axis.values.empty() && toNumber(axis.values.front()) == 0.0;
+        axis.kind() == AxisKind::LocalSize && !axis.values.empty() && toNumber(axis.values.front()) == 0.0;
     return axis.values.size() > (hasDriver ? 2U : 1U);
 }
 
 void setValueOn(Configuration& configuration, const std::string& axisName, const Value& value)
 {
     const double number = toNumber(value).value_or(0);
-    if (axisName == "lws_x" || axisName == "lws_y" || axisName == "lws_z")
+    if (axisKind(axisName) == AxisKind::LocalSize)
         configuration.lws[static_cast<std::size_t>(axisName.back() - 'x')] = static_cast<std::uint64_t>(number);
-    else if (axisName == "wbsm")
+    else if (axisKind(axisName) == AxisKind::BatchSizeModifier)
         configuration.wbsm = static_cast<int>(number);
     else
         configuration.parameters[axisName] = value;
@@ -189,7 +189,7 @@ void RunIndex::widenAxes(const std::vector<const Configuration*>& configurations
     };
     for (const Configuration* configuration : configurations) {
         if (configuration->lws != driverChoice) {
-            for (const char* name : {"lws_x", "lws_y", "lws_z"})
+            for (const auto& name : {localAxisName(0), localAxisName(1), localAxisName(2)})
                 require(name);
         }
         for (const auto& parameter : configuration->parameters)

@@ -32,7 +32,7 @@ Projection defaultProjection(const RunIndex& index)
     for (const Axis& axis : index.axes())
         axes.push_back(&axis);
     std::ranges::stable_sort(axes, std::greater(), [](const Axis* axis) {
-        const bool plane = (axis->name == "lws_x" || axis->name == "lws_y") && axis->values.size() > 2;
+        const bool plane = axis->localDimension().value_or(2) < 2 && axis->values.size() > 2;
         return plane ? Space::maxPoints : varies(*axis) ? axis->values.size() : 0;
     });
     return {.x = axes.empty() ? "" : axes[0]->name, .y = axes.size() < 2 ? "" : axes[1]->name};
@@ -149,7 +149,7 @@ Configuration SpaceGrid::configurationAt(const RunIndex& index, GridCell cell) c
         return point < index.info().space->size() ? index.info().space->configuration(point) : index.baseline();
     }
     Configuration configuration = index.baseline();
-    const bool sized = m_projection.x.starts_with("lws_") || m_projection.y.starts_with("lws_");
+    const bool sized = localDimension(m_projection.x) || localDimension(m_projection.y);
     if (sized && configuration.lws == driverChoice)
         configuration.lws = {1, 1, 1};
     for (const auto& [name, value] : m_projection.fixed)

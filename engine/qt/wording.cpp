@@ -117,7 +117,7 @@ Configuration parseConfiguration(const QString& text, const Configuration& rest)
         }
         const std::string name = word.section('=', 0, 0).toStdString();
         const Value value = parseValue(word.section('=', 1).toStdString());
-        if (name == "wbsm" && std::holds_alternative<std::int64_t>(value))
+        if (axisKind(name) == AxisKind::BatchSizeModifier && std::holds_alternative<std::int64_t>(value))
             configuration.wbsm = static_cast<int>(std::clamp<std::int64_t>(std::get<std::int64_t>(value), -128, 127));
         else if (rest.parameters.contains(name))
             configuration.parameters[name] = value;

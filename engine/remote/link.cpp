@@ -142,7 +142,7 @@ Reply Link::receive(const std::stop_token& stop)
                 if (const auto* fault = std::get_if<message::Fault>(&*next))
                     return *fault;
                 Reply reply = parseReply(std::get<std::string>(std::move(*next)));
-                if (!std::holds_alternative<message::Beat>(reply))
+                if (!std::holds_alternative<message::Heartbeat>(reply))
                     return reply;
             }
         } catch (const Error& error) {

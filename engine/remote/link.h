@@ -33,7 +33,7 @@ public:
     /// Waits for the runner's greeting, which on a cluster may take as long as the queue does.
     void greet(const std::stop_token& stop);
     void send(const Request& request, const std::stop_token& stop);
-    /// The next reply that is not a Beat.
+    /// The next reply that is not a Heartbeat.
     Reply receive(const std::stop_token& stop);
 
 private:

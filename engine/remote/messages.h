@@ -10,7 +10,7 @@
 
 namespace ndtune {
 
-/// What a tuner and its runner say to each other. Every request but SendFile ends in one reply other than Beat and
+/// What a tuner and its runner say to each other. Every request but SendFile ends in one reply other than Heartbeat and
 /// Outcomes. Paths in them are only names: a runner reads nothing from its own disk.
 namespace message {
 
@@ -60,7 +60,7 @@ struct RunPass {
 };
 
 /// A sign of life from a busy runner.
-struct Beat {};
+struct Heartbeat {};
 
 struct Done {
     bool needsRestart = false; ///< it left the rest of the batch, because its state cannot be trusted
@@ -95,8 +95,9 @@ struct Fault {
 
 using Request = std::variant<message::ListDevices, message::SendFile, message::Open, message::Describe,
                              message::LaunchBatch, message::Inspect, message::RunPass>;
-using Reply = std::variant<message::Beat, message::Done, message::Failure, message::Devices, std::vector<StageFacts>,
-                           message::Outcomes, std::vector<BufferStates>, PassReport, message::Fault>;
+using Reply =
+    std::variant<message::Heartbeat, message::Done, message::Failure, message::Devices, std::vector<StageFacts>,
+                 message::Outcomes, std::vector<BufferStates>, PassReport, message::Fault>;
 
 /// The limit on a build, and on any other step of a runner's that is not a launch.
 inline constexpr double buildLimitSeconds = 300;

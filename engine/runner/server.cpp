@@ -39,18 +39,18 @@ void Server::serve()
     }
 }
 
-Rig& Server::rig()
+DeviceHarness& Server::harness()
 {
-    if (!m_rig)
+    if (!m_harness)
         throw Error("the runner has no problem open");
-    return *m_rig;
+    return *m_harness;
 }
 
 void Server::select(const message::Selection& selection)
 {
     m_watchdog.begin(selection.timeoutSeconds);
     if (std::exchange(m_selection, selection.serial) != selection.serial)
-        rig().select(selection.scope);
+        harness().select(selection.scope);
 }
 
 std::optional<Reply> Server::handle(message::ListDevices&)
@@ -70,17 +70,17 @@ std::optional<Reply> Server::handle(message::Open& request)
     files.seal();
     for (const auto& [path, hash] : request.hashes)
         files.add(path, m_files.at(hash));
-    if (!m_rig || m_device != request.device)
-        m_rig.emplace(request.device, m_watchdog);
+    if (!m_harness || m_device != request.device)
+        m_harness.emplace(request.device, m_watchdog);
     m_device = request.device;
     m_selection = 0;
-    m_rig->open(loadProblem(request.problem, std::move(files)));
+    m_harness->open(loadProblem(request.problem, std::move(files)));
     return message::Done();
 }
 
 std::optional<Reply> Server::handle(message::Describe& request)
 {
-    return rig().describe(request.parameters);
+    return harness().describe(request.parameters);
 }
 
 std::optional<Reply> Server::handle(message::LaunchBatch& request)
@@ -89,27 +89,27 @@ std::optional<Reply> Server::handle(message::LaunchBatch& request)
 
     std::set<Values> parameters;
     for (const Launch& launch : request.launches) {
-        if (!rig().hasLaunched(launch.configuration))
+        if (!harness().hasLaunched(launch.configuration))
             parameters.insert(launch.configuration.parameters);
     }
     // All builds end before the first launch, so that none disturbs a CPU device's timings.
     if (request.buildTogether && parameters.size() > 1)
-        rig().prebuild({parameters.begin(), parameters.end()}, usableCores());
+        harness().prebuild({parameters.begin(), parameters.end()}, usableCores());
 
     int place = 0;
     for (const auto& [configuration, check] : request.launches) {
         // What is held must not go down with a configuration that has never run.
-        if (!rig().hasLaunched(configuration))
+        if (!harness().hasLaunched(configuration))
             m_channel.flush();
         m_watchdog.blame(place++);
         const auto& reference = request.selection.reference;
         const Outcome remade =
-            check && reference && *reference != configuration ? rig().ensureReference(*reference) : Outcome();
+            check && reference && *reference != configuration ? harness().ensureReference(*reference) : Outcome();
         if (remade.status != Status::Ok && request.selection.referenceProven)
             throw Error("the baseline ran before, but not when its output was needed again: " + remade.detail);
-        Outcome outcome = rig().launch(configuration, check);
+        Outcome outcome = harness().launch(configuration, check);
         outcome.checkMs += remade.checkMs;
-        if (outcome.status == Status::LaunchError && !rig().isHealthy())
+        if (outcome.status == Status::LaunchError && !harness().isHealthy())
             outcome.status = Status::Crashed;
         // A write past the guards may have damaged anything in the process.
         const bool tainted = outcome.status == Status::Crashed || outcome.status == Status::Overrun;
@@ -123,14 +123,14 @@ std::optional<Reply> Server::handle(message::LaunchBatch& request)
 std::optional<Reply> Server::handle(message::Inspect& request)
 {
     select(request.selection);
-    return rig().inspect(request.configuration, request.selection.reference.value_or(request.configuration));
+    return harness().inspect(request.configuration, request.selection.reference.value_or(request.configuration));
 }
 
 std::optional<Reply> Server::handle(message::RunPass& request)
 {
     m_watchdog.begin(request.timeoutSeconds);
     m_selection = 0;
-    return rig().pass(request.choice, request.buffers, request.repeats);
+    return harness().pass(request.choice, request.buffers, request.repeats);
 }
 
 } // namespace ndtune

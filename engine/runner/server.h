@@ -6,7 +6,7 @@
 
 namespace ndtune {
 
-/// Answers a tuner's requests with a rig.
+/// Answers a tuner's requests with a harness.
 class Server {
 public:
     Server(Channel& channel, Watchdog& watchdog) : m_channel(channel), m_watchdog(watchdog) {}
@@ -22,13 +22,13 @@ private:
     std::optional<Reply> handle(message::LaunchBatch& request);
     std::optional<Reply> handle(message::Inspect& request);
     std::optional<Reply> handle(message::RunPass& request);
-    Rig& rig();
+    DeviceHarness& harness();
     void select(const message::Selection& selection);
 
     Channel& m_channel;
     Watchdog& m_watchdog;
     std::map<std::string, FileStore::File> m_files;
-    std::optional<Rig> m_rig;
+    std::optional<DeviceHarness> m_harness;
     std::uint64_t m_device = 0;
     std::uint64_t m_selection = 0;
 };

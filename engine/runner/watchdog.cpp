@@ -120,7 +120,7 @@ void Watchdog::watch(const std::stop_token& stop)
         lock.unlock();
         // Beats go out while a large file comes in too, for a link that buffers much and delivers slowly.
         if (tick == 0 && (m_channel.takeActivity() || busy))
-            m_channel.send(message::Beat());
+            m_channel.send(message::Heartbeat());
         else if (busy)
             m_channel.flush();
     }

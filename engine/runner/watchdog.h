@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/opencl/rig.h"
+#include "engine/opencl/deviceharness.h"
 #include "engine/runner/channel.h"
 
 #include <thread>

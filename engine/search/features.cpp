@@ -39,9 +39,9 @@ Features::Features(const RunInfo& info) : m_space(*info.space), m_physics(info),
 {
     for (std::size_t axis = 0; axis < m_space.axes().size(); ++axis) {
         const auto& [name, values] = m_space.axes()[axis];
-        if (name == "lws_x" || name == "lws_y" || name == "lws_z") {
+        if (const auto dimension = localDimension(name)) {
             if (values.size() > 1)
-                m_localAxes.at(static_cast<std::size_t>(name.back() - 'x')) = axis;
+                m_localAxes.at(*dimension) = axis;
         } else if (values.size() > 1) {
             addAxis(axis);
         }

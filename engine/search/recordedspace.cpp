@@ -155,7 +155,7 @@ private:
             auto names = cellsOf(line, separator);
             for (auto& name : names) {
                 const std::string lower = lowerCase(name);
-                if (lower == "status" || lower == "times_ms" || lower == "wbsm" || localAxis(lower))
+                if (lower == "status" || lower == "times_ms" || lower == batchSizeAxisName || localDimension(lower))
                     name = lower;
             }
             if (std::ranges::count(names, "status") == 0 || std::ranges::count(names, "times_ms") == 0)
@@ -165,9 +165,9 @@ private:
             for (const auto& name : names) {
                 if (!name.empty() && std::ranges::count(names, name) > 1)
                     fail(formatText("two columns are named {}", inQuotes(name)));
-                if (localAxis(name))
+                if (localDimension(name))
                     m_hasLocalSize = true;
-                else if (!name.empty() && name != "status" && name != "times_ms" && name != "wbsm")
+                else if (!name.empty() && name != "status" && name != "times_ms" && name != batchSizeAxisName)
                     m_space.parameterNames.push_back(name);
             }
             if (!m_hasLocalSize && m_space.parameterNames.empty())
@@ -177,13 +177,6 @@ private:
             m_separator = separator;
             return;
         }
-    }
-
-    static std::optional<std::size_t> localAxis(const std::string& name)
-    {
-        const std::array names{"lws_x", "lws_y", "lws_z"};
-        const auto* found = std::ranges::find(names, name);
-        return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.data()));
     }
 
     void readTimes(std::string cell, RecordedSpace::Entry& entry) const
@@ -229,9 +222,9 @@ private:
                 if (!status)
                     fail(inQuotes(cell) + " is not a status such as ok, build_error or launch_error");
                 entry.status = *status;
-            } else if (name == "wbsm") {
+            } else if (name == batchSizeAxisName) {
                 entry.configuration.wbsm = static_cast<int>(wholeNumber(cell, name, -INT16_MAX));
-            } else if (const auto axis = localAxis(name)) {
+            } else if (const auto axis = localDimension(name)) {
                 lws[*axis] = wholeNumber(cell, name, 0);
             } else if (startsWithCellError(cell)) {
                 fail(formatText("{} is a spreadsheet's error, not a value of {}", inQuotes(cell), inQuotes(name)));

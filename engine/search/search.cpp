@@ -21,10 +21,9 @@ std::string describeSpace(const Space& space)
     for (const auto& [name, values] : space.axes()) {
         if (values.empty())
             continue;
-        if (name == "lws_x" || name == "lws_y" || name == "lws_z") {
-            const auto axis = static_cast<std::size_t>(name.back() - 'x');
-            lowest.lws[axis] = static_cast<std::uint64_t>(toNumber(values.front()).value_or(0));
-            highest.lws[axis] = static_cast<std::uint64_t>(toNumber(values.back()).value_or(0));
+        if (const auto dimension = localDimension(name)) {
+            lowest.lws[*dimension] = static_cast<std::uint64_t>(toNumber(values.front()).value_or(0));
+            highest.lws[*dimension] = static_cast<std::uint64_t>(toNumber(values.back()).value_or(0));
         } else {
             parts.push_back(values.size() == 1 ? name + "=" + toString(values.front())
                                                : formatText("{} values of {}", values.size(), name));

@@ -105,7 +105,7 @@ std::vector<Configuration> startingPoints(const Space& space, const std::vector<
     const auto rowOf = [&](std::size_t point) { return space.indices(point).last(listed.front().size()); };
     const auto sizeOf = [&](std::size_t point) {
         Size3 lws{};
-        for (std::size_t axis = 0; axis < 3 && space.axes().front().name == "lws_x"; ++axis)
+        for (std::size_t axis = 0; axis < 3 && space.axes().front().kind() == AxisKind::LocalSize; ++axis)
             lws.at(axis) = static_cast<std::uint64_t>(
                 std::get<std::int64_t>(space.axes()[axis].values[space.indices(point)[axis]]));
         return lws;

@@ -17,15 +17,15 @@ namespace ndtune {
 
 namespace {
 
-std::string setupHashOf(const Subject& subject, const RunInfo& info, bool forAcl)
+std::string setupHashOf(const TuningUnit& unit, const RunInfo& info, bool forAcl)
 {
     std::vector<std::string> parts;
-    for (const auto& [path, file] : subject.problem->files.files())
+    for (const auto& [path, file] : unit.problem->files.files())
         parts.push_back(file.hash);
     std::ranges::sort(parts);
-    for (const auto& [name, value] : subject.problem->settings)
+    for (const auto& [name, value] : unit.problem->settings)
         parts.push_back(name + "=" + value);
-    for (const MemorySpec& memory : subject.problem->memory)
+    for (const MemorySpec& memory : unit.problem->memory)
         parts.push_back(memory.file.content.hash);
     parts.push_back(formatText("{} {} {}", join(info.stages, " "), info.coldCaches, forAcl));
     return contentHash(join(parts, "\n"));
@@ -33,8 +33,9 @@ std::string setupHashOf(const Subject& subject, const RunInfo& info, bool forAcl
 
 } // namespace
 
-ProblemTuner::ProblemTuner(RunnerClient& runner, Subject whole, const TargetRequest& target, const TuneOptions& options,
-                           const Table* table, RunObserver& observer, const std::stop_token& stop)
+ProblemTuner::ProblemTuner(RunnerClient& runner, TuningUnit whole, const TargetRequest& target,
+                           const TuneOptions& options, const Table* table, RunObserver& observer,
+                           const std::stop_token& stop)
     : m_runner(runner), m_whole(std::move(whole)), m_problem(*m_whole.problem), m_target(anchored(target)),
       m_options(options), m_table(table), m_forAcl(table != nullptr && table->dialect() != Dialect::Json),
       m_observer(observer), m_stop(stop), m_current(chooseFromTable(m_whole, table))
@@ -55,7 +56,7 @@ ProblemTuner::ProblemTuner(RunnerClient& runner, Subject whole, const TargetRequ
         m_current.choice = ownChoice(m_problem, m_whole.device, m_listed.front());
 }
 
-std::vector<Subject> ProblemTuner::subjects() const
+std::vector<TuningUnit> ProblemTuner::units() const
 {
     std::vector<std::string> names;
     for (const StageSpec& stage : m_problem.stages)
@@ -71,15 +72,15 @@ std::vector<Subject> ProblemTuner::subjects() const
     if (joint && m_options.stages.empty())
         return {m_whole};
 
-    std::vector<Subject> all;
+    std::vector<TuningUnit> all;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        Subject subject = m_whole;
-        subject.scope = {index, index + 1, m_options.coldCaches};
+        TuningUnit unit = m_whole;
+        unit.scope = {index, index + 1, m_options.coldCaches};
         const bool wanted = m_options.stages.empty() || std::ranges::count(m_options.stages, names[index]) > 0;
         const bool runs =
             m_problem.stages[index].when.holds(m_problem.variables(m_whole.device, m_current.choice.parameters));
-        if (wanted && runs && (m_problem.stages[index].tune || subject.ownParameters() != slots::none))
-            all.push_back(std::move(subject));
+        if (wanted && runs && (m_problem.stages[index].tune || unit.ownParameters() != slots::none))
+            all.push_back(std::move(unit));
     }
     if (all.empty())
         m_observer.noted(Severity::Warning,
@@ -87,55 +88,55 @@ std::vector<Subject> ProblemTuner::subjects() const
     return all;
 }
 
-RunInfo ProblemTuner::describe(const Subject& subject) const
+RunInfo ProblemTuner::describe(const TuningUnit& unit) const
 {
-    const StageSpec& first = m_problem.stages[subject.scope.first];
-    const Variables variables = m_problem.variables(subject.device, m_current.choice.parameters);
-    const auto free = freeStages(m_problem, subject.scope);
-    RunInfo info{.key = subject.key(),
+    const StageSpec& first = m_problem.stages[unit.scope.first];
+    const Variables variables = m_problem.variables(unit.device, m_current.choice.parameters);
+    const auto free = freeStages(m_problem, unit.scope);
+    RunInfo info{.key = unit.key(),
                  .kernel = (free.empty() ? first : m_problem.stages[free.front()]).kernel.expand(variables),
                  .target = m_target,
                  .sizes = m_problem.sizes,
-                 .device = subject.device,
+                 .device = unit.device,
                  .sourceHash = first.sourceHash,
                  .mode = m_options.mode,
                  .budget = m_options.budget,
                  .seed = m_options.seed,
                  .coldCaches = m_options.coldCaches};
-    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index)
+    for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index)
         info.stages.push_back(m_problem.stages[index].name);
-    info.setupHash = setupHashOf(subject, info, m_forAcl);
+    info.setupHash = setupHashOf(unit, info, m_forAcl);
     for (const Values& row : m_listed)
         info.setupHash = contentHash(info.setupHash + toString(row));
-    const bool isWhole = subject.scope.end - subject.scope.first == m_problem.stages.size();
-    if (const MetricSpec& metric = first.metric.work && !subject.isJoint() ? first.metric
-                                   : isWhole                               ? m_problem.metric
-                                                                           : MetricSpec();
+    const bool isWhole = unit.scope.end - unit.scope.first == m_problem.stages.size();
+    if (const MetricSpec& metric = first.metric.work && !unit.isJoint() ? first.metric
+                                   : isWhole                            ? m_problem.metric
+                                                                        : MetricSpec();
         metric.work)
         info.metric = {metric.unit, metric.work.number(variables)};
 
-    // The origin undoes what the table says of this subject, and keeps what other stages have settled.
+    // The origin undoes what the table says of this unit, and keeps what other stages have settled.
     Variables original = variables;
-    const Variables firstValues = m_problem.variables(
-        subject.device, m_listed.empty() ? firstParameters(m_problem, subject.device) : m_listed.front());
+    const Variables firstValues =
+        m_problem.variables(unit.device, m_listed.empty() ? firstParameters(m_problem, unit.device) : m_listed.front());
     for (std::size_t slot = slots::firstParameter; slot < original.size(); ++slot) {
-        if ((subject.ownParameters() & slots::only(slot)) != 0)
+        if ((unit.ownParameters() & slots::only(slot)) != 0)
             original[slot] = firstValues[slot];
     }
     const Values parameters =
         m_problem.parameterValues(brokenConstraint(m_problem, original) == nullptr ? original : variables);
-    info.origin = subject.configurationOf(ownChoice(m_problem, subject.device, parameters));
-    info.baseline = m_options.baseline.value_or(subject.configurationOf(m_current.choice));
-    if (const auto launches = subject.launchesOf(info.origin); !launches.empty())
+    info.origin = unit.configurationOf(ownChoice(m_problem, unit.device, parameters));
+    info.baseline = m_options.baseline.value_or(unit.configurationOf(m_current.choice));
+    if (const auto launches = unit.launchesOf(info.origin); !launches.empty())
         info.rules.gws = launches.front().gws;
     return info;
 }
 
-void ProblemTuner::addSpace(const Subject& subject, RunInfo& info)
+void ProblemTuner::addSpace(const TuningUnit& unit, RunInfo& info)
 {
-    SpaceOptions options{.localSizes = {m_options.mode, m_options.aclRelease, subject.device.batchSizeModifier},
+    SpaceOptions options{.localSizes = {m_options.mode, m_options.aclRelease, unit.device.batchSizeModifier},
                          .mayExceedKernelLimit = !m_forAcl && !isAclMode(m_options.mode),
-                         .varied = isAclMode(m_options.mode) ? slots::none : subject.ownParameters(),
+                         .varied = isAclMode(m_options.mode) ? slots::none : unit.ownParameters(),
                          .listed = m_listed};
     if (options.localSizes.wbsm && m_forAcl && m_table->dialect() != Dialect::AclWbsm) {
         options.localSizes.wbsm = false;
@@ -150,12 +151,12 @@ void ProblemTuner::addSpace(const Subject& subject, RunInfo& info)
             throw;
     }
 
-    const auto free = freeStages(m_problem, subject.scope);
-    const std::size_t lead = free.empty() ? subject.scope.first : free.front();
-    const Variables variables = m_problem.variables(subject.device, info.origin.parameters);
+    const auto free = freeStages(m_problem, unit.scope);
+    const std::size_t lead = free.empty() ? unit.scope.first : free.front();
+    const Variables variables = m_problem.variables(unit.device, info.origin.parameters);
     info.kernelInfo = facts[lead].kernel;
     if (m_problem.stages[lead].when.holds(variables))
-        info.rules = stageRules(m_problem.stages[lead], variables, subject.device, facts[lead]);
+        info.rules = stageRules(m_problem.stages[lead], variables, unit.device, facts[lead]);
     info.rules.mayExceedKernelLimit = options.mayExceedKernelLimit;
     for (Configuration* configuration : {&info.origin, &info.baseline}) {
         if (!free.empty() && options.varied == slots::none && configuration->lws == driverChoice)
@@ -165,24 +166,24 @@ void ProblemTuner::addSpace(const Subject& subject, RunInfo& info)
     const auto isOptionalView = [&](const MemorySpec& memory) {
         return memory.isImage && memory.parent && (memory.when.slotsUsed() & options.varied) != 0;
     };
-    bool copies = subject.device.imagePitchAlignment == 0 && std::ranges::any_of(m_problem.memory, isOptionalView);
-    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index)
+    bool copies = unit.device.imagePitchAlignment == 0 && std::ranges::any_of(m_problem.memory, isOptionalView);
+    for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index)
         copies = copies || facts[index].copiesImage;
     if (copies)
         m_observer.noted(Severity::Note, formatText("{}: the device cannot make an image from a buffer, so it is "
                                                     "copied, and the copy is part of the time",
                                                     info.key));
-    buildSpace(subject, facts, options, info, m_stop);
+    buildSpace(unit, facts, options, info, m_stop);
 }
 
-std::optional<Result> ProblemTuner::fromTable(const Subject& subject, const RunInfo& info) const
+std::optional<Result> ProblemTuner::fromTable(const TuningUnit& unit, const RunInfo& info) const
 {
     Result result{.verdict = Verdict::FromTable,
                   .best = info.baseline,
                   .baseline = info.baseline,
-                  .stages = subject.launchesOf(info.baseline)};
-    const Variables variables = m_problem.variables(subject.device, info.baseline.parameters);
-    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+                  .stages = unit.launchesOf(info.baseline)};
+    const Variables variables = m_problem.variables(unit.device, info.baseline.parameters);
+    for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index) {
         if (!m_problem.stages[index].when.holds(variables))
             continue;
         const Row* row = m_current.rows[index];
@@ -195,25 +196,25 @@ std::optional<Result> ProblemTuner::fromTable(const Subject& subject, const RunI
     return result;
 }
 
-Run ProblemTuner::tune(const Subject& subject, Journal* journal)
+Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
 {
-    SearchRequest request{.info = describe(subject)};
-    if (auto found = m_options.retune || m_options.baseline ? std::nullopt : fromTable(subject, request.info))
+    SearchRequest request{.info = describe(unit)};
+    if (auto found = m_options.retune || m_options.baseline ? std::nullopt : fromTable(unit, request.info))
         return announce(std::move(request.info), std::move(*found), m_observer);
-    for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+    for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index) {
         for (const auto& warning : m_current.warnings[index])
             m_observer.noted(Severity::Warning, warning);
     }
     try {
-        addSpace(subject, request.info);
+        addSpace(unit, request.info);
     } catch (const WorkFailed& failure) {
         const Configuration& baseline = request.info.baseline;
         return announce(request.info, {.best = baseline, .baseline = baseline, .failure = failure.what()}, m_observer);
     }
-    request.hints = hintsFromTable(subject, m_table, request.info);
+    request.hints = hintsFromTable(unit, m_table, request.info);
     if (!m_listed.empty())
         request.required = startingPoints(*request.info.space, m_listed);
-    RunnerExecutor executor(m_runner, subject, request.info.origin, m_options.timeoutSeconds);
+    RunnerExecutor executor(m_runner, unit, request.info.origin, m_options.timeoutSeconds);
     Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, m_observer, m_stop);
     reportUntried(run, m_listed, m_observer);
     return run;
@@ -223,13 +224,13 @@ std::vector<Run> ProblemTuner::tune(Journal* journal)
 {
     std::vector<Run> runs;
     try {
-        for (const Subject& subject : subjects()) {
-            const Run& run = runs.emplace_back(tune(subject, journal));
+        for (const TuningUnit& unit : units()) {
+            const Run& run = runs.emplace_back(tune(unit, journal));
             // What cannot be built or allocated for one stage cannot for the next either.
             if (m_stop.stop_requested() || (run.result->verdict == Verdict::Failed && run.launches() == 0))
                 break;
             m_current.choice.parameters =
-                m_problem.parameterValues(m_problem.variables(subject.device, run.result->best.parameters));
+                m_problem.parameterValues(m_problem.variables(unit.device, run.result->best.parameters));
         }
     } catch (const Stopped&) {
         return runs;
@@ -240,12 +241,12 @@ std::vector<Run> ProblemTuner::tune(Journal* journal)
 std::vector<Preview> ProblemTuner::preview()
 {
     std::vector<Preview> previews;
-    for (const Subject& subject : subjects()) {
-        RunInfo info = describe(subject);
-        addSpace(subject, info);
+    for (const TuningUnit& unit : units()) {
+        RunInfo info = describe(unit);
+        addSpace(unit, info);
         Outcome sample;
         const std::array launches{Launch{info.origin}};
-        RunnerExecutor(m_runner, subject, info.origin, m_options.timeoutSeconds)
+        RunnerExecutor(m_runner, unit, info.origin, m_options.timeoutSeconds)
             .launch(launches, [&](const Outcome& outcome) { sample = outcome; }, m_stop);
         if (m_stop.stop_requested())
             throw Stopped();
@@ -254,7 +255,7 @@ std::vector<Preview> ProblemTuner::preview()
         constexpr double slowdown = 2;
         constexpr double launchOverheadMs = 0.05;
         const auto count = static_cast<double>(expectedLaunches(info));
-        const double newMs = sample.firstLaunchMs + (subject.ownParameters() != slots::none ? sample.buildMs : 0);
+        const double newMs = sample.firstLaunchMs + (unit.ownParameters() != slots::none ? sample.buildMs : 0);
         const double seconds = (count * (slowdown * sample.ms + launchOverheadMs) +
                                 std::min(count / 2, static_cast<double>(info.space->size())) * newMs) /
                                1000;

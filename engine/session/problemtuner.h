@@ -12,21 +12,21 @@ class Journal;
 class ProblemTuner {
 public:
     /// `whole` spans all stages.
-    ProblemTuner(RunnerClient& runner, Subject whole, const TargetRequest& target, const TuneOptions& options,
+    ProblemTuner(RunnerClient& runner, TuningUnit whole, const TargetRequest& target, const TuneOptions& options,
                  const Table* table, RunObserver& observer, const std::stop_token& stop);
 
     std::vector<Preview> preview();
     std::vector<Run> tune(Journal* journal);
 
 private:
-    std::vector<Subject> subjects() const;
-    RunInfo describe(const Subject& subject) const;
-    void addSpace(const Subject& subject, RunInfo& info);
-    std::optional<Result> fromTable(const Subject& subject, const RunInfo& info) const;
-    Run tune(const Subject& subject, Journal* journal);
+    std::vector<TuningUnit> units() const;
+    RunInfo describe(const TuningUnit& unit) const;
+    void addSpace(const TuningUnit& unit, RunInfo& info);
+    std::optional<Result> fromTable(const TuningUnit& unit, const RunInfo& info) const;
+    Run tune(const TuningUnit& unit, Journal* journal);
 
     RunnerClient& m_runner;
-    Subject m_whole;
+    TuningUnit m_whole;
     const Problem& m_problem;
     TargetRequest m_target;
     TuneOptions m_options;

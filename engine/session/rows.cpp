@@ -2,7 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/session/loading.h"
-#include "engine/session/subject.h"
+#include "engine/session/tuningunit.h"
 #include "engine/table/keyparts.h"
 
 #include <utility>
@@ -29,7 +29,8 @@ std::vector<Row> rowsFor(const Run& run, const Configuration& configuration, std
                .baselineMs = run.result ? run.result->baselineMs : 0,
                .verified = trial != nullptr && trial->verified};
     // Further stages' sizes have rows of their own.
-    std::erase_if(shared.parameters, [](const auto& entry) { return entry.first.find(".lws_") != std::string::npos; });
+    std::erase_if(shared.parameters,
+                  [](const auto& entry) { return axisKind(entry.first) == AxisKind::StageLocalSize; });
     std::vector<Row> rows;
     int wbsm = configuration.wbsm;
     for (const StageLaunch& launch : launches) {
@@ -69,7 +70,7 @@ std::vector<Row> rowsOf(const Run& run, const Configuration& configuration)
     if (plain || info.target.target.empty() || targetKind(targetPath(info.target.target)) != TargetKind::Problem)
         return rowsFor(run, configuration, {});
 
-    auto launches = subjectOf(info).launchesOf(configuration);
+    auto launches = tuningUnitOf(info).launchesOf(configuration);
     // The run's key has the target of whichever ACL release was asked for then.
     for (StageLaunch& launch : launches)
         launch.key = std::string(splitEnding(launch.key).configId) + "_" + splitEnding(info.key).device();

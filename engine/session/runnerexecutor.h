@@ -1,15 +1,15 @@
 #pragma once
 
 #include "engine/remote/runnerclient.h"
-#include "engine/session/subject.h"
+#include "engine/session/tuningunit.h"
 
 namespace ndtune {
 
-/// A subject's launches, made by a runner that has its problem open.
+/// A unit's launches, made by a runner that has its problem open.
 class RunnerExecutor : public Executor {
 public:
-    RunnerExecutor(RunnerClient& runner, const Subject& subject, const Configuration& origin, double timeoutSeconds)
-        : m_runner(runner), m_subject(subject), m_selection(runner.select(subject.scope, origin, timeoutSeconds))
+    RunnerExecutor(RunnerClient& runner, const TuningUnit& unit, const Configuration& origin, double timeoutSeconds)
+        : m_runner(runner), m_unit(unit), m_selection(runner.select(unit.scope, origin, timeoutSeconds))
     {
     }
 
@@ -20,12 +20,12 @@ public:
     ExecutorTraits traits() const override { return m_runner.traits(); }
     std::vector<StageLaunch> stages(const Configuration& configuration) const override
     {
-        return m_subject.launchesOf(configuration);
+        return m_unit.launchesOf(configuration);
     }
 
 private:
     RunnerClient& m_runner;
-    const Subject& m_subject;
+    const TuningUnit& m_unit;
     message::Selection m_selection;
 };
 

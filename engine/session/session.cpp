@@ -75,7 +75,7 @@ public:
     std::size_t deviceIndex(const std::stop_token& stop) { return pickDevice(runner.devices(stop).devices, m_wanted); }
 
     /// The whole problem, opened on the device.
-    Subject open(std::shared_ptr<const Problem> problem, std::size_t outputLines, const std::stop_token& stop)
+    TuningUnit open(std::shared_ptr<const Problem> problem, std::size_t outputLines, const std::stop_token& stop)
     {
         m_linesLeft = outputLines;
         const std::size_t index = deviceIndex(stop);
@@ -85,10 +85,10 @@ public:
         return {problem, device, {0, problem->stages.size()}, {}};
     }
 
-    Subject reopen(const RunInfo& info, const std::stop_token& stop)
+    TuningUnit reopen(const RunInfo& info, const std::stop_token& stop)
     {
-        const Subject then = subjectOf(info);
-        Subject now = open(then.problem, searchOutputLines, stop);
+        const TuningUnit then = tuningUnitOf(info);
+        TuningUnit now = open(then.problem, searchOutputLines, stop);
         if (now.device.name != info.device.name)
             throw Error(
                 formatText("this run was made on {}, and the chosen device is {}", info.device.name, now.device.name));
@@ -101,7 +101,7 @@ public:
     ProblemTuner tuner(const TargetRequest& target, TuneOptions options, const Table* table,
                        const std::stop_token& stop)
     {
-        Subject whole = open(loadTarget(target), searchOutputLines, stop);
+        TuningUnit whole = open(loadTarget(target), searchOutputLines, stop);
         whole.scope.coldCaches = options.coldCaches;
         whole.aclRelease = options.aclRelease;
         if (isT1Problem(whole.problem->path)) {
@@ -184,13 +184,13 @@ std::vector<Measurement> Session::measure(const RunInfo& info, const std::vector
         const auto seed = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
         return measureInRounds(*recordingExecutor(info, seed), configurations, samples, observer, stop);
     }
-    const Subject subject = m_implementation->reopen(info, stop);
+    const TuningUnit unit = m_implementation->reopen(info, stop);
     std::vector<Configuration> allowed;
     std::vector<Measurement> measurements;
     for (const Configuration& configuration : configurations) {
         const Expression* broken =
-            brokenConstraint(*subject.problem, subject.problem->variables(subject.device, configuration.parameters));
-        const bool tied = configuration.lws != driverChoice && freeStages(*subject.problem, subject.scope).empty();
+            brokenConstraint(*unit.problem, unit.problem->variables(unit.device, configuration.parameters));
+        const bool tied = configuration.lws != driverChoice && freeStages(*unit.problem, unit.scope).empty();
         if (broken == nullptr && !tied) {
             allowed.push_back(configuration);
             continue;
@@ -201,7 +201,7 @@ std::vector<Measurement> Session::measure(const RunInfo& info, const std::vector
                                  .detail = tied ? "the problem fixes the local size" : "it breaks " + broken->text()}});
         observer.measured(measurements.back(), false);
     }
-    RunnerExecutor executor(m_implementation->runner, subject, info.origin, timeoutSeconds);
+    RunnerExecutor executor(m_implementation->runner, unit, info.origin, timeoutSeconds);
     std::ranges::move(measureInRounds(executor, allowed, samples, observer, stop), std::back_inserter(measurements));
     return measurements;
 }
@@ -209,18 +209,18 @@ std::vector<Measurement> Session::measure(const RunInfo& info, const std::vector
 std::vector<BufferInspection> Session::inspect(const RunInfo& info, const Configuration& configuration,
                                                double timeoutSeconds, const std::stop_token& stop)
 {
-    const Subject subject = m_implementation->reopen(info, stop);
+    const TuningUnit unit = m_implementation->reopen(info, stop);
     RunnerClient& runner = m_implementation->runner;
     std::vector<BufferInspection> inspections;
     for (auto& [before, expected, actual] :
-         runner.inspect({runner.select(subject.scope, info.origin, timeoutSeconds), configuration}, stop)) {
-        const auto index = subject.problem->findMemory(before.name);
+         runner.inspect({runner.select(unit.scope, info.origin, timeoutSeconds), configuration}, stop)) {
+        const auto index = unit.problem->findMemory(before.name);
         const auto type = parseElementType(before.type);
         if (!index || !type)
             throw Error("the runner sent a buffer that the problem does not have");
         for (BufferData* state : {&before, &expected, &actual})
-            addRecordLength(*subject.problem, *state);
-        const MemorySpec& memory = subject.problem->memory[*index];
+            addRecordLength(*unit.problem, *state);
+        const MemorySpec& memory = unit.problem->memory[*index];
         const Scalar scalar = type->scalar;
         std::string differs =
             memory.freeOrder ? "" : differenceMask(scalar, expected.bytes, actual.bytes, toleranceOf(memory, scalar));
@@ -235,7 +235,7 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
     const auto problem = loadTarget(target);
     for (const auto& name : options.buffers)
         problem->requireMemory(name);
-    Subject whole = m_implementation->open(problem, passOutputLines, stop);
+    TuningUnit whole = m_implementation->open(problem, passOutputLines, stop);
     whole.aclRelease = options.aclRelease;
     const TableChoice chosen = chooseFromTable(whole, table);
     PassReport report =

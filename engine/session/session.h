@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/aclrelease.h"
-#include "engine/problem/bufferdata.h"
+#include "engine/data/bufferdata.h"
 #include "engine/search/observer.h"
 #include "engine/search/run.h"
 

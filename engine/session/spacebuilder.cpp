@@ -29,11 +29,11 @@ struct Sizes {
 
 class SpaceBuilder {
 public:
-    SpaceBuilder(const Subject& subject, std::vector<StageFacts> facts, const SpaceOptions& options)
-        : m_subject(subject), m_problem(*subject.problem), m_facts(std::move(facts)), m_options(options),
-          m_free(freeStages(m_problem, subject.scope))
+    SpaceBuilder(const TuningUnit& unit, std::vector<StageFacts> facts, const SpaceOptions& options)
+        : m_unit(unit), m_problem(*unit.problem), m_facts(std::move(facts)), m_options(options),
+          m_free(freeStages(m_problem, unit.scope))
     {
-        for (std::size_t index = subject.scope.first; index < subject.scope.end; ++index) {
+        for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index) {
             m_launchSlots |= m_problem.stages[index].launchSlots();
             if ((m_problem.stages[index].parameters & options.varied) == 0)
                 continue;
@@ -47,7 +47,7 @@ public:
 
     void build(RunInfo& info, const std::stop_token& stop)
     {
-        Variables variables = m_problem.variables(m_subject.device, info.baseline.parameters);
+        Variables variables = m_problem.variables(m_unit.device, info.baseline.parameters);
         ParameterSpace parameters = m_options.listed.empty()
                                         ? enumerateParameters(m_problem, variables, m_options.varied, stop)
                                         : listedSpace(m_problem, m_options.listed);
@@ -99,7 +99,7 @@ private:
             sizes.excluded = {{reason, 1, {}}};
         };
         try {
-            for (std::size_t index = m_subject.scope.first; index < m_subject.scope.end; ++index) {
+            for (std::size_t index = m_unit.scope.first; index < m_unit.scope.end; ++index) {
                 const StageSpec& stage = m_problem.stages[index];
                 const bool runs = stage.when.holds(variables) && !m_compiledIn.contains(index);
                 if (stage.isFree()) {
@@ -109,10 +109,10 @@ private:
                 }
                 if (!stage.when.holds(variables))
                     continue;
-                const Size3 lws = ownLocalSize(stage, variables, m_subject.device);
+                const Size3 lws = ownLocalSize(stage, variables, m_unit.device);
                 setLocalSize(variables, lws);
-                if (const auto reason = whyStageCannotRun(stage, variables, m_subject.device, m_facts[index], lws))
-                    return rejectAll(m_subject.isJoint() ? stage.name + ": " + *reason : *reason);
+                if (const auto reason = whyStageCannotRun(stage, variables, m_unit.device, m_facts[index], lws))
+                    return rejectAll(m_unit.isJoint() ? stage.name + ": " + *reason : *reason);
             }
         } catch (const InputError& error) {
             if (m_options.varied == slots::none)
@@ -152,7 +152,7 @@ private:
                                              std::vector<Exclusion>& excluded) const
     {
         const StageSpec& stage = m_problem.stages[index];
-        LaunchRules rules = stageRules(stage, variables, m_subject.device, m_facts[index]);
+        LaunchRules rules = stageRules(stage, variables, m_unit.device, m_facts[index]);
         rules.mayExceedKernelLimit = m_options.mayExceedKernelLimit;
         LocalSizeOptions options = m_options.localSizes;
         options.wbsm = options.wbsm && index == m_free.front();
@@ -169,7 +169,7 @@ private:
         });
         const auto needsTooMuch = [&](const Configuration& candidate) {
             setLocalSize(variables, candidate.lws);
-            const auto reason = whyStageCannotRun(stage, variables, m_subject.device, m_facts[index], candidate.lws);
+            const auto reason = whyStageCannotRun(stage, variables, m_unit.device, m_facts[index], candidate.lws);
             if (reason)
                 addExclusion(excluded, *reason, candidate);
             return reason.has_value();
@@ -179,7 +179,7 @@ private:
         if (legal.size() > m_sizesPerStage)
             thin(legal, std::max<std::uint64_t>(m_facts[index].kernel.preferredMultiple, 1), excluded);
         if (legal.empty() && m_free.size() > 1)
-            legal.push_back({.lws = ownLocalSize(stage, variables, m_subject.device)});
+            legal.push_back({.lws = ownLocalSize(stage, variables, m_unit.device)});
         return std::move(legal);
     }
 
@@ -226,9 +226,9 @@ private:
                  ++dimension) {
                 SizeAxis& sizeAxis = sizeAxes.emplace_back(SizeAxis{list, dimension, {}});
                 Axis& axis = axes.emplace_back();
-                axis.name = dimension == 3 ? "wbsm"
-                            : list == 0    ? slots::fixedNames[dimension]
-                                           : stageAxisName(m_problem.stages[m_free[list]], dimension);
+                axis.name = dimension == 3
+                                ? batchSizeAxisName
+                                : localAxisName(dimension, list == 0 ? "" : m_problem.stages[m_free[list]].name);
                 for (const auto& [key, sizes] : m_sizes) {
                     for (const Configuration& size : sizes.byStage[list])
                         sizeAxis.places.try_emplace(sizeAxis.valueOf(size));
@@ -261,7 +261,7 @@ private:
         return {std::move(axes), std::move(indices)};
     }
 
-    const Subject& m_subject;
+    const TuningUnit& m_unit;
     const Problem& m_problem;
     std::vector<StageFacts> m_facts;
     const SpaceOptions& m_options;
@@ -275,10 +275,10 @@ private:
 
 } // namespace
 
-void buildSpace(const Subject& subject, const std::vector<StageFacts>& facts, const SpaceOptions& options,
+void buildSpace(const TuningUnit& unit, const std::vector<StageFacts>& facts, const SpaceOptions& options,
                 RunInfo& info, const std::stop_token& stop)
 {
-    SpaceBuilder(subject, facts, options).build(info, stop);
+    SpaceBuilder(unit, facts, options).build(info, stop);
 }
 
 } // namespace ndtune

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/session/subject.h"
+#include "engine/session/tuningunit.h"
 #include "engine/space/localsizes.h"
 
 #include <stop_token>
@@ -16,7 +16,7 @@ struct SpaceOptions {
 
 /// Sets `info.space` and `info.exclusions`: the legal parameters, each with the legal sizes of the free stages.
 /// `facts` are those of the baseline's build. Throws InputError where the constraints leave nothing.
-void buildSpace(const Subject& subject, const std::vector<StageFacts>& facts, const SpaceOptions& options,
+void buildSpace(const TuningUnit& unit, const std::vector<StageFacts>& facts, const SpaceOptions& options,
                 RunInfo& info, const std::stop_token& stop);
 
 } // namespace ndtune

@@ -47,26 +47,26 @@ std::optional<std::string> whyStale(const Row& row, const StageSpec& stage, cons
 
 } // namespace
 
-TableChoice chooseFromTable(const Subject& subject, const Table* table)
+TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
 {
-    const Problem& problem = *subject.problem;
+    const Problem& problem = *unit.problem;
     const std::size_t count = problem.stages.size();
     TableChoice result{{}, std::vector<const Row*>(count), std::vector<std::vector<std::string>>(count)};
     const auto drop = [&](std::size_t stage, const std::string& reason) {
         result.warnings[stage].push_back(formatText("the row {} is not used: {}", result.rows[stage]->key, reason));
         result.rows[stage] = nullptr;
     };
-    const Values first = firstParameters(problem, subject.device);
+    const Values first = firstParameters(problem, unit.device);
     Values parameters = first;
     for (std::size_t stage = 0; table != nullptr && stage < count; ++stage) {
-        result.rows[stage] = table->find(subject.keyOf(stage), subject.device.name);
+        result.rows[stage] = table->find(unit.keyOf(stage), unit.device.name);
         if (const auto reason = result.rows[stage] != nullptr
                                     ? takeParameters(problem, stage, *result.rows[stage], parameters)
                                     : std::nullopt)
             drop(stage, *reason);
     }
-    const Expression* broken = brokenConstraint(problem, problem.variables(subject.device, parameters));
-    result.choice = ownChoice(problem, subject.device, broken != nullptr ? first : parameters);
+    const Expression* broken = brokenConstraint(problem, problem.variables(unit.device, parameters));
+    result.choice = ownChoice(problem, unit.device, broken != nullptr ? first : parameters);
 
     for (std::size_t stage = 0; stage < count; ++stage) {
         if (broken != nullptr && result.rows[stage] != nullptr && !result.rows[stage]->parameters.empty())
@@ -74,28 +74,28 @@ TableChoice chooseFromTable(const Subject& subject, const Table* table)
         const Row* row = result.rows[stage];
         if (row == nullptr)
             continue;
-        if (const auto reason = whyStale(*row, problem.stages[stage], subject.device))
+        if (const auto reason = whyStale(*row, problem.stages[stage], unit.device))
             result.warnings[stage].push_back(
                 formatText("the row {} is stale: {}; --retune measures it again", row->key, *reason));
         if (problem.stages[stage].isFree()) {
             result.choice.lws[stage] = row->lws;
-            result.choice.wbsm[stage] = subject.device.batchSizeModifier ? row->wbsm : 0;
+            result.choice.wbsm[stage] = unit.device.batchSizeModifier ? row->wbsm : 0;
         }
     }
     return result;
 }
 
-std::vector<Configuration> hintsFromTable(const Subject& subject, const Table* table, const RunInfo& info)
+std::vector<Configuration> hintsFromTable(const TuningUnit& unit, const Table* table, const RunInfo& info)
 {
     if (table == nullptr)
         return {};
-    const auto free = freeStages(*subject.problem, subject.scope);
-    const std::string key = subject.keyOf(free.empty() ? subject.scope.first : free.front());
+    const auto free = freeStages(*unit.problem, unit.scope);
+    const std::string key = unit.keyOf(free.empty() ? unit.scope.first : free.front());
     const KeyParts ours = splitKey(key);
     std::vector<std::pair<double, Configuration>> found;
     for (std::size_t index = 0; index < table->size(); ++index) {
         const Row& row = table->row(index);
-        if (row.key == key || (!row.device.empty() && row.device != subject.device.name) ||
+        if (row.key == key || (!row.device.empty() && row.device != unit.device.name) ||
             splitEnding(row.key).device() != ours.ending.device() || splitKey(row.key).kernel != ours.kernel)
             continue;
         Configuration hint = info.baseline;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/session/subject.h"
+#include "engine/session/tuningunit.h"
 #include "engine/table/row.h"
 
 namespace ndtune {
@@ -15,9 +15,9 @@ struct TableChoice {
 };
 
 /// `table` may be null. A row whose parameters contradict a pinned one or a constraint is not used.
-TableChoice chooseFromTable(const Subject& subject, const Table* table);
+TableChoice chooseFromTable(const TuningUnit& unit, const Table* table);
 
 /// The table's configurations for the same kernel at other sizes, the nearest in size first.
-std::vector<Configuration> hintsFromTable(const Subject& subject, const Table* table, const RunInfo& info);
+std::vector<Configuration> hintsFromTable(const TuningUnit& unit, const Table* table, const RunInfo& info);
 
 } // namespace ndtune

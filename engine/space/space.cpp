@@ -12,19 +12,12 @@ namespace ndtune {
 
 namespace {
 
-std::optional<std::size_t> localAxis(const std::string& name)
-{
-    if (name.size() == 5 && name.starts_with("lws_") && name[4] >= 'x' && name[4] <= 'z')
-        return static_cast<std::size_t>(name[4] - 'x');
-    return std::nullopt;
-}
-
 void setValue(Configuration& configuration, const std::string& axisName, const Value& value)
 {
     const auto* integer = std::get_if<std::int64_t>(&value);
-    if (const auto axis = localAxis(axisName); axis && integer != nullptr)
+    if (const auto axis = localDimension(axisName); axis && integer != nullptr)
         configuration.lws[*axis] = static_cast<std::uint64_t>(*integer);
-    else if (axisName == "wbsm" && integer != nullptr)
+    else if (axisName == batchSizeAxisName && integer != nullptr)
         configuration.wbsm = static_cast<int>(*integer);
     else
         configuration.parameters[axisName] = value;
@@ -43,9 +36,9 @@ std::vector<std::string> axisNames(std::span<const Configuration> configurations
     std::vector<std::string> names;
     if (std::ranges::any_of(configurations, [](const auto& each) { return each.lws != driverChoice; }) ||
         configurations.front().parameters.empty())
-        names = {"lws_x", "lws_y", "lws_z"};
+        names = {localAxisName(0), localAxisName(1), localAxisName(2)};
     if (std::ranges::any_of(configurations, [](const auto& each) { return each.wbsm != 0; }))
-        names.emplace_back("wbsm");
+        names.emplace_back(batchSizeAxisName);
     const Values& parameters = configurations.front().parameters;
     for (const auto& [name, value] : parameters)
         order.push_back(name);
@@ -62,9 +55,9 @@ std::optional<Value> valueOn(const Configuration& configuration, const std::stri
 {
     if (const auto found = configuration.parameters.find(axisName); found != configuration.parameters.end())
         return found->second;
-    if (const auto axis = localAxis(axisName))
+    if (const auto axis = localDimension(axisName))
         return static_cast<std::int64_t>(configuration.lws[*axis]);
-    if (axisName == "wbsm")
+    if (axisName == batchSizeAxisName)
         return std::int64_t{configuration.wbsm};
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/space/axis.h"
 #include "engine/space/configuration.h"
 
 #include <cstdint>
@@ -9,13 +10,6 @@
 #include <vector>
 
 namespace ndtune {
-
-/// One dimension of a space. The names lws_x, lws_y, lws_z and wbsm are those members of a Configuration, and any
-/// other is a parameter. Numbers ascend. The driver's choice is 0 on all three local axes.
-struct Axis {
-    std::string name;
-    std::vector<Value> values;
-};
 
 /// The configuration's value on the axis of that name.
 std::optional<Value> valueOn(const Configuration& configuration, const std::string& axisName);

@@ -168,7 +168,7 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole:
         if (columnKind(index.column()) == Column::Axis && trial.configuration.lws == driverChoice &&
-            headerData(index.column(), Qt::Horizontal, role).toString().startsWith("lws_"))
+            m_run->index.axes()[m_axes[static_cast<std::size_t>(index.column())]].kind() == AxisKind::LocalSize)
             return "drv";
 
         return (columnKind(index.column()) == Column::Status ? "  " : "") + cellText(place, index.column());

@@ -212,7 +212,7 @@ HeatMap::HeatMap() : m_plot(new QCustomPlot), m_scale(new QCPColorScale(m_plot))
 void HeatMap::setAxes(const SpaceGrid& grid, const Projection& projection)
 {
     const auto set = [](QCPAxis* axis, const std::vector<Value>& values, const std::string& name) {
-        axis->setTicker(QSharedPointer<CellTicker>::create(values, name.starts_with("lws_"), axis));
+        axis->setTicker(QSharedPointer<CellTicker>::create(values, axisKind(name) == AxisKind::LocalSize, axis));
         axis->setLabel(toQt(name));
     };
     set(m_plot->xAxis, grid.columns(), projection.x);

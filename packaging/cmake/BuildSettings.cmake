@@ -7,6 +7,11 @@ if(PROJECT_IS_TOP_LEVEL)
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+    # Most of a file's compile time goes on headers and templates that its neighbours use too, so each folder is compiled
+    # in a few units. Names in anonymous namespaces must therefore be unique within a folder.
+    option(CMAKE_UNITY_BUILD "Compile several files of a folder as one unit" ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
     find_program(NDTUNE_CCACHE ccache)
     if(NDTUNE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
         # Relative paths let every checkout share one cache.

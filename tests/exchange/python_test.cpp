@@ -1,7 +1,7 @@
 #include "engine/exchange/python.h"
 
 #include "engine/base/format.h"
-#include "engine/problem/expression.h"
+#include "engine/expression/expression.h"
 #include "tests/support/expect.h"
 
 #include <random>

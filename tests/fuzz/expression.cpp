@@ -1,4 +1,4 @@
-#include "engine/problem/expression.h"
+#include "engine/expression/expression.h"
 #include "tests/fuzz/target.h"
 
 #include <limits>

@@ -1,4 +1,4 @@
-#include "engine/problem/npy.h"
+#include "engine/data/npy.h"
 #include "tests/fuzz/target.h"
 
 NDTUNE_FUZZ_TARGET(bytes)

@@ -1,9 +1,9 @@
+#include "engine/data/npy.h"
+#include "engine/data/picturefile.h"
+#include "engine/data/picturelayout.h"
+#include "engine/data/scene.h"
 #include "engine/problem/content.h"
-#include "engine/problem/npy.h"
 #include "engine/problem/parameterspace.h"
-#include "engine/problem/picturefile.h"
-#include "engine/problem/picturelayout.h"
-#include "engine/problem/scene.h"
 #include "tests/support/expect.h"
 #include "tests/support/scratch.h"
 

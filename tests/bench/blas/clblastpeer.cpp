@@ -2,7 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
-#include "engine/problem/scene.h"
+#include "engine/data/scene.h"
 
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120

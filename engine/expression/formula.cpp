@@ -1,8 +1,8 @@
-#include "engine/problem/formula.h"
+#include "engine/expression/formula.h"
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/problem/term.h"
+#include "engine/expression/term.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "engine/problem/expression.h"
+#include "engine/expression/expression.h"
 #include "tests/support/expect.h"
 
 #include <rapidcheck/gtest.h>
@@ -83,18 +83,6 @@ RC_GTEST_PROP(Expression, MultipliesExactlyOrRefuses, (std::int32_t high, std::i
         RC_ASSERT(faultOf(text).find("overflows") != std::string::npos);
     else
         RC_ASSERT(std::get<std::int64_t>(valueOf(text)) == product);
-}
-
-TEST(ElementType, EveryFiniteHalfSurvivesARoundTrip)
-{
-    for (unsigned bits = 0; bits < 65536; ++bits) {
-        const std::string bytes{static_cast<char>(bits), static_cast<char>(bits >> 8)};
-        std::string again(2, '\0');
-        const double value = loadScalar(Scalar::Half, bytes.data());
-        storeScalar(Scalar::Half, value, again.data());
-        ASSERT_TRUE(std::isnan(value) || again == bytes) << bits;
-    }
-    EXPECT_EQ(loadScalar(Scalar::Half, "\x00\x3e"), 1.5);
 }
 
 } // namespace ndtune

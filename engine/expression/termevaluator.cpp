@@ -1,5 +1,5 @@
 #include "engine/base/text.h"
-#include "engine/problem/term.h"
+#include "engine/expression/term.h"
 
 #include <algorithm>
 #include <bit>

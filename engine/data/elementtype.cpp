@@ -1,4 +1,4 @@
-#include "engine/problem/elementtype.h"
+#include "engine/data/elementtype.h"
 
 #include "engine/base/enumnames.h"
 #include "engine/base/text.h"

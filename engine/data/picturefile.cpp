@@ -1,4 +1,4 @@
-#include "engine/problem/picturefile.h"
+#include "engine/data/picturefile.h"
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"

@@ -1,4 +1,4 @@
-#include "engine/problem/scene.h"
+#include "engine/data/scene.h"
 
 #include <algorithm>
 #include <array>

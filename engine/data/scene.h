@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/problem/bufferdata.h"
+#include "engine/data/bufferdata.h"
 
 namespace ndtune {
 

@@ -1,6 +1,6 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/problem/term.h"
+#include "engine/expression/term.h"
 
 #include <algorithm>
 #include <cctype>

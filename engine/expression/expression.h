@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/problem/elementtype.h"
-#include "engine/problem/place.h"
-#include "engine/problem/variables.h"
+#include "engine/base/place.h"
+#include "engine/data/elementtype.h"
+#include "engine/expression/variables.h"
 
 #include <map>
 #include <memory>

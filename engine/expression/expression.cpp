@@ -1,8 +1,8 @@
-#include "engine/problem/expression.h"
+#include "engine/expression/expression.h"
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/problem/term.h"
+#include "engine/expression/term.h"
 
 #include <cmath>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "engine/problem/formula.h"
+#include "engine/expression/formula.h"
 
 #include "tests/support/expect.h"
 

@@ -1,4 +1,4 @@
-#include "engine/problem/npy.h"
+#include "engine/data/npy.h"
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"

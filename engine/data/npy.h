@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/problem/elementtype.h"
+#include "engine/data/elementtype.h"
 
 #include <cstdint>
 #include <string>

@@ -1,4 +1,4 @@
-#include "engine/session/subject.h"
+#include "engine/session/tuningunit.h"
 
 #include "engine/base/text.h"
 #include "engine/problem/plan.h"
@@ -7,7 +7,7 @@
 
 namespace ndtune {
 
-Slots Subject::ownParameters() const
+Slots TuningUnit::ownParameters() const
 {
     Slots own = slots::none;
     for (std::size_t index = 0; index < problem->parameters.size(); ++index) {
@@ -18,17 +18,17 @@ Slots Subject::ownParameters() const
     return own;
 }
 
-std::string Subject::key() const
+std::string TuningUnit::key() const
 {
     return isJoint() ? tableKey(problem->configId, device, aclRelease) : keyOf(scope.first);
 }
 
-std::string Subject::keyOf(std::size_t stage) const
+std::string TuningUnit::keyOf(std::size_t stage) const
 {
     return tableKey(problem->stages[stage].configId, device, aclRelease);
 }
 
-Configuration Subject::configurationOf(const Choice& choice) const
+Configuration TuningUnit::configurationOf(const Choice& choice) const
 {
     Configuration configuration{.parameters = choice.parameters};
     const auto stages = freeStages(*problem, scope);
@@ -39,13 +39,13 @@ Configuration Subject::configurationOf(const Choice& choice) const
             continue;
         }
         for (std::size_t axis = 0; axis < 3; ++axis)
-            configuration.parameters[stageAxisName(problem->stages[stage], axis)] =
+            configuration.parameters[localAxisName(axis, problem->stages[stage].name)] =
                 static_cast<std::int64_t>(choice.lws[stage][axis]);
     }
     return configuration;
 }
 
-std::vector<StageLaunch> Subject::launchesOf(const Configuration& configuration) const
+std::vector<StageLaunch> TuningUnit::launchesOf(const Configuration& configuration) const
 {
     Choice choice = ownChoice(*problem, device, configuration.parameters);
     applySizes(*problem, scope, configuration, choice);
@@ -62,15 +62,15 @@ std::vector<StageLaunch> Subject::launchesOf(const Configuration& configuration)
     return launches;
 }
 
-Subject subjectOf(const RunInfo& info)
+TuningUnit tuningUnitOf(const RunInfo& info)
 {
-    Subject subject{loadTarget(info.target), info.device, {}, {}};
-    const auto first = info.stages.empty() ? std::nullopt : subject.problem->findStage(info.stages.front());
-    const auto last = info.stages.empty() ? std::nullopt : subject.problem->findStage(info.stages.back());
+    TuningUnit unit{loadTarget(info.target), info.device, {}, {}};
+    const auto first = info.stages.empty() ? std::nullopt : unit.problem->findStage(info.stages.front());
+    const auto last = info.stages.empty() ? std::nullopt : unit.problem->findStage(info.stages.back());
     if (!first || !last || *last < *first)
-        throw InputError(subject.problem->path, 0, "no longer has the stages " + join(info.stages, ", "));
-    subject.scope = {*first, *last + 1, info.coldCaches};
-    return subject;
+        throw InputError(unit.problem->path, 0, "no longer has the stages " + join(info.stages, ", "));
+    unit.scope = {*first, *last + 1, info.coldCaches};
+    return unit;
 }
 
 } // namespace ndtune

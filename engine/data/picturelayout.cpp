@@ -1,4 +1,4 @@
-#include "engine/problem/picturelayout.h"
+#include "engine/data/picturelayout.h"
 
 #include "engine/base/text.h"
 

@@ -1,4 +1,4 @@
-#include "engine/opencl/rig.h"
+#include "engine/opencl/deviceharness.h"
 
 #include "engine/base/stopwatch.h"
 #include "engine/opencl/pass.h"
@@ -16,7 +16,7 @@ constexpr std::size_t maxRemembered = 1000;
 
 } // namespace
 
-class Rig::Implementation {
+class DeviceHarness::Implementation {
 public:
     Implementation(std::size_t deviceIndex, Monitor& monitor) : m_monitor(monitor), m_context(deviceIndex) {}
 
@@ -249,59 +249,59 @@ private:
     double m_prebuildMs = 0;
 };
 
-Rig::Rig(std::size_t deviceIndex, Monitor& monitor)
+DeviceHarness::DeviceHarness(std::size_t deviceIndex, Monitor& monitor)
     : m_implementation(translating([&] { return std::make_unique<Implementation>(deviceIndex, monitor); }))
 {
 }
 
-Rig::~Rig() = default;
+DeviceHarness::~DeviceHarness() = default;
 
-void Rig::open(Problem problem)
+void DeviceHarness::open(Problem problem)
 {
     m_implementation->open(std::move(problem));
 }
 
-void Rig::select(const Scope& scope)
+void DeviceHarness::select(const Scope& scope)
 {
     m_implementation->select(scope);
 }
 
-std::vector<StageFacts> Rig::describe(const Values& parameters)
+std::vector<StageFacts> DeviceHarness::describe(const Values& parameters)
 {
     return translating([&] { return m_implementation->describe(parameters); });
 }
 
-void Rig::prebuild(const std::vector<Values>& parameters, unsigned threads)
+void DeviceHarness::prebuild(const std::vector<Values>& parameters, unsigned threads)
 {
     m_implementation->prebuild(parameters, threads);
 }
 
-Outcome Rig::ensureReference(const Configuration& configuration)
+Outcome DeviceHarness::ensureReference(const Configuration& configuration)
 {
     return m_implementation->ensureReference(configuration);
 }
 
-Outcome Rig::launch(const Configuration& configuration, bool check)
+Outcome DeviceHarness::launch(const Configuration& configuration, bool check)
 {
     return m_implementation->launch(configuration, check);
 }
 
-bool Rig::hasLaunched(const Configuration& configuration) const
+bool DeviceHarness::hasLaunched(const Configuration& configuration) const
 {
     return m_implementation->hasLaunched(configuration);
 }
 
-bool Rig::isHealthy() const
+bool DeviceHarness::isHealthy() const
 {
     return m_implementation->isHealthy();
 }
 
-std::vector<BufferStates> Rig::inspect(const Configuration& configuration, const Configuration& reference)
+std::vector<BufferStates> DeviceHarness::inspect(const Configuration& configuration, const Configuration& reference)
 {
     return translating([&] { return m_implementation->inspect(configuration, reference); });
 }
 
-PassReport Rig::pass(const Choice& choice, const std::vector<std::string>& buffers, unsigned repeats)
+PassReport DeviceHarness::pass(const Choice& choice, const std::vector<std::string>& buffers, unsigned repeats)
 {
     return translating([&] { return m_implementation->pass(choice, buffers, repeats); });
 }

@@ -13,7 +13,7 @@ namespace ndtune {
 /// Every device of every platform.
 std::vector<DeviceInfo> listDevices();
 
-/// Hears what a rig is about to do, so that a hang or a crash can be blamed on it.
+/// Hears what a harness is about to do, so that a hang or a crash can be blamed on it.
 class Monitor {
 public:
     enum class Activity { Other, Build, Launch };
@@ -28,10 +28,10 @@ public:
 
 /// One device with one context and one profiling queue, on which a problem is built, launched and checked. It keeps
 /// OpenCL's headers out of its users' way. Calls throw Error or InputError.
-class Rig {
+class DeviceHarness {
 public:
-    Rig(std::size_t deviceIndex, Monitor& monitor);
-    ~Rig();
+    DeviceHarness(std::size_t deviceIndex, Monitor& monitor);
+    ~DeviceHarness();
 
     void open(Problem problem);
     /// Chooses what `launch` times, and forgets the reference.

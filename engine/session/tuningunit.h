@@ -10,7 +10,7 @@
 namespace ndtune {
 
 /// What one search is about: some stages of a problem, on a device.
-struct Subject {
+struct TuningUnit {
     std::shared_ptr<const Problem> problem;
     DeviceInfo device;
     Scope scope;
@@ -30,6 +30,6 @@ struct Subject {
 };
 
 /// Reads a run's problem again. Throws InputError where it no longer has the run's stages.
-Subject subjectOf(const RunInfo& info);
+TuningUnit tuningUnitOf(const RunInfo& info);
 
 } // namespace ndtune

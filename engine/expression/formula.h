@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/problem/elementtype.h"
-#include "engine/problem/expression.h"
+#include "engine/data/elementtype.h"
+#include "engine/expression/expression.h"
 
 #include <functional>
 #include <string_view>

@@ -1,12 +1,12 @@
-#include "engine/problem/bufferdata.h"
+#include "engine/data/bufferdata.h"
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/text.h"
-#include "engine/problem/elementtype.h"
-#include "engine/problem/npy.h"
-#include "engine/problem/picturefile.h"
-#include "engine/problem/picturelayout.h"
+#include "engine/data/elementtype.h"
+#include "engine/data/npy.h"
+#include "engine/data/picturefile.h"
+#include "engine/data/picturelayout.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,1 @@
+ndtune_library(data ndtune_base)

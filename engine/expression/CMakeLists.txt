@@ -1,0 +1,1 @@
+ndtune_library(expression ndtune_data)

@@ -1,0 +1,1 @@
+ndtune_test(data ndtune_data)

@@ -1,0 +1,1 @@
+ndtune_test(expression ndtune_expression)
