@@ -1,5 +1,5 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Svg)
-ndtune_add_folders(table)
+ndtune_add_folders()
 
 set(NDTUNE_GUI_OPTIMISATION -O1 CACHE STRING "How to optimise the window's own code, in which little time is spent")
 set(libraries ndtune_qt ndtune_guitable Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)

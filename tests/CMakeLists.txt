@@ -6,11 +6,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib")
 
 if(CMAKE_CROSSCOMPILING)
     # An emulator has no device, nor the programs that the other tests drive.
-    ndtune_add_folders(support base space table measure data expression problem search exchange)
-    return()
-endif()
-ndtune_add_folders(support mockicd base space table measure data expression problem search opencl remote exchange capture layer embed
-                   session cli kernels packaging fuzz bench)
-if(NDTUNE_GUI)
-    ndtune_add_folders(qt gui)
+    foreach(folder support base space table measure data expression problem search exchange)
+        add_subdirectory(${folder})
+    endforeach()
+elseif(NDTUNE_GUI)
+    ndtune_add_folders()
+else()
+    ndtune_add_folders(EXCEPT qt gui)
 endif()

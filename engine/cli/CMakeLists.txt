@@ -1,11 +1,4 @@
-set(parts base space table problem search exchange capture session)
-list(TRANSFORM parts PREPEND ndtune_)
-foreach(part IN LISTS parts)
-    if(TARGET ${part})
-        list(APPEND libraries ${part})
-    endif()
-endforeach()
-ndtune_library(cli ${libraries})
+ndtune_library(cli ndtune_session)
 # CLI11 is slow to optimise. -O0 will not do: the linker would use this file's copy of std::string for the whole program.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -1,12 +1,13 @@
-# One folder is one target, made of the folder's sources.
+# Targets that are made of a folder's sources.
 
-# Adds each of the named folders that has a CMakeLists.txt.
+# Adds every folder that has a CMakeLists.txt, except those named.
 function(ndtune_add_folders)
-    file(GLOB lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")
-    foreach(folder IN LISTS ARGN)
-        if("${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt" IN_LIST lists)
-            add_subdirectory(${folder})
-        endif()
+    file(GLOB lists RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS "*/CMakeLists.txt")
+    list(TRANSFORM lists REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" EXCEPT)
+    list(REMOVE_ITEM folders ${arg_EXCEPT})
+    foreach(folder IN LISTS folders)
+        add_subdirectory(${folder})
     endforeach()
 endfunction()
 

@@ -1,3 +1,2 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
-file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS "*")
-ndtune_add_folders(${folders})
+ndtune_add_folders()

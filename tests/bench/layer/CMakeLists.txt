@@ -3,8 +3,5 @@ target_link_libraries(bench_layer PRIVATE ndtune_capture ndtune_clinfo ${CMAKE_D
 add_dependencies(bench_layer ndtune-layer)
 
 # A program with driver-chosen sizes, for 'ndtune apply --compare'.
-if(TARGET capture_opencv)
-    add_executable(bench_layer_frames frames.cpp)
-    target_include_directories(bench_layer_frames SYSTEM PRIVATE "${NDTUNE_OPENCV_HEADERS}")
-    target_link_libraries(bench_layer_frames PRIVATE "${NDTUNE_OPENCV_IMGPROC}" "${NDTUNE_OPENCV_CORE}")
-endif()
+add_executable(bench_layer_frames frames.cpp)
+target_link_libraries(bench_layer_frames PRIVATE ndtune_opencv)
