@@ -2,17 +2,18 @@
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "engine/base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <climits>
+#include <filesystem>
 #include <memory>
 
 // Compiled in and kept private, so that the programs need no further library and clash with no application's copy.
 #pragma GCC diagnostic ignored "-Wunused-function"
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #include <stb/stb_image.h>
@@ -24,6 +25,31 @@
 namespace ndtune {
 
 namespace {
+
+constexpr std::array readableEndings{".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm",
+                                     ".pnm", ".gif", ".tga",  ".psd", ".hdr", ".pic"};
+
+/// A picture format that stb_image does not read, with bytes that its files have at a fixed place.
+struct UnreadableFormat {
+    const char* name;
+    std::size_t offset;
+    std::string_view signature;
+};
+
+constexpr std::array<UnreadableFormat, 14> unreadableFormats{{{"TIFF", 0, {"II*\0", 4}},
+                                                              {"TIFF", 0, {"MM\0*", 4}},
+                                                              {"WebP", 8, "WEBP"},
+                                                              {"OpenEXR", 0, "v/1\x01"},
+                                                              {"AVIF", 4, "ftypavif"},
+                                                              {"HEIF", 4, "ftypheic"},
+                                                              {"JPEG XL", 4, "JXL "},
+                                                              {"JPEG 2000", 4, "jP  "},
+                                                              {"DICOM", 128, "DICM"},
+                                                              {"plain-text PGM", 0, "P2\n"},
+                                                              {"plain-text PPM", 0, "P3\n"},
+                                                              {"PBM", 0, "P4\n"},
+                                                              {"PFM", 0, "Pf\n"},
+                                                              {"PFM", 0, "PF\n"}}};
 
 const stbi_uc* dataOf(std::string_view bytes)
 {
@@ -55,9 +81,21 @@ Blend blendAt(std::uint64_t at, std::uint64_t from, std::uint64_t to)
 
 } // namespace
 
-bool isPictureFile(std::string_view bytes)
+bool isPictureFile(std::string_view bytes, const std::string& path)
 {
-    return bytes.starts_with("\x89PNG\r\n\x1a\n") || bytes.starts_with("\xff\xd8\xff");
+    // The other formats' signatures are so short that raw data could begin with them.
+    return bytes.starts_with("\x89PNG\r\n\x1a\n") || bytes.starts_with("\xff\xd8\xff") ||
+           std::ranges::count(readableEndings, lowerCase(std::filesystem::path(path).extension().string())) > 0;
+}
+
+void refuseUnreadablePicture(std::string_view bytes, const std::string& path)
+{
+    for (const auto& [name, offset, signature] : unreadableFormats) {
+        if (bytes.size() > offset && bytes.substr(offset).starts_with(signature))
+            throw InputError(
+                path, 0,
+                formatText("is a picture in the {} format, which NDTune does not read; save it as PNG or .npy", name));
+    }
 }
 
 std::pair<std::uint64_t, std::uint64_t> pictureFileShape(std::string_view bytes, const std::string& path)
@@ -65,8 +103,15 @@ std::pair<std::uint64_t, std::uint64_t> pictureFileShape(std::string_view bytes,
     int width = 0;
     int height = 0;
     if (bytes.size() > INT_MAX ||
-        stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr) == 0)
+        stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &width, &height, nullptr) == 0) {
+        refuseUnreadablePicture(bytes, path);
         failToDecode(path);
+    }
+    // stb_image 2.27 reads these with their bytes swapped, and past the end of its own buffer.
+    if (bytes.starts_with('P') && stbi_is_16_bit_from_memory(dataOf(bytes), static_cast<int>(bytes.size())) != 0)
+        throw InputError(path, 0, "is a PGM or PPM of 16 bits, which NDTune does not read; save it as PNG or .npy");
+    // A BMP that is stored from the top down has a negative height.
+    height = std::abs(height);
     const std::pair shape{static_cast<std::uint64_t>(width), static_cast<std::uint64_t>(height)};
     if (shape.first * shape.second > maxPicturePixels)
         throw InputError(path, 0,

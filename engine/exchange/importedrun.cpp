@@ -162,7 +162,7 @@ std::vector<double> timesIn(const Json& object, const char* key, double scale)
     return times;
 }
 
-double millisecondsPer(const std::string& unit)
+std::optional<double> parseTimeUnit(const std::string& unit)
 {
     const std::string name = lowerCase(unit);
     if (name == "nanoseconds" || name == "ns")
@@ -174,6 +174,13 @@ double millisecondsPer(const std::string& unit)
         return 1;
     if (name == "seconds" || name == "s")
         return 1e3;
+    return std::nullopt;
+}
+
+double millisecondsPer(const std::string& unit)
+{
+    if (const auto scale = parseTimeUnit(unit))
+        return *scale;
     throw InputError(inQuotes(unit) + " is not a unit of time");
 }
 

@@ -51,7 +51,9 @@ std::optional<double> numberIn(const Json& object, const char* key);
 /// The numbers of an array field, times `scale`. Null, which stands for NaN, becomes the impossible time 0.
 std::vector<double> timesIn(const Json& object, const char* key, double scale);
 
-/// Milliseconds in "Microseconds", "miliseconds", "us" and so on. Throws InputError.
+/// Milliseconds in "Microseconds", "miliseconds", "us" and so on.
+std::optional<double> parseTimeUnit(const std::string& unit);
+/// The same, but throws InputError for another word.
 double millisecondsPer(const std::string& unit);
 
 } // namespace ndtune

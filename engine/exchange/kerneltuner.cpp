@@ -4,6 +4,8 @@
 #include "engine/base/text.h"
 #include "engine/exchange/importedrun.h"
 #include "engine/exchange/peerformats.h"
+#include "engine/exchange/reservednames.h"
+#include "engine/exchange/t1problem.h"
 
 #include <nlohmann/json.hpp>
 
@@ -71,9 +73,19 @@ std::string pythonText(const Value& value)
     return toSourceText(value);
 }
 
+/// An entry holds its parameters and these side by side.
+const std::vector<std::string> entryFields{"time",           "times",         "compile_time",   "verification_time",
+                                           "benchmark_time", "strategy_time", "framework_time", "timestamp",
+                                           "__error__",      "ndtune_status", "ndtune_detail"};
+
+/// Kernel Tuner resumes only a cache with the problem size that it was asked for, which need not be the global size.
 Json problemSizeOf(const RunInfo& info)
 {
     Json size = Json::array();
+    if (isT1Problem(info.target.target)) {
+        for (const Value& extent : t1ProblemSize(info.target.target))
+            size.push_back(toJson(extent));
+    }
     for (const char* name : {"problem_size_x", "problem_size_y", "problem_size_z"}) {
         if (const auto found = info.sizes.find(name); found != info.sizes.end())
             size.push_back(toJson(found->second));
@@ -95,7 +107,7 @@ Json entryOf(const Run& run, const Trial& trial, const std::vector<Axis>& axes)
         entry["time"] = meanMs(trial);
         entry["times"] = trial.timesMs();
         if (!run.info.metric.unit.empty())
-            entry[run.info.metric.unit] = run.info.metric.work * 1000 / meanMs(trial);
+            entry.emplace(run.info.metric.unit, run.info.metric.work * 1000 / meanMs(trial));
     } else {
         // Readers before 1.4 look for the word in the objective, and later ones in "__error__".
         const char* word = trial.status == Status::BuildError ? "CompilationFailedConfig" : "RuntimeFailedConfig";
@@ -133,17 +145,22 @@ JournalContent readKernelTuner(const PeerFile& file)
     file.read("tune_params_keys", [&](const Json& keys) { keys.get_to(imported.parameterOrder); });
     if (imported.parameterOrder.empty() || imported.parameterOrder.size() > PeerFile::maxFields)
         throw InputError(file.path(), file.line("tune_params_keys"), "tune_params_keys must name the parameters");
-    if (const std::string objective = file.text("objective"); !objective.empty() && objective != "time") {
-        content.warnings.push_back(
-            formatText("{}: it was tuned for {}, but NDTune ranks it by time", file.path(), inQuotes(objective)));
-    }
+    // One name, or since version 1.4 a list of them.
+    file.read("objective", [&](const Json& objectives) {
+        for (const Json& objective : objectives) {
+            if (objective != "time")
+                content.warnings.push_back(formatText("{}: it was tuned for {}, but NDTune ranks it by time",
+                                                      file.path(), inQuotes(objective.get<std::string>())));
+        }
+    });
     file.readEach("cache", [&](const Json& entry) { readEntry(entry, imported); }, content.warnings);
     content.runs.push_back(std::move(imported).finish("Kernel Tuner"));
     return content;
 }
 
-std::string kernelTunerText(const Run& run)
+std::string kernelTunerText(const Run& original, std::vector<std::string>& notes)
 {
+    const Run run = withoutReservedNames(original, entryFields, notes);
     const auto axes = axesOf(run);
     Json header{{"device_name", run.info.device.name},     {"kernel_name", run.info.kernel},
                 {"problem_size", problemSizeOf(run.info)}, {"tune_params_keys", Json::array()},

@@ -19,7 +19,7 @@ JournalContent readT4(const PeerFile& file);
 // What a format cannot hold is told in `notes`. Where nothing useful would be left, these throw InputError.
 
 std::string clblastText(const Run& run, std::vector<std::string>& notes);
-std::string kernelTunerText(const Run& run);
+std::string kernelTunerText(const Run& run, std::vector<std::string>& notes);
 std::string t4Text(const Run& run);
 
 /// The result files of ACL's GEMM tuner, by name.

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <filesystem>
+
 namespace ndtune {
 
 namespace {
@@ -42,6 +44,15 @@ std::string scalarsIn(const Json& argument, T1Context& context, std::int64_t fac
 {
     const std::string count = context.count(argument.at("Size"), "Size");
     return tomlString(factor == 1 ? count : formatText("({}) * {}", count, factor));
+}
+
+/// As in KTT, a raw file needs no Size.
+std::string vectorLength(const Json& argument, const ArgumentType& type, T1Context& context)
+{
+    if (argument.contains("Size") || argument.value("FillType", "") != "BinaryRaw")
+        return scalarsIn(argument, context, type.scalars);
+    const auto bytes = std::filesystem::file_size(context.locate(argument.at("DataSource"), "DataSource"));
+    return std::to_string(static_cast<std::int64_t>(bytes) / type.scalarBytes);
 }
 
 /// A generator's expression, in which i counts the elements.
@@ -127,6 +138,7 @@ T1Arguments restateArguments(const Json& kernel, T1Context& context)
     T1Arguments restated;
     std::vector<std::string> list;
     std::set<std::string> taken = context.parameters;
+    taken.insert(slots::fixedNames.begin(), slots::fixedNames.begin() + slots::sliceNumber);
     const auto restate = [&](const Json& argument) {
         const ArgumentType type = typeOf(argument);
         const auto memory = argument.at("MemoryType").get<std::string>();
@@ -147,7 +159,7 @@ T1Arguments restateArguments(const Json& kernel, T1Context& context)
 
         const std::string name = bufferName(argument, list.size(), taken);
         restated.buffers += formatText("\n[buffers.{}]\ntype = \"{}\"\ncount = {}\n", name, type.scalar,
-                                       scalarsIn(argument, context, type.scalars));
+                                       vectorLength(argument, type, context));
         restated.buffers += fillOf(argument, type, context);
         if (const auto reference = references.extract(argument.value("Name", "")))
             restated.buffers += referenceOf(reference.mapped(), type, context);

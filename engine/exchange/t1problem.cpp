@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::array<const char*, 3> axes{"X", "Y", "Z"};
 constexpr std::array<const char*, 3> blockNames{"block_size_x", "block_size_y", "block_size_z"};
+constexpr std::array<const char*, 3> gridNames{"grid_size_x", "grid_size_y", "grid_size_z"};
 
 std::string tomlValue(const Value& value)
 {
@@ -121,6 +122,7 @@ bool statesOtherSizes(const Json& kernel, const T1Context& context, std::size_t 
 LaunchSizes coveringSizes(const Json& kernel, T1Context& context, std::string& defines)
 {
     const std::vector<Value> extents = context.constants.names.at("ProblemSize").asList();
+    const std::string source = readFile(context.locate(kernel.at("KernelFile"), "KernelFile"), PeerFile::maxBytes);
     LaunchSizes sizes;
     bool disagrees = false;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
@@ -137,8 +139,12 @@ LaunchSizes coveringSizes(const Json& kernel, T1Context& context, std::string& d
         const std::string groups = formatText("-(-({}) // ({}))", extent, divisor);
         disagrees = disagrees || statesOtherSizes(kernel, context, axis, groups, local);
         sizes.local.at(axis) = local;
-        sizes.global.at(axis) = formatText("ceil_div({}, {}) * {}", context.count(extent, "ProblemSize"),
-                                           context.count(divisor, "GridDiv"), local);
+        const std::string grid =
+            formatText("ceil_div({}, {})", context.count(extent, "ProblemSize"), context.count(divisor, "GridDiv"));
+        sizes.global.at(axis) = grid + " * " + local;
+        // Defining it for every kernel would change the source hashes of rows that are stored.
+        if (source.find(gridNames.at(axis)) != std::string::npos)
+            defines += formatText("{} = {}\n", gridNames.at(axis), tomlString(grid));
     }
     if (!context.parameters.contains(blockNames[0]))
         context.warnings.emplace_back("there is no parameter block_size_x, so groups are 256 wide, as in Kernel Tuner");
@@ -213,6 +219,13 @@ bool isT1Problem(const std::string& path)
     } catch (const InputError&) {
         return false;
     }
+}
+
+std::vector<Value> t1ProblemSize(const std::string& path)
+{
+    T1Context context{path};
+    PeerFile(path).read("KernelSpecification", [&](const Json& kernel) { readProblemSize(kernel, context); });
+    return context.isKernelTuner ? context.constants.names.at("ProblemSize").asList() : std::vector<Value>();
 }
 
 T1Problem readT1Problem(const std::string& path)

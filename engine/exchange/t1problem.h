@@ -17,6 +17,9 @@ struct T1Problem {
 /// Judged by the file's content. False where it cannot be read.
 bool isT1Problem(const std::string& path);
 
+/// Kernel Tuner's ProblemSize. Empty in KTT's dialect. Throws InputError.
+std::vector<Value> t1ProblemSize(const std::string& path);
+
 /// Reads KTT's dialect, and that of Kernel Tuner, which is known by its ProblemSize. Throws InputError, also for a
 /// kernel in any language but OpenCL.
 T1Problem readT1Problem(const std::string& path);

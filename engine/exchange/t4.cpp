@@ -22,27 +22,46 @@ constexpr std::array<std::pair<Status, std::string_view>, 7> invalidities{{{Stat
                                                                            {Status::Timeout, "timeout"},
                                                                            {Status::BuildError, "compile"}}};
 
+struct MeasuredTime {
+    double value = 0;
+    std::optional<double> msPerUnit;
+};
+
+/// The measurement that is called "time", else the first objective that has a unit of time, such as KTT's
+/// TotalDuration.
+std::optional<MeasuredTime> measuredTime(const Json& entry)
+{
+    const Json objectives = entry.value("objectives", Json::array());
+    std::optional<MeasuredTime> found;
+    for (const Json& measurement : entry.value("measurements", Json::array())) {
+        const auto value = numberIn(measurement, "value");
+        const auto name = measurement.value("name", "");
+        const auto unit = measurement.value("unit", "");
+        if (value && lowerCase(name) == "time")
+            return MeasuredTime{*value, unit.empty() ? std::nullopt : std::optional(millisecondsPer(unit))};
+        const bool isObjective = objectives.empty() || std::ranges::count(objectives, Json(name)) > 0;
+        if (value && !found && isObjective && parseTimeUnit(unit))
+            found = {*value, parseTimeUnit(unit)};
+    }
+    return found;
+}
+
 /// The samples, else the measurement of time. The other measurements are offered as a metric.
 std::vector<double> timesOf(const Json& entry, double scale, ImportedRun& imported)
 {
-    const Json measurements = entry.value("measurements", Json::array());
-    std::optional<double> ms;
-    for (const Json& measurement : measurements) {
-        const auto value = numberIn(measurement, "value");
-        if (value && lowerCase(measurement.value("name", "")) == "time") {
-            const auto unit = measurement.value("unit", "");
-            ms = *value * (unit.empty() ? scale : millisecondsPer(unit));
-        }
-    }
-    for (const Json& measurement : measurements) {
-        if (const auto value = numberIn(measurement, "value"); value && ms)
-            imported.offerRate(measurement.value("name", ""), *value, *ms);
-    }
     const auto times = timesIn(entry.value("times", Json::object()), "runtimes", scale);
-    return times.empty() && ms ? std::vector{*ms} : times;
+    const auto measured = measuredTime(entry);
+    if (!measured)
+        return times;
+    const double ms = measured->value * measured->msPerUnit.value_or(scale);
+    for (const Json& measurement : entry["measurements"]) {
+        if (const auto value = numberIn(measurement, "value"))
+            imported.offerRate(measurement.value("name", ""), *value, ms);
+    }
+    return times.empty() ? std::vector{ms} : times;
 }
 
-void readResult(const Json& entry, double scale, ImportedRun& imported)
+void readT4Result(const Json& entry, double scale, ImportedRun& imported)
 {
     ImportedResult result;
     const bool isFirst = imported.parameterOrder.empty();
@@ -112,16 +131,28 @@ JournalContent readT4(const PeerFile& file)
     RunInfo& info = imported.info;
     // T4 names neither the kernel nor the device, unless NDTune wrote it.
     info.key = info.kernel = std::filesystem::path(file.path()).stem().string();
-    double scale = 1;
+    std::optional<double> scale;
     file.read("metadata", [&](const Json& metadata) {
-        scale = millisecondsPer(metadata.value("timeunit", "milliseconds"));
+        if (metadata.contains("timeunit"))
+            scale = millisecondsPer(metadata["timeunit"].get<std::string>());
         const Json own = metadata.value("ndtune", Json::object());
         info.key = own.value("key", info.key);
         info.kernel = own.value("kernel", info.kernel);
         info.sizes = valuesFromJson(own.value("sizes", Json::object()));
         info.device = deviceFromJson(own.value("device", Json::object()));
     });
-    file.readEach("results", [&](const Json& entry) { readResult(entry, scale, imported); }, content.warnings);
+    // KTT gives no timeunit: its samples and overheads are in the unit of its measured time.
+    std::vector<std::string> repeatedWarnings;
+    const auto findUnit = [&](const Json& entry) {
+        if (const auto measured = scale ? std::nullopt : measuredTime(entry))
+            scale = measured->msPerUnit;
+    };
+    if (!scale)
+        file.readEach("results", findUnit, repeatedWarnings);
+    if (!scale)
+        content.warnings.push_back(file.path() + ": it gives no unit of time, so times are taken as milliseconds");
+    const auto readResult = [&](const Json& entry) { readT4Result(entry, scale.value_or(1), imported); };
+    file.readEach("results", readResult, content.warnings);
     content.runs.push_back(std::move(imported).finish("a T4 file"));
     return content;
 }

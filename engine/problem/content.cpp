@@ -26,8 +26,7 @@ FileKind kindOf(const InputFile& file)
         return FileKind::Raw;
     if (isNpyFile(bytes) || name.ends_with(".npy"))
         return FileKind::Npy;
-    const bool named = name.ends_with(".png") || name.ends_with(".jpg") || name.ends_with(".jpeg");
-    return isPictureFile(bytes) || named ? FileKind::Picture : FileKind::Raw;
+    return isPictureFile(bytes, file.path) ? FileKind::Picture : FileKind::Raw;
 }
 
 template <typename ValueAt>
@@ -87,6 +86,15 @@ std::string listedBytes(const MemorySpec& memory, const MemoryPlan& plan)
     return bytes;
 }
 
+/// A vector of three takes the room of four.
+std::string padToFourLanes(const std::string& triples, std::size_t scalarBytes)
+{
+    std::string padded;
+    for (std::size_t at = 0; at < triples.size(); at += 3 * scalarBytes)
+        padded.append(triples, at, 3 * scalarBytes).append(scalarBytes, '\0');
+    return padded;
+}
+
 bool takesPicture(const MemoryPlan& plan)
 {
     return !plan.layout.empty() && plan.layout != "points" && plan.width != 0 && plan.height != 0;
@@ -127,6 +135,17 @@ std::string initialContent(const MemorySpec& memory, const MemoryPlan& plan)
     return bytes;
 }
 
+void checkRawLength(const InputFile& file, const MemorySpec& memory, const MemoryPlan& plan)
+{
+    const std::string& bytes = *file.content.bytes;
+    if (kindOf(file) != FileKind::Raw || bytes.size() == plan.bytes)
+        return;
+    refuseUnreadablePicture(bytes, file.path);
+    throw InputError(file.path, 0,
+                     formatText("has {} bytes, but {} needs {} as raw {} values; or give a picture or a .npy file",
+                                bytes.size(), inQuotes(memory.name), plan.bytes, toString(plan.type.scalar)));
+}
+
 std::string fileContent(const InputFile& file, const MemorySpec& memory, const MemoryPlan& plan)
 {
     const std::string& bytes = *file.content.bytes;
@@ -143,15 +162,13 @@ std::string fileContent(const InputFile& file, const MemorySpec& memory, const M
                     : pictureContent(scalePicture(picture, plan.width, plan.height), memory, plan);
     }
     if (kind == FileKind::Raw) {
-        if (bytes.size() != plan.bytes)
-            throw InputError(
-                file.path, 0,
-                formatText("has {} bytes, but {} needs {} as raw {} values; or give a PNG, JPEG or .npy file",
-                           bytes.size(), name, plan.bytes, toString(plan.type.scalar)));
+        checkRawLength(file, memory, plan);
         return bytes;
     }
     NpyArray array = parseNpy(bytes, file.path);
     const std::size_t size = sizeOf(array.scalar);
+    if (plan.type.lanes == 3 && array.values.size() / size == plan.scalars() / 4 * 3)
+        array.values = padToFourLanes(array.values, size);
     if (array.values.size() / size != plan.scalars())
         throw InputError(
             file.path, 0,

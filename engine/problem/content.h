@@ -16,7 +16,10 @@ std::optional<std::string> uniformContent(const MemorySpec& memory, const Memory
 /// The same memory always gets the same content, and a longer one starts as a shorter one does.
 std::string initialContent(const MemorySpec& memory, const MemoryPlan& plan);
 
-/// A PNG, JPEG, .npy or raw file as the memory's bytes.
+/// Refuses a raw file that is not exactly as long as the memory. Other files pass.
+void checkRawLength(const InputFile& file, const MemorySpec& memory, const MemoryPlan& plan);
+
+/// A picture, .npy or raw file as the memory's bytes.
 std::string fileContent(const InputFile& file, const MemorySpec& memory, const MemoryPlan& plan);
 
 /// The width and height of a picture file, or of a NumPy array that is shaped like one.

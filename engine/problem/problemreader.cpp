@@ -251,6 +251,22 @@ std::map<std::string, std::string> settingsForPictures(const Problem& problem)
     return settings;
 }
 
+/// Refuses a raw file of the wrong length before it is copied to a runner, where the length depends on no device.
+void checkRawFiles(const Problem& problem)
+{
+    for (std::size_t index = 0; index < problem.memory.size(); ++index) {
+        const MemorySpec& memory = problem.memory[index];
+        Slots used = memory.type.slotsUsed();
+        for (const auto* each : {&memory.when, &memory.count, &memory.width, &memory.height, &memory.depth,
+                                 &memory.layers, &memory.offset, &memory.rowPitch})
+            used |= each->slotsUsed();
+        for (const InputFile* file : {&memory.file, &memory.reference}) {
+            if (*file && used == slots::none && memory.when.holds() && !memory.parent)
+                checkRawLength(*file, memory, planMemory(problem, index, problem.variables({})));
+        }
+    }
+}
+
 } // namespace
 
 Value Parameter::read(const std::string& text) const
@@ -275,9 +291,10 @@ Problem loadProblem(const ProblemRequest& request, FileStore files)
     const Node root = parseToml(text, request.path);
     Problem problem = readProblem(root, request, std::move(files));
     const auto settings = settingsForPictures(problem);
-    if (settings == request.settings)
-        return problem;
-    return readProblem(root, {request.path, settings, request.inputs}, std::move(problem.files));
+    if (settings != request.settings)
+        problem = readProblem(root, {request.path, settings, request.inputs}, std::move(problem.files));
+    checkRawFiles(problem);
+    return problem;
 }
 
 } // namespace ndtune

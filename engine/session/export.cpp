@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/exchange/peerformats.h"
 #include "engine/exchange/peerresults.h"
+#include "engine/exchange/reservednames.h"
 #include "engine/search/recordedspace.h"
 #include "engine/session/rows.h"
 #include "engine/table/cheader.h"
@@ -62,8 +63,9 @@ std::string textOf(const Run& run, const std::string& format, std::vector<std::s
     if (format == "clblast")
         return clblastText(run, notes);
     if (format == "csv")
-        return recordedSpaceText(run);
-    return format == "t4" ? t4Text(run) : kernelTunerText(run);
+        return recordedSpaceText(
+            withoutReservedNames(run, {"status", "times_ms", "lws_x", "lws_y", "lws_z", "wbsm"}, notes));
+    return format == "t4" ? t4Text(run) : kernelTunerText(run, notes);
 }
 
 Files filePerRun(const std::vector<const Run*>& runs, const ExportFormat& format, const std::string& path,

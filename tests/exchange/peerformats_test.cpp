@@ -19,6 +19,12 @@ void add(TuningRun& run, const Configuration& configuration, const Outcome& outc
     run.add({configuration, phase, outcome});
 }
 
+std::string cacheText(const TuningRun& run)
+{
+    std::vector<std::string> notes;
+    return kernelTunerText(run, notes);
+}
+
 TuningRun reopened(const std::string& text)
 {
     const Scratch scratch;
@@ -56,7 +62,7 @@ TEST(PeerFormats, CachesAndT4FilesKeepEveryTrial)
 {
     for (unsigned seed = 0; seed < 10; ++seed) {
         const TuningRun run = randomRun(seed);
-        for (const auto& text : {kernelTunerText(run), t4Text(run)}) {
+        for (const auto& text : {cacheText(run), t4Text(run)}) {
             ASSERT_TRUE(Json::accept(text));
             const TuningRun back = reopened(text);
             ASSERT_EQ(back.trials().size(), run.trials().size());
@@ -73,6 +79,23 @@ TEST(PeerFormats, CachesAndT4FilesKeepEveryTrial)
     }
 }
 
+TEST(PeerFormats, AUsersNameNeverTakesThePlaceOfACachesField)
+{
+    TuningRun run;
+    run.info.metric = {"time", 1};
+    const auto configuration = [](const std::string& suffix) {
+        return Configuration{.parameters = {{"times" + suffix + suffix, std::int64_t{3}},
+                                            {"times_", std::int64_t{4}},
+                                            {"time" + suffix, std::int64_t{5}}}};
+    };
+    add(run, configuration(""), {.ms = 2});
+    std::vector<std::string> notes;
+    const Trial back = reopened(kernelTunerText(run, notes)).trials().at(0);
+    EXPECT_EQ(back.configuration.parameters, configuration("_").parameters);
+    EXPECT_EQ(back.medianMs(), 2);
+    EXPECT_CONTAINS(notes.at(0), "written as 'time_'");
+}
+
 TEST(PeerFormats, ACacheIsSpeltAsKernelTunerResumesIt)
 {
     TuningRun run;
@@ -81,7 +104,7 @@ TEST(PeerFormats, ACacheIsSpeltAsKernelTunerResumesIt)
     add(run, configuration, {.ms = 50}, Phase::WarmUp);
     add(run, configuration, {.ms = 1});
     add(run, configuration, {.ms = 2});
-    const std::string text = kernelTunerText(run);
+    const std::string text = cacheText(run);
     EXPECT_TRUE(text.ends_with("}}\n}"));
     const Json cache = Json::parse(text);
     EXPECT_EQ(std::prev(cache.end()).key(), "cache");

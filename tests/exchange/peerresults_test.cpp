@@ -40,6 +40,29 @@ std::string statuses(const ndtune::Run& run)
     return text;
 }
 
+TEST(PeerResults, TakesAListOfObjectives)
+{
+    const auto warnings = [](const std::string& objectives) {
+        return open("{\"objective\": " + objectives + "," + cacheHeader.substr(1) +
+                    R"("1,a": {"tile": 1, "order": "a", "time": 2}}})")
+            .warnings;
+    };
+    EXPECT_TRUE(warnings(R"(["time"])").empty());
+    EXPECT_CONTAINS(warnings(R"(["time", "energy"])").at(0), "tuned for 'energy'");
+}
+
+TEST(PeerResults, T4SamplesAreInTheUnitOfTheMeasuredObjective)
+{
+    const auto content = open(R"({"schema_version": "1.0.0", "results": [
+        {"configuration": {"tile": 1}, "invalidity": "compile", "times": {"compilation_time": 3000}},
+        {"configuration": {"tile": 2}, "invalidity": "correct", "objectives": ["TotalDuration"], "times": {"runtimes": [96]},
+         "measurements": [{"name": "Idle", "value": 7, "unit": "s"},
+                          {"name": "TotalDuration", "value": 96, "unit": "Microseconds"}]}]})");
+    EXPECT_DOUBLE_EQ(content.runs.at(0).run.trials().at(1).medianMs(), 0.096);
+    EXPECT_DOUBLE_EQ(content.runs.at(0).run.overheads().buildMs, 3);
+    EXPECT_TRUE(content.warnings.empty());
+}
+
 TEST(PeerResults, KnowsEveryWayThatKernelTunerMarksFailure)
 {
     const auto content =

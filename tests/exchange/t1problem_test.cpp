@@ -85,6 +85,27 @@ TEST_F(T1, CoversKernelTunersProblemSizeWithGroups)
     EXPECT_LACKS(m_restated.warnings.at(0), "disagree");
 }
 
+TEST_F(T1, DefinesTheGridSizeForAKernelThatUsesIt)
+{
+    m_scratch.write("stride.cl", "// block_size_x grid_size_x TILE\n");
+    const std::string covered = replaced(ktt, "\"Language\"", R"("ProblemSize": [100], "Language")");
+    const auto options = [](const Problem& problem) {
+        return buildOptions(problem, problem.stages.at(0), problem.variables({}));
+    };
+    EXPECT_CONTAINS(options(load(replaced(covered, "scale.cl", "stride.cl"))), "grid_size_x=13");
+    EXPECT_LACKS(options(load(covered)), "grid_size");
+    EXPECT_EQ(t1ProblemSize(m_scratch.path("problem.json")), (std::vector<Value>{std::int64_t{100}}));
+}
+
+TEST_F(T1, ARawFileGivesItsOwnSize)
+{
+    m_scratch.write("in.bin", std::string(48, 'a'));
+    const Problem problem =
+        load(replaced(ktt, R"("Size": 96, "MemoryType": "Vector", "FillType": "Constant")",
+                      R"("MemoryType": "Vector", "FillType": "BinaryRaw", "DataSource": "in.bin")"));
+    EXPECT_EQ(planMemory(problem, 1, problem.variables({})).bytes, 48U);
+}
+
 TEST_F(T1, NamesWhatItCannotDo)
 {
     const auto message = [&](const std::string& from, const std::string& to) {

@@ -43,6 +43,35 @@ protected:
 
 } // namespace
 
+TEST_F(Problems, ReadPgmAndBmpAndNameOtherPictures)
+{
+    const auto with = [&](const std::string& name, const std::string& bytes) {
+        return ProblemRequest{.inputs = {{"src", scratch.write(name, bytes)}}};
+    };
+    using namespace std::string_literals;
+    EXPECT_EQ(contentOf(load(picture, with("a.pgm", "P5\n2 1\n255\n\xff\0"s))), (std::vector<double>{1, 0}));
+    // One pixel wide and two high, stored from the top down: white over black.
+    const std::string bmp = "BM\x3e\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0\xfe\xff\xff\xff\1\0\x18\0"s +
+                            std::string(24, '\0') + "\xff\xff\xff\0\0\0\0\0"s;
+    EXPECT_EQ(contentOf(load(picture, with("a.BMP", bmp))), (std::vector<double>{1, 0}));
+    EXPECT_CONTAINS(faultOf(picture, with("a.tif", "II*\0\x08\0\0\0"s)), "a.tif: is a picture in the TIFF format");
+    EXPECT_CONTAINS(faultOf(picture, with("b.pgm", "P2\n1 1\n255\n7\n")), "plain-text PGM");
+    EXPECT_CONTAINS(faultOf(picture, with("c.pgm", "P5\n1 1\n65535\nab")), "16 bits");
+}
+
+TEST_F(Problems, RefuseARawFileOfTheWrongLengthAsTheyLoad)
+{
+    const ProblemRequest request{.inputs = {{"src", scratch.write("a.bin", "abc")}}};
+    EXPECT_CONTAINS(test::messageOf([&] { load(picture, request); }), "a.bin: has 3 bytes, but 'src' needs 192");
+}
+
+TEST_F(Problems, PadAnArrayOfTriples)
+{
+    const std::string file = scratch.write("a.npy", encodeNpy({Scalar::UChar, {2, 3}, "\1\2\3\4\5\6"}));
+    EXPECT_EQ(contentOf(load("[buffers.src]\ntype = 'float3'\ncount = 2\n" + stage, {.inputs = {{"src", file}}})),
+              (std::vector<double>{1, 2, 3, 0, 4, 5, 6, 0}));
+}
+
 TEST_F(Problems, MayNameFiveThousandValues)
 {
     std::string sizes = "config_id = 'k'\n[sizes]\n";
