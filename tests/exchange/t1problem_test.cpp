@@ -138,7 +138,7 @@ TEST_F(T1, RealProblemsHaveTheirSpaces)
     EXPECT_EQ(legalPoints(load(readText(sample("ktt_coulomb2d_opencl"), 1 << 20), "CoulombSum2d.cl")), 14784U);
     EXPECT_EQ(legalPoints(asOpenCl("ktt_gemm", "ClTuneGemm.cu")), 5788U);
     EXPECT_EQ(asOpenCl("kerneltuner_test", "convolution.cu").parameters.size(), 8U);
-    m_scratch.write("ArgumentData.bin", "");
+    m_scratch.write("ArgumentData.bin", std::string(4 << 20, '\0'));
     EXPECT_TRUE(asOpenCl("ktt_reference_args", "CudaKernel.cu").memory.at(2).formula);
 }
 
