@@ -1,0 +1,1 @@
+ndtune_library(rewrite ndtune_base)
