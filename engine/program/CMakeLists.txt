@@ -1,0 +1,1 @@
+ndtune_library(program ndtune_session)
