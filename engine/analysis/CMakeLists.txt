@@ -1,0 +1,1 @@
+ndtune_library(analysis ndtune_data)
