@@ -107,7 +107,7 @@ TEST_P(Released, AJournalOpensWhole)
 
 TEST_P(Released, ATableIsSavedAsItWas)
 {
-    saveTable(readTable(m_copy.path("table.json")), m_copy.path("again.json"));
+    saveTable(m_copy.path("again.json"), readTable(m_copy.path("table.json")));
     EXPECT_EQ(m_copy.read("again.json"), m_copy.read("table.json"));
 }
 
