@@ -3,10 +3,10 @@
 #include "engine/base/text.h"
 #include "engine/cli/console.h"
 #include "engine/cli/tablecommon.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
+#include "engine/table/json/jsontext.h"
+#include "engine/table/limits.h"
 #include "engine/table/query.h"
-#include "engine/table/tabletext.h"
 
 #include <set>
 
@@ -32,8 +32,8 @@ struct Options {
 /// Every row of the key on the chosen device, duplicates too. Without a device they must all be for one.
 std::vector<std::size_t> rowsNamed(const Table& table, const Options& options)
 {
-    if (!options.device.empty() && table.dialect() != Dialect::Json)
-        throw InputError("an ACL table names no devices; leave out --device");
+    if (!options.device.empty() && !table.format().holds(Field::Device))
+        throw InputError(table.format().application + "'s table names no devices; leave out --device");
     std::vector<std::size_t> indices;
     std::set<std::string> devices;
     for (std::size_t index = 0; index < table.size(); ++index) {
@@ -73,9 +73,9 @@ TablePatch set(const Table& table, const Options& options)
     row.lws = *lws;
     for (const auto& [name, value] : parseParameters(joinShellWords(options.parameters)))
         row.parameters[name] = value;
-    if (!sameSettings(row, fitted(row, table.dialect())))
-        throw InputError(formatText("{} ({}) has no place for {}; convert it first", options.file,
-                                    dialectTitle(table.dialect()), row.parameters.empty() ? "wbsm" : "parameters"));
+    if (!table.format().holdsAllOf(row))
+        throw InputError(formatText("{} ({}) has no place for {}; convert it first", options.file, table.format().title,
+                                    row.parameters.empty() ? "wbsm" : "parameters"));
     return patchToPut(table, {retyped(old, row)});
 }
 
@@ -86,7 +86,7 @@ TablePatch removeRow(const Table& table, const Options& options)
 
 TablePatch markOverriding(const Table& table, const Options& options)
 {
-    if (table.dialect() != Dialect::Json)
+    if (!table.format().holds(Field::Permissions))
         throw InputError("only a JSON table can mark a row as overriding; convert it first");
     PatchBuilder builder(table);
     builder.setCell(existingRows(table, options)[0], Column::Overrides, options.off ? "no" : "yes");
@@ -96,7 +96,7 @@ TablePatch markOverriding(const Table& table, const Options& options)
 TablePatch replace(const Table& table, const Options& options)
 {
     const auto column = parseColumn(options.column);
-    if (!column || !infoOf(*column).editable || !hasColumn(table.dialect(), *column))
+    if (!column || !isEditable(table.format(), *column))
         throw InputError(inQuotes(options.column) + " is not a column that can be edited in this table");
     TextReplacement replacement = options.replacement;
     replacement.column = *column;

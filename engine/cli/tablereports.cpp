@@ -4,12 +4,14 @@
 #include "engine/base/text.h"
 #include "engine/cli/console.h"
 #include "engine/cli/tablecommon.h"
+#include "engine/table/acl/aclformat.h"
+#include "engine/table/acl/aclloader.h"
 #include "engine/table/compare.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
 #include "engine/table/filecheck.h"
+#include "engine/table/json/jsontext.h"
+#include "engine/table/limits.h"
 #include "engine/table/query.h"
-#include "engine/table/tabletext.h"
 
 #include <algorithm>
 
@@ -55,7 +57,8 @@ void printRows(const Table& table, const std::vector<std::size_t>& indices, bool
 {
     using enum Column;
     std::vector<std::vector<std::string>> lines(indices.size() + 1);
-    for (const Column column : {Key, X, Y, Z, Wbsm, Parameters, Time, Speedup, Origin, Overrides, Device}) {
+    for (const Column column :
+         {Key, X, Y, Z, Wbsm, Parameters, Time, Speedup, Origin, Overrides, Rewrite, Rule, Program, Device}) {
         const std::string blank = cellText(Row(), column);
         const auto says = [&](std::size_t index) { return cellText(table.row(index), column) != blank; };
         if (column > Z && std::ranges::none_of(indices, says))
@@ -79,7 +82,7 @@ int show(const Options& options)
         table.apply(patchToRemoveHidden(table));
     const RowSelection selection = selectRows(table, query);
     if (options.json) {
-        std::string text = formatText(R"({{"dialect": "{}", "rows": [)", toString(table.dialect()));
+        std::string text = formatText(R"({{"dialect": "{}", "rows": [)", table.format().name);
         for (const std::size_t index : selection.indices)
             appendJsonRow(text.append(text.back() == '[' ? "" : ", "), table.row(index), true);
         printLine(text + "]}");
@@ -95,7 +98,7 @@ int show(const Options& options)
         printRows(table, selection.indices, options.all);
     const std::size_t hidden = total - table.size();
     printNote(formatText("{}{} ({}){}", options.filter.empty() ? "" : formatText("{} of ", selection.indices.size()),
-                         countOf(table.size()), dialectTitle(table.dialect()),
+                         countOf(table.size()), table.format().title,
                          hidden > 0 ? "; --all also shows " + countOf(hidden, "duplicate") + " without effect" : ""));
     return 0;
 }
@@ -111,11 +114,11 @@ void printCheckAsJson(const FileCheck& report)
     std::vector<std::string> readers;
     for (const auto& verdict : report.readers)
         readers.push_back(formatText(R"({{"releases": "{}", "outcome": "{}", "line": {}, "cause": {}}})",
-                                     releasesOf(verdict.loader), outcomes[static_cast<int>(verdict.outcome)],
-                                     verdict.line, jsonString(verdict.cause)));
+                                     verdict.releases, outcomes[static_cast<int>(verdict.outcome)], verdict.line,
+                                     jsonString(verdict.cause)));
     printLine(
         formatText(R"({{"dialect": "{}", "row_count": {}, "errors": {}, "warnings": {}, "findings": {}, "acl": {}}})",
-                   toString(report.table.dialect()), report.table.size(), report.count(Finding::Level::Error),
+                   report.table.format().name, report.table.size(), report.count(Finding::Level::Error),
                    report.count(Finding::Level::Warning), jsonList(findings), jsonList(readers)));
 }
 
@@ -135,18 +138,17 @@ int check(const Options& options)
         finding.message = toString(finding.level) + ": " + finding.message;
         printLine(located(finding, options.file));
     }
-    printLine(formatText("{} ({}): {}, {}.", countOf(report.table.size()), dialectTitle(report.table.dialect()),
+    printLine(formatText("{} ({}): {}, {}.", countOf(report.table.size()), report.table.format().title,
                          countOf(errors, "error"), countOf(report.count(Finding::Level::Warning), "warning")));
     for (const auto& verdict : report.readers) {
-        if (verdict.outcome == AclVerdict::Outcome::Reads)
+        if (verdict.reads())
             printLine(verdict.text() + ".");
     }
     if (repairable && std::ranges::count(report.findings, "syntax", &Finding::kind) == 0) {
-        const bool keepsDialect =
-            report.table.dialect() != Dialect::Json && (!release || loaderOf(*release) == AclLoader::New);
-        printLine("To make it load: " + joinShellWords({"ndtune", "table", "convert", options.file, "--to",
-                                                        toString(keepsDialect ? report.table.dialect() : Dialect::Acl),
-                                                        "--out", "repaired.csv"}));
+        const bool keepsFormat = !report.readers.empty() && (!release || loaderOf(*release) == AclLoader::New);
+        printLine("To make it load: " +
+                  joinShellWords({"ndtune", "table", "convert", options.file, "--to",
+                                  (keepsFormat ? report.table.format() : aclFormat()).name, "--out", "repaired.csv"}));
     }
     return errors > 0 ? 1 : 0;
 }

@@ -7,9 +7,10 @@
 #include "engine/table/cheader.h"
 #include "engine/table/compare.h"
 #include "engine/table/devices.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/formats.h"
+#include "engine/table/json/jsontext.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -57,7 +58,7 @@ public:
             printWarning(warning);
         if (m_options.json)
             printLine(formatText(R"({{"dialect": "{}", "row_count": {}, "dropped": [{}], "summary": {}}})",
-                                 toString(result.table.dialect()), result.table.size(), join(dropped, ", "),
+                                 result.table.format().name, result.table.size(), join(dropped, ", "),
                                  jsonString(summary)));
         else if (!isStream(m_options.out))
             printLine(summary);
@@ -85,7 +86,7 @@ int convertFile(const Options& options)
             throw Error(formatText("{} has no row for the device {}", options.file, inQuotes(options.device)));
         table.apply(patchToRemove(table, others));
     }
-    return job.write(convert(table, *parseDialect(options.to)));
+    return job.write(convert(table, formatNamed(options.to)));
 }
 
 void printConflicts(const Merge& merge, const Options& options)
@@ -120,8 +121,11 @@ int mergeFiles(const Options& options)
     for (const auto& file : options.files)
         sources.push_back(&tables.emplace_back(job.read(file)));
 
-    const Dialect dialect = dialectForName(options.out) == Dialect::Json ? Dialect::Json : aclDialectFor(sources);
-    Merge merge = mergeTables(sources, dialect);
+    // The name chooses the format, as for any new file, unless the application's files have no suffix to go by.
+    const TableFormat& own = formatToSave(sources, options.out);
+    const bool keepsFormat = own.suffix.empty() || own.application == formatForName(options.out).application;
+    const TableFormat& format = keepsFormat ? own : jsonFormat();
+    Merge merge = mergeTables(sources, format);
     if (!merge.conflicts.empty())
         printConflicts(merge, options);
     if (!merge.conflicts.empty() && options.prefer.empty())
@@ -130,10 +134,10 @@ int mergeFiles(const Options& options)
     for (const auto& conflict : merge.conflicts)
         merge.resolve(conflict, options.prefer == "last" ? conflict.choices.size() - 1 : 0);
 
-    Table table(dialect);
+    Table table(format.freshLayout(sources), {});
     for (const Row& row : merge.rows)
         table.put(row);
-    Conversion result = convert(table, dialect);
+    Conversion result = convert(table, format);
     result.dropped = merge.dropped;
     return job.write(result, merge.conflicts.empty() ? ""
                                                      : formatText("Took the {} side of {}. ", options.prefer,
@@ -146,8 +150,8 @@ int retargetFile(const Options& options)
     Table table = job.read(options.file);
     const Retargeting moved = retarget(table, options.from, options.to);
     table.apply(moved.patch);
-    const Dialect dialect = dialectToSave(table, options.out);
-    return job.write(dialect == table.dialect() ? Conversion{table} : convert(table, dialect), moved.summary() + " ");
+    const TableFormat& format = formatToSave(table, options.out);
+    return job.write(&format == &table.format() ? Conversion{table} : convert(table, format), moved.summary() + " ");
 }
 
 int splitFile(const Options& options)
@@ -207,8 +211,11 @@ void addTableTransforms(Command table)
     mergeCommand.footer("Without --prefer, conflicts are listed and nothing is written.\n"
                         "A name in .csv gives an ACL table, and any other JSON.");
 
-    Command convertCommand = add("convert", "Write a table afresh in a dialect, which also repairs it", convertFile);
-    convertCommand.choice("--to", options->to, {"acl", "acl-header", "acl-wbsm", "json"}, "The dialect", required);
+    Command convertCommand = add("convert", "Write a table afresh in a format, which also repairs it", convertFile);
+    std::vector<std::string> formats;
+    for (const TableFormat* format : tableFormats())
+        formats.push_back(format->name);
+    convertCommand.choice("--to", options->to, formats, "The format", required);
     convertCommand.text("--device", options->device, "NAME", "Only the rows that this device would use");
     convertCommand.footer("Every ACL release reads acl. 21.02 and later read acl-header and acl-wbsm.");
 

@@ -2,10 +2,11 @@
 
 #include "engine/base/format.h"
 #include "engine/opencl/deviceinfo.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
+#include "engine/table/formats.h"
 #include "engine/table/key.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/stale.h"
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
@@ -104,7 +105,7 @@ RowStore::Answer RowStore::lookUpShared(std::string_view configId, cl_device_id 
     if (const Row* row = m_table.find(tableKey(std::string(configId), device.info, m_release), device.info.name)) {
         answer.kind = row->lws == driverChoice || volume(row->lws) > 0 ? Answer::Kind::Found : Answer::Kind::Unusable;
         answer.setting = {toLocal(row->lws), row->wbsm};
-        answer.isStale = !row->driver.empty() && row->driver != device.info.driver;
+        answer.isStale = whyStale(*row, {.driver = device.info.driver}).has_value();
     }
     return device.answers.emplace(configId, answer).first->second;
 }
@@ -126,8 +127,7 @@ std::optional<std::string> RowStore::takeWhyStale(std::string_view configId, cl_
     if (row == nullptr || known == device.answers.end() || !std::exchange(known->second.isStale, false))
         return std::nullopt;
     markChanged();
-    return formatText("the row {} is stale: it was measured with driver {}, and this is {}", row->key, row->driver,
-                      device.info.driver);
+    return formatText("the row {} is stale: {}", row->key, *whyStale(*row, {.driver = device.info.driver}));
 }
 
 DeviceInfo RowStore::deviceInfo(cl_device_id device)
@@ -207,8 +207,9 @@ void RowStore::addMissing(const Table& table)
     std::vector<Row> missing;
     for (std::size_t index = 0; index < table.size(); ++index) {
         const Row& row = table.row(index);
-        if (table.isInEffect(index) && !m_table.find(row.key, row.device))
-            missing.push_back(fitted(row, Dialect::Json));
+        // The application launches its own kernel, so a size for a rewritten one is of no use to it.
+        if (table.isInEffect(index) && !row.rewrite && !m_table.find(row.key, row.device))
+            missing.push_back(jsonFormat().fitted(row));
     }
     for (const Row& row : missing)
         insert(row);
@@ -223,9 +224,9 @@ std::string RowStore::save(const std::string& path)
         const std::vector<Row> own = rows();
         const bool needsWbsm = std::ranges::any_of(own, [](const Row& row) { return row.wbsm != 0; });
         if (replacing)
-            file = Table(file.dialect());
-        if (needsWbsm && file.dialect() != Dialect::Json && file.dialect() != Dialect::AclWbsm)
-            file = convert(file, Dialect::AclWbsm).table;
+            file = Table(file.format());
+        if (needsWbsm && !file.format().holds(Field::Wbsm))
+            file = convert(file, file.format().widenedFor(Field::Wbsm)).table;
         // An ACL table has one row for a key, and a device's own row is the one that was in use.
         for (const bool named : {false, true}) {
             for (const Row& row : own) {

@@ -4,7 +4,7 @@
 #include "engine/embed/livedispatch.h"
 #include "engine/embed/queuesearch.h"
 #include "engine/embed/rowstore.h"
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
@@ -111,8 +111,7 @@ private:
         QueueSearch request{store.key(configId, device), store.deviceInfo(device), hint, m_options, store.release()};
         request.options.mode = mode;
         try {
-            if (const auto why = whyBadKey(request.key, Dialect::Json))
-                throw InputError(*why);
+            jsonFormat().fitted({request.key});
             store.put(searchOnQueue(request, queue, callback));
             return true;
         } catch (const CallbackThrew& thrown) {

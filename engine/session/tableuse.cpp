@@ -4,6 +4,7 @@
 #include "engine/problem/parameterspace.h"
 #include "engine/session/loading.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/stale.h"
 #include "engine/table/table.h"
 
 #include <algorithm>
@@ -36,15 +37,6 @@ std::optional<std::string> takeParameters(const Problem& problem, std::size_t st
     return std::nullopt;
 }
 
-std::optional<std::string> whyStale(const Row& row, const StageSpec& stage, const DeviceInfo& device)
-{
-    if (!row.sourceHash.empty() && row.sourceHash != stage.sourceHash)
-        return "the source or the build options have changed";
-    if (!row.driver.empty() && row.driver != device.driver)
-        return formatText("it was measured with driver {}, and this is {}", row.driver, device.driver);
-    return std::nullopt;
-}
-
 } // namespace
 
 TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
@@ -74,7 +66,8 @@ TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
         const Row* row = result.rows[stage];
         if (row == nullptr)
             continue;
-        if (const auto reason = whyStale(*row, problem.stages[stage], unit.device))
+        if (const auto reason =
+                whyStale(*row, {.sourceHash = problem.stages[stage].sourceHash, .driver = unit.device.driver}))
             result.warnings[stage].push_back(
                 formatText("the row {} is stale: {}; --retune measures it again", row->key, *reason));
         if (problem.stages[stage].isFree()) {

@@ -112,7 +112,7 @@ std::string formatCHeader(const Table& table, const std::string& prefix)
         throw InputError("the prefix " + inQuotes(prefix) + " is not a name in C");
     std::vector<const Row*> rows;
     for (std::size_t index = 0; index < table.size(); ++index) {
-        if (table.isInEffect(index))
+        if (table.isInEffect(index) && !table.row(index).rewrite)
             rows.push_back(&table.row(index));
     }
     std::ranges::sort(rows, {}, [](const Row* row) { return std::tie(row->key, row->device); });

@@ -4,6 +4,7 @@
 #include "engine/table/columns.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/layout.h"
+#include "engine/table/stale.h"
 
 #include <algorithm>
 
@@ -93,19 +94,21 @@ std::vector<Finding> checkRow(const Table& table, std::size_t index, const Check
             checkLimits(row, *device, findings);
         const bool kernelKnowsSize = kernel && kernel->parameters == row.parameters;
         const Size3& gws = row.gws == Size3{} && kernelKnowsSize ? kernel->gws : row.gws;
-        if (volume(gws) != 0 && !(kernel && kernel->padded))
+        if (volume(gws) != 0 && !(kernel && kernel->padded) && !table.format().padsGlobalSize && !row.rewrite)
             checkDivision(row, gws, device, findings);
     }
     if (row.wbsm < -31 || row.wbsm > 31)
         findings.push_back({Level::Warning, "wbsm_range",
                             formatText("wbsm {} is outside -31 to 31, which most devices require", row.wbsm)});
 
-    if (kernel && !row.sourceHash.empty() && !kernel->sourceHash.empty() && row.sourceHash != kernel->sourceHash)
-        findings.push_back({Level::Warning, "stale", "stale: the kernel's source or build options have changed"});
-    if (device && !row.driver.empty() && !device->driver.empty() && row.driver != device->driver)
-        findings.push_back(
-            {Level::Warning, "stale",
-             formatText("stale: measured with driver {}, and the device has {}", row.driver, device->driver)});
+    RowConditions now;
+    if (kernel)
+        now = {kernel->sourceHash, kernel->argumentsHash};
+    if (device)
+        now.driver = device->driver;
+    if (const auto why = whyStale(row, now))
+        findings.push_back({Level::Warning, "stale", "stale: " + *why});
+    table.format().checkRow(row, findings);
 
     for (auto& finding : findings)
         finding.line = table.line(index);

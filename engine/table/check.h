@@ -12,10 +12,11 @@ namespace ndtune {
 /// A kernel that we have the source of, at one size.
 struct KnownKernel {
     std::string configId;
-    std::string sourceHash; ///< empty where unknown
-    Size3 gws{};            ///< zeros where unknown
-    Values parameters;      ///< those that the hash and the global size are for
-    bool padded = false;    ///< its global size may be rounded up to whole groups
+    std::string sourceHash;    ///< empty where unknown
+    Size3 gws{};               ///< zeros where unknown
+    Values parameters;         ///< those that the hash and the global size are for
+    bool padded = false;       ///< its global size may be rounded up to whole groups
+    std::string argumentsHash; ///< empty where unknown
 };
 
 /// What rows are checked against.

@@ -3,7 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/table/cells.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/formats.h"
 
 #include <algorithm>
 #include <map>
@@ -83,12 +83,12 @@ CellBlock parseBlock(std::string_view text)
     return block;
 }
 
-CellBlock blockOfRows(const std::vector<Row>& rows, Dialect dialect)
+CellBlock blockOfRows(const std::vector<Row>& rows, const TableFormat& format)
 {
     using enum Column;
     CellBlock block(rows.size() + 1);
     for (const Column column : {Key, X, Y, Z, Wbsm, Parameters, GlobalSize, Device}) {
-        if (!hasColumn(dialect, column))
+        if (!hasColumn(format, column))
             continue;
         block[0].emplace_back(infoOf(column).title);
         for (std::size_t index = 0; index < rows.size(); ++index)

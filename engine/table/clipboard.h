@@ -11,8 +11,8 @@ std::string formatBlock(const CellBlock& block);
 /// Undoes formatBlock, and reads what a spreadsheet copies.
 CellBlock parseBlock(std::string_view text);
 
-/// Whole rows under a line of column titles: the columns that can be typed, where the dialect has them.
-CellBlock blockOfRows(const std::vector<Row>& rows, Dialect dialect);
+/// Whole rows under a line of column titles: the columns that can be typed, where the format has them.
+CellBlock blockOfRows(const std::vector<Row>& rows, const TableFormat& format);
 
 /// The rows in pasted text: any table, or cells under our column titles. Nothing where the text is just cells, as when
 /// it starts with a number. Throws InputError where it has the shape of rows and a bad one.

@@ -2,39 +2,44 @@
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "engine/base/rewrittenkernel.h"
 #include "engine/base/shellwords.h"
 #include "engine/base/text.h"
 #include "engine/table/cells.h"
-#include "engine/table/dialect.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/limits.h"
+#include "engine/table/sizerule.h"
 
 namespace ndtune {
 
 namespace {
 
 constexpr ColumnInfo infos[columnCount] = {
-    {"key", "Key", "<config id>_<target>_MP<compute units>", false, true, false},
-    {"x", "X", "The local size. 0, 0, 0 leaves it to the driver.", true, true, false},
-    {"y", "Y", "The local size. 0, 0, 0 leaves it to the driver.", true, true, false},
-    {"z", "Z", "The local size. 0, 0, 0 leaves it to the driver.", true, true, false},
-    {"wbsm", "WBSM", "Arm's work-group batch size modifier", true, true, false},
-    {"parameters", "Parameters", "Compile-time parameters, as TILE=2 UNROLL=4", false, true, true},
-    {"kernel", "Kernel", "The words of the key", false, false, false},
-    {"type", "Type", "The data type in the key", false, false, false},
-    {"layout", "Layout", "The data layout in the key", false, false, false},
-    {"dimensions", "Dimensions", "The numbers in the key", false, false, false},
-    {"target", "Target", "ACL's name for the GPU. On a Mali, midgard rows belong to the same device.", false, true,
-     false},
-    {"units", "Units", "The compute units in the key", true, true, false},
-    {"global", "Global size", "The global size that was launched", false, true, true},
-    {"time", "Time (ms)", "The measured time of one launch", true, false, true},
-    {"speedup", "Speed-up", "The baseline's time divided by this row's", true, false, true},
+    {"key", "Key", "<config id>_<target>_MP<compute units>", false, true},
+    {"x", "X", "The local size. 0, 0, 0 leaves it to the driver.", true, true},
+    {"y", "Y", "The local size. 0, 0, 0 leaves it to the driver.", true, true},
+    {"z", "Z", "The local size. 0, 0, 0 leaves it to the driver.", true, true},
+    {"wbsm", "WBSM", "Arm's work-group batch size modifier", true, true, Field::Wbsm},
+    {"parameters", "Parameters", "Compile-time parameters, as TILE=2 UNROLL=4", false, true, Field::Parameters},
+    {"kernel", "Kernel", "The words of the key", false, false},
+    {"type", "Type", "The data type in the key", false, false},
+    {"layout", "Layout", "The data layout in the key", false, false},
+    {"dimensions", "Dimensions", "The numbers in the key", false, false},
+    {"target", "Target", "ACL's name for the GPU. On a Mali, midgard rows belong to the same device.", false, true},
+    {"units", "Units", "The compute units in the key", true, true},
+    {"global", "Global size", "The global size that was launched", false, true, Field::GlobalSize},
+    {"time", "Time (ms)", "The measured time of one launch", true, false, Field::Measurement},
+    {"speedup", "Speed-up", "The baseline's time divided by this row's", true, false, Field::Verification},
     {"origin", "Origin", "Verified: measured with its output checked. Measured: timed only. Typed: neither.", false,
-     false, true},
-    {"device", "Device", "The device's name. Empty serves every device that has the key.", false, true, true},
-    {"driver", "Driver", "The driver that it was measured with", false, false, true},
-    {"hash", "Source hash", "Of the source and build options that were measured", false, false, true},
-    {"overrides", "Overrides", "Lets 'ndtune apply' replace a size that the program chose itself", false, true, true},
+     false, Field::Verification},
+    {"device", "Device", "The device's name. Empty serves every device that has the key.", false, true, Field::Device},
+    {"driver", "Driver", "The driver that it was measured with", false, false, Field::Device},
+    {"hash", "Source hash", "Of the source and build options that were measured", false, false, Field::Measurement},
+    {"overrides", "Overrides", "Lets 'ndtune apply' replace a size that the program chose itself", false, true,
+     Field::Permissions},
+    {"program", "Program", "The application's source file that holds the kernel", false, false, Field::Measurement},
+    {"rewrite", "Rewrite", "The rewritten kernel that the settings are for", false, false, Field::Rewrite},
+    {"rule", "Rule", "How global sizes without a row are launched", false, false, Field::Rule},
 };
 
 std::size_t axisOf(Column column)
@@ -90,10 +95,16 @@ std::string columnNames()
     return join(names, ", ");
 }
 
-bool hasColumn(Dialect dialect, Column column)
+bool hasColumn(const TableFormat& format, Column column)
 {
-    return dialect == Dialect::Json ||
-           (column == Column::Wbsm ? dialect == Dialect::AclWbsm : !infoOf(column).jsonOnly);
+    const auto field = infoOf(column).field;
+    return !field || format.holds(*field);
+}
+
+bool isEditable(const TableFormat& format, Column column)
+{
+    const ColumnInfo& info = infoOf(column);
+    return info.editable && hasColumn(format, column) && !(info.field && format.fixedFields.has(*info.field));
 }
 
 std::string cellText(const Row& row, Column column)
@@ -145,6 +156,12 @@ std::string cellText(const Row& row, Column column)
         return row.sourceHash;
     case Column::Overrides:
         return row.overridesProgram ? "yes" : "no";
+    case Column::Program:
+        return row.program;
+    case Column::Rewrite:
+        return row.rewrite ? row.rewrite->recipe : "";
+    case Column::Rule:
+        return row.rule ? toString(*row.rule) : "";
     }
     return {};
 }
@@ -204,27 +221,12 @@ Row retyped(const Row& old, Row changed)
     changed.verified = changed.aboveKernelLimit = false;
     if (splitEnding(old.key).configId != splitEnding(changed.key).configId) {
         changed.sourceHash.clear();
+        changed.argumentsHash.clear();
         changed.gws = {};
     } else if (old.parameters != changed.parameters) {
         changed.gws = {};
     }
     return changed;
-}
-
-bool sameSettings(const Row& a, const Row& b)
-{
-    return a.lws == b.lws && a.wbsm == b.wbsm && a.parameters == b.parameters;
-}
-
-std::string settingsText(const Row& row)
-{
-    return toString(row.lws) + (row.wbsm != 0 ? formatText(" wbsm={}", row.wbsm) : "") +
-           (row.parameters.empty() ? "" : " " + toString(row.parameters));
-}
-
-std::string rowTitle(const Row& row)
-{
-    return row.device.empty() ? row.key : row.key + " (" + row.device + ")";
 }
 
 Values parseParameters(std::string_view text)

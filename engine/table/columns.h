@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/table/table.h"
+#include "engine/table/format.h"
 
 namespace ndtune {
 
@@ -26,8 +26,11 @@ enum class Column {
     Driver,
     SourceHash,
     Overrides,
+    Program,
+    Rewrite,
+    Rule,
 };
-inline constexpr int columnCount = static_cast<int>(Column::Overrides) + 1;
+inline constexpr int columnCount = static_cast<int>(Column::Rule) + 1;
 
 struct ColumnInfo {
     const char* name; ///< in filters and on the command line
@@ -35,7 +38,7 @@ struct ColumnInfo {
     const char* help;
     bool numeric;
     bool editable;
-    bool jsonOnly;
+    std::optional<Field> field; ///< that a format must hold to have the column
 };
 
 const ColumnInfo& infoOf(Column column);
@@ -43,7 +46,8 @@ const ColumnInfo& infoOf(Column column);
 std::optional<Column> parseColumn(std::string_view text);
 /// "key, x, y, ...".
 std::string columnNames();
-bool hasColumn(Dialect dialect, Column column);
+bool hasColumn(const TableFormat& format, Column column);
+bool isEditable(const TableFormat& format, Column column);
 
 std::string cellText(const Row& row, Column column);
 
@@ -52,14 +56,6 @@ Row withCell(const Row& row, Column column, std::string_view text);
 
 /// `changed`, without the claims of a measurement where it no longer is what was measured.
 Row retyped(const Row& old, Row changed);
-
-/// Whether two rows launch alike.
-bool sameSettings(const Row& a, const Row& b);
-/// "{32,4,1} wbsm=1 TILE=2".
-std::string settingsText(const Row& row);
-
-/// The key, with the device where the row names one.
-std::string rowTitle(const Row& row);
 
 /// Reads "TILE=2 FAST=true". Throws InputError.
 Values parseParameters(std::string_view text);

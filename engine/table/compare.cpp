@@ -1,6 +1,5 @@
 #include "engine/table/compare.h"
 
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
 
 #include <algorithm>
@@ -11,7 +10,7 @@ namespace ndtune {
 
 TableDiff diffTables(const Table& left, const Table& right)
 {
-    if (left.dialect() != Dialect::Json && right.dialect() == Dialect::Json) {
+    if (!left.format().holds(Field::Device) && right.format().holds(Field::Device)) {
         TableDiff diff = diffTables(right, left);
         for (auto& difference : diff.differences)
             std::swap(difference.left, difference.right);
@@ -23,7 +22,7 @@ TableDiff diffTables(const Table& left, const Table& right)
         if (!left.isInEffect(index))
             continue;
         const Row& row = left.row(index);
-        const auto other = right.indexOf(row.key, right.dialect() == Dialect::Json ? row.device : "");
+        const auto other = right.indexOf(row.key, right.format().deviceOf(row));
         if (other)
             matched[*other] = true;
         if (other && sameSettings(row, right.row(*other)))
@@ -41,16 +40,18 @@ TableDiff diffTables(const Table& left, const Table& right)
     return diff;
 }
 
-Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect)
+Merge mergeTables(const std::vector<const Table*>& tables, const TableFormat& format)
 {
-    Table merged(dialect);
+    Table merged(format);
     Losses losses;
     std::vector<std::size_t> sources;
     std::map<std::size_t, MergeConflict> conflicts;
     for (std::size_t source = 0; source < tables.size(); ++source) {
         for (Row& row : tables[source]->rowsInEffect()) {
-            losses.add(row, dialect);
-            row = fitted(std::move(row), dialect);
+            losses.add(row, format.fields);
+            if (row.rewrite && !format.holds(Field::Rewrite))
+                continue;
+            row = format.fitted(std::move(row));
             const auto index = merged.indexOf(row.key, row.device);
             if (!index) {
                 merged.put(row);
@@ -73,7 +74,7 @@ Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect)
 CatchUp catchUp(const Table& base, const Table& mine, const Table& theirs)
 {
     const auto rowIn = [](const Table& table, const Row& like) {
-        const auto index = table.indexOf(like.key, table.dialect() == Dialect::Json ? like.device : "");
+        const auto index = table.indexOf(like.key, table.format().deviceOf(like));
         return index ? std::optional(table.row(*index)) : std::nullopt;
     };
     CatchUp result;

@@ -40,8 +40,8 @@ struct Merge {
     }
 };
 
-/// The rows in effect of all the tables, as the dialect holds them. Of rows that launch alike, a verified one is kept.
-Merge mergeTables(const std::vector<const Table*>& tables, Dialect dialect);
+/// The rows in effect of all the tables, as the format holds them. Of rows that launch alike, a verified one is kept.
+Merge mergeTables(const std::vector<const Table*>& tables, const TableFormat& format);
 
 struct CatchUp {
     TablePatch patch;

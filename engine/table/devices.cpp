@@ -3,9 +3,9 @@
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 #include <cctype>
@@ -73,9 +73,9 @@ std::vector<TablePart> splitByDevice(const Table& table, const std::string& stem
         Table::Entries entries;
         for (const std::size_t index : device.indices)
             entries.push_back(table.entries()[index]);
-        const Table rows(cleanLayout(table.dialect()), std::move(entries));
-        parts.push_back({formatText("{}-{}.{}", stem, name, table.dialect() == Dialect::Json ? "json" : "csv"),
-                         std::move(device), convert(rows, table.dialect()).table});
+        const Table rows(table.layout(), std::move(entries));
+        parts.push_back({formatText("{}-{}{}", stem, name, table.format().suffix), std::move(device),
+                         convert(rows, table.format()).table});
     }
     return parts;
 }

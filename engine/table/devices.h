@@ -18,7 +18,7 @@ struct DeviceRows {
 std::vector<DeviceRows> rowsByDevice(const Table& table);
 
 struct TablePart {
-    std::string fileName; ///< made of the stem, the device and the dialect's ending, and unique among the parts
+    std::string fileName; ///< made of the stem, the device and the format's suffix, and unique among the parts
     DeviceRows device;
     Table table;
 };

@@ -1,7 +1,7 @@
 #include "engine/table/edits.h"
 
 #include "engine/base/text.h"
-#include "engine/table/dialect.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -16,7 +16,7 @@ const Row& PatchBuilder::row(std::size_t index) const
 
 void PatchBuilder::replace(std::size_t index, Row row)
 {
-    row = fitted(std::move(row), m_table.dialect());
+    row = m_table.format().fitted(std::move(row), &m_table.row(index));
     if (row == m_table.row(index))
         m_replaced.erase(index);
     else
@@ -30,7 +30,7 @@ void PatchBuilder::setCell(std::size_t index, Column column, std::string_view te
 
 void PatchBuilder::put(const Row& row)
 {
-    const auto index = m_table.indexOf(row.key, m_table.dialect() == Dialect::Json ? row.device : "");
+    const auto index = m_table.indexOf(row.key, m_table.format().deviceOf(row));
     if (index)
         replace(*index, row);
     else
@@ -119,70 +119,43 @@ TablePatch patchToReplaceText(const Table& table, const std::vector<std::size_t>
     return builder.patch();
 }
 
-Dialect aclDialectFor(const std::vector<const Table*>& tables)
-{
-    std::optional<Dialect> first;
-    for (const Table* table : tables) {
-        if (std::ranges::any_of(table->entries(), [](const auto& entry) { return entry->row.wbsm != 0; }))
-            return Dialect::AclWbsm;
-        if (!first && table->dialect() != Dialect::Json)
-            first = table->dialect();
-    }
-    return first.value_or(Dialect::Acl);
-}
-
-Dialect dialectToSave(const Table& table, std::string_view path)
-{
-    if (lowerCase(path).ends_with(".json"))
-        return Dialect::Json;
-    return dialectForName(path) == Dialect::Acl ? aclDialectFor({&table}) : table.dialect();
-}
-
-Conversion convert(const Table& table, Dialect dialect)
+Conversion convert(const Table& table, const TableFormat& format)
 {
     Table::Entries kept;
     std::unordered_set<std::string_view> keys;
-    const bool dropsDevices = table.dialect() == Dialect::Json && dialect != Dialect::Json;
+    const bool dropsDevices = table.format().holds(Field::Device) && !format.holds(Field::Device);
     Losses losses;
     std::size_t hidden = 0;
+    std::size_t rewritten = 0;
     std::size_t otherDevices = 0;
     std::size_t withParameters = 0;
     for (std::size_t index = 0; index < table.size(); ++index) {
         const Row& row = table.row(index);
         if (!table.isInEffect(index)) {
             ++hidden;
+        } else if (row.rewrite && !format.holds(Field::Rewrite)) {
+            ++rewritten;
         } else if (dropsDevices && !keys.insert(row.key).second) {
             ++otherDevices;
         } else {
-            losses.add(row, dialect);
+            losses.add(row, format.fields);
             withParameters += !row.parameters.empty();
-            Row held = fitted(row, dialect);
+            Row held = format.fitted(row);
             kept.push_back(held == row ? table.entries()[index] : makeEntry(std::move(held)));
         }
     }
 
-    Conversion conversion{Table(cleanLayout(dialect), std::move(kept)), losses.phrases()};
+    auto warnings = format.arrange(kept);
+    Conversion conversion{Table(format.freshLayout({&table}), std::move(kept)), losses.phrases(), std::move(warnings)};
+    if (rewritten > 0)
+        conversion.dropped.push_back(countOf(rewritten) + " whose size is for a rewritten kernel");
     if (hidden > 0)
         conversion.dropped.push_back(countOf(hidden, "duplicate row") + " without effect");
     if (otherDevices > 0)
         conversion.dropped.push_back(countOf(otherDevices) + " whose key an earlier row has for another device");
-    if (withParameters > 0 && dialect != Dialect::Json)
+    if (withParameters > 0 && !format.holds(Field::Parameters))
         conversion.warnings.push_back(
             "a local size that was tuned with parameters may be slow or illegal without them");
-
-    const auto passesForHeader = [](const auto& entry) {
-        return entry->row.key.find("lws") != std::string::npos || entry->row.key.find("wbsm") != std::string::npos;
-    };
-    if (dialect == Dialect::Acl && conversion.table.size() > 0 && passesForHeader(conversion.table.entries().front())) {
-        auto entries = conversion.table.entries();
-        const auto harmless = std::ranges::find_if_not(entries, passesForHeader);
-        if (harmless == entries.end())
-            conversion.warnings.push_back("every key contains 'lws' or 'wbsm', so ACL 21.02 and later takes the first "
-                                          "row for a header; use acl-header for those releases");
-        else
-            std::rotate(entries.begin(), harmless, harmless + 1);
-        conversion.table = Table(cleanLayout(dialect), std::move(entries));
-    }
     return conversion;
 }
 

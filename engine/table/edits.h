@@ -13,7 +13,7 @@ namespace ndtune {
 /// Collects changes to rows that are named by their place in the table as it is.
 class PatchBuilder {
 public:
-    explicit PatchBuilder(const Table& table) : m_table(table), m_added(table.dialect()) {}
+    explicit PatchBuilder(const Table& table) : m_table(table), m_added(table.format()) {}
 
     /// With the changes so far.
     const Row& row(std::size_t index) const;
@@ -36,7 +36,7 @@ TablePatch patchToPut(const Table& table, const std::vector<Row>& rows);
 TablePatch patchToRemove(const Table& table, const std::vector<std::size_t>& indices);
 /// Removes the duplicates that have no effect.
 TablePatch patchToRemoveHidden(const Table& table);
-/// Turns the table into the other, with its dialect and its lines.
+/// Turns the table into the other, with its format and its lines.
 TablePatch patchToBecome(const Table& table, const Table& other);
 
 struct TextReplacement {
@@ -58,13 +58,7 @@ struct Conversion {
     std::vector<std::string> warnings;
 };
 
-/// The first of the tables' ACL dialects, or headerless; but the one with wbsm where a row needs it.
-Dialect aclDialectFor(const std::vector<const Table*>& tables);
-
-/// The table's own dialect, unless the name's ending, ".csv" or ".json", says otherwise.
-Dialect dialectToSave(const Table& table, std::string_view path);
-
-/// The rows in effect, written afresh so that ACL reads what the dialect says.
-Conversion convert(const Table& table, Dialect dialect);
+/// The rows in effect, written afresh so that the application reads what the format says.
+Conversion convert(const Table& table, const TableFormat& format);
 
 } // namespace ndtune

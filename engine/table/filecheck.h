@@ -1,14 +1,13 @@
 #pragma once
 
-#include "engine/table/aclloader.h"
 #include "engine/table/check.h"
 
 namespace ndtune {
 
 struct FileCheck {
     Table table;
-    std::vector<Finding> findings;   ///< ordered by line
-    std::vector<AclVerdict> readers; ///< one for each of ACL's loaders; none for JSON
+    std::vector<Finding> findings;      ///< ordered by line
+    std::vector<ReaderVerdict> readers; ///< one for each loader that the format's application has had
 
     std::size_t count(Finding::Level level) const;
 };

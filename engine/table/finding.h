@@ -27,4 +27,21 @@ inline std::string located(const Finding& finding, const std::string& file)
     return file + (finding.line > 0 ? ":" + std::to_string(finding.line) : "") + ": " + finding.message;
 }
 
+/// What some releases of an application make of a file.
+struct ReaderVerdict {
+    enum class Outcome { Reads, Refuses, Misreads };
+    std::string releases; ///< "ACL 21.02 and later"
+    Outcome outcome = Outcome::Reads;
+    std::size_t line = 0;
+    std::string cause;
+
+    bool reads() const { return outcome == Outcome::Reads; }
+    /// "ACL 21.02 and later would refuse it at line 3: it is blank".
+    std::string text() const
+    {
+        const char* verb = outcome == Outcome::Refuses ? " would refuse it at line " : " would misread line ";
+        return releases + (reads() ? " can read it" : verb + std::to_string(line) + ": " + cause);
+    }
+};
+
 } // namespace ndtune

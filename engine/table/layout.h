@@ -2,8 +2,6 @@
 
 #include "engine/table/table.h"
 
-#include <array>
-
 namespace ndtune {
 
 /// A row, and where the file had it. It never changes once a table holds it.
@@ -15,29 +13,12 @@ struct TableEntry {
     bool edited = false;
 };
 
-/// Which cell of a line holds what.
-struct AclColumns {
-    std::size_t key = 0;
-    std::array<std::size_t, 3> lws{1, 2, 3};
-    std::optional<std::size_t> wbsm;
-};
-
-/// All of an ACL file that is not a row's value, so that saving changes only the lines that were edited.
+/// All of a file that is not a row's value, so that a save changes only what was edited. A format may add to it.
 struct TableLayout {
-    /// Lines that hold no row: headers, titles and blank ones.
-    struct Filler {
-        std::uint32_t offset = 0;
-        std::uint32_t length = 0;
-        AclColumns columns; ///< of the rows below
-    };
+    explicit TableLayout(const TableFormat& ofFormat) : format(&ofFormat) {}
 
-    Dialect dialect = Dialect::Json;
-    std::string byteOrderMark;
-    std::string text; ///< as UTF-8; empty for a table that is written afresh
-    std::vector<Filler> fillers;
-    std::uint32_t firstRowOffset = 0;
-    char separator = ';';
-    std::string lineEnd = "\n";
+    const TableFormat* format;
+    std::string text; ///< as UTF-8, where a save keeps the lines that were read; else empty
 };
 
 /// The one form that every edit takes. A changed row is removed and inserted.
@@ -56,9 +37,7 @@ struct TablePatch {
     bool onlyReplaces() const;
 };
 
-std::shared_ptr<const TableLayout> cleanLayout(Dialect dialect);
-
-/// The entry for a row that the dialect can hold, in the place of `old` where there is one.
+/// The entry for a row that the format can hold, in the place of `old` where there is one.
 std::shared_ptr<const TableEntry> makeEntry(Row row, const TableEntry* old = nullptr);
 
 } // namespace ndtune

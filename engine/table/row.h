@@ -3,11 +3,15 @@
 #include "engine/base/size3.h"
 #include "engine/base/value.h"
 
+#include <memory>
 #include <string>
 
 namespace ndtune {
 
-/// One entry of a tuning table. ACL's dialects hold only the key, the local size and perhaps the modifier.
+struct RewrittenKernel;
+struct SizeRule;
+
+/// One entry of a tuning table. Each TableFormat declares which of these members it holds.
 struct Row {
     std::string key;
     Size3 lws = driverChoice;
@@ -24,7 +28,23 @@ struct Row {
     bool aboveKernelLimit = false; ///< seen to launch although the driver reports a smaller limit; ACL would drop it
     bool overridesProgram = false; ///< the user lets it replace a size that a captured program chose itself
 
-    bool operator==(const Row&) const = default;
+    std::string argumentsHash; ///< of the arguments, counts and fills that were measured; empty where unknown
+    std::string program;       ///< the application's name for the kernel's source file, as MNN stores it
+    std::shared_ptr<const RewrittenKernel>
+        rewrite;                          ///< where set, the settings are for this kernel and not the original
+    std::shared_ptr<const SizeRule> rule; ///< how to launch the kernel at global sizes that have no row
+
+    /// Compares the rewrite and the rule by content.
+    bool operator==(const Row& other) const;
 };
+
+/// Whether two rows launch alike.
+bool sameSettings(const Row& a, const Row& b);
+
+/// "{32,4,1} wbsm=1 TILE=2".
+std::string settingsText(const Row& row);
+
+/// The key, with the device where the row names one.
+std::string rowTitle(const Row& row);
 
 } // namespace ndtune

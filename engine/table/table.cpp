@@ -1,6 +1,6 @@
 #include "engine/table/table.h"
 
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
 #include "engine/table/layout.h"
 
 #include <algorithm>
@@ -24,11 +24,6 @@ bool TablePatch::onlyReplaces() const
     return std::ranges::equal(removed, inserted, {}, {}, &Insertion::index);
 }
 
-std::shared_ptr<const TableLayout> cleanLayout(Dialect dialect)
-{
-    return std::make_shared<const TableLayout>(TableLayout{.dialect = dialect});
-}
-
 std::shared_ptr<const TableEntry> makeEntry(Row row, const TableEntry* old)
 {
     if (!old)
@@ -36,7 +31,9 @@ std::shared_ptr<const TableEntry> makeEntry(Row row, const TableEntry* old)
     return std::make_shared<const TableEntry>(TableEntry{std::move(row), old->line, old->offset, old->length, true});
 }
 
-Table::Table(Dialect dialect) : Table(cleanLayout(dialect), {}) {}
+Table::Table() : Table(jsonFormat()) {}
+
+Table::Table(const TableFormat& format) : Table(format.freshLayout(), {}) {}
 
 Table::Table(std::shared_ptr<const TableLayout> layout, Entries entries)
     : m_layout(std::move(layout)), m_entries(std::move(entries))
@@ -44,9 +41,9 @@ Table::Table(std::shared_ptr<const TableLayout> layout, Entries entries)
     rebuildIndex();
 }
 
-Dialect Table::dialect() const
+const TableFormat& Table::format() const
 {
-    return m_layout->dialect;
+    return *m_layout->format;
 }
 
 const Row& Table::row(std::size_t index) const
@@ -72,7 +69,7 @@ std::optional<std::size_t> Table::indexOf(std::string_view key, std::string_view
 
 const Row* Table::find(std::string_view key, std::string_view deviceName) const
 {
-    auto index = dialect() == Dialect::Json ? indexOf(key, deviceName) : std::nullopt;
+    auto index = format().holds(Field::Device) ? indexOf(key, deviceName) : std::nullopt;
     if (!index)
         index = indexOf(key, {});
     return index ? &row(*index) : nullptr;
@@ -91,8 +88,9 @@ std::vector<Row> Table::rowsInEffect() const
 
 void Table::put(const Row& row)
 {
-    Row held = fitted(row, dialect());
-    if (const auto index = indexOf(held.key, held.device)) {
+    const auto index = indexOf(row.key, format().deviceOf(row));
+    Row held = format().fitted(row, index ? &this->row(*index) : nullptr);
+    if (index) {
         if (held != this->row(*index))
             m_entries[*index] = makeEntry(std::move(held), m_entries[*index].get());
         return;

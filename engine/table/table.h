@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/table/dialect.h"
 #include "engine/table/row.h"
 
 #include <memory>
@@ -10,8 +11,7 @@
 
 namespace ndtune {
 
-enum class Dialect { Acl, AclHeader, AclWbsm, Json };
-
+class TableFormat;
 struct TableEntry;
 struct TableLayout;
 struct TablePatch;
@@ -22,9 +22,13 @@ class Table {
 public:
     using Entries = std::vector<std::shared_ptr<const TableEntry>>;
 
-    explicit Table(Dialect dialect = Dialect::Json);
+    /// An empty JSON table.
+    Table();
+    explicit Table(const TableFormat& format);
+    explicit Table(Dialect dialect);
     Table(std::shared_ptr<const TableLayout> layout, Entries entries);
 
+    const TableFormat& format() const;
     Dialect dialect() const;
 
     /// The row in effect for a key on the device of that name, or null. The device's own row comes before one that
@@ -34,7 +38,7 @@ public:
     /// Without the duplicates that an earlier row hides.
     std::vector<Row> rowsInEffect() const;
 
-    /// Replaces the row in effect for the row's key and device, or adds the row. What the dialect has no place for is
+    /// Replaces the row in effect for the row's key and device, or adds the row. What the format has no place for is
     /// left out. Throws InputError where it cannot hold the key or the size.
     void put(const Row& row);
 

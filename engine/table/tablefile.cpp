@@ -2,12 +2,10 @@
 
 #include "engine/base/files.h"
 #include "engine/base/format.h"
-#include "engine/table/aclloader.h"
-#include "engine/table/dialect.h"
 #include "engine/table/filelock.h"
-#include "engine/table/layout.h"
+#include "engine/table/formats.h"
+#include "engine/table/limits.h"
 #include "engine/table/stamp.h"
-#include "engine/table/tabletext.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -34,47 +32,27 @@ Table tableOfBytes(std::string bytes, const std::string& path, std::vector<std::
         return std::move(parsed.table);
     for (const auto& finding : parsed.findings)
         warnings->push_back(located(finding, path));
-    const TableLayout& layout = *parsed.table.layout();
-    if (layout.dialect != Dialect::Json && parsed.findings.empty()) {
-        const auto verdict = layout.byteOrderMark.empty()
-                                 ? judgeAsAcl(layout.text, parsed.table, AclLoader::New)
-                                 : judgeAsAcl(formatTable(parsed.table), parsed.table, AclLoader::New);
-        if (verdict.outcome != AclVerdict::Outcome::Reads)
-            warnings->push_back(path + ": " + verdict.text());
-    }
+    if (const auto why = parsed.findings.empty() ? parsed.table.format().whyUnreadable(parsed.table) : std::nullopt)
+        warnings->push_back(path + ": " + *why);
     return std::move(parsed.table);
 }
 
 SavedTable write(const std::string& path, const Table& table)
 {
-    const bool isJson = table.dialect() == Dialect::Json;
-    AclJudge old(table, AclLoader::Old);
-    AclJudge current(table, AclLoader::New);
+    std::string readers;
     Stamper stamper;
     std::uint64_t written = 0;
     replaceFileInPieces(path, [&](const PieceSink& toFile) {
-        const auto take = [&](std::string_view piece) {
+        readers = table.format().write(table, [&](std::string_view piece) {
             if (table.size() > maxTableRows || (written += piece.size()) > maxTableBytes)
                 throw Error(formatText("cannot save {}: a table holds at most {} rows and {}", path, maxTableRows,
                                        formatBytes(maxTableBytes)));
             stamper.add(piece);
             toFile(piece);
-        };
-        const auto takeAcl = [&](std::string_view piece) {
-            take(piece);
-            old.add(piece);
-            current.add(piece);
-        };
-        if (isJson)
-            writeJsonTable(table, take);
-        else if (table.layout()->byteOrderMark.empty())
-            writeAclTable(table, takeAcl);
-        else
-            takeAcl(formatTable(table));
+        });
     });
     return {stamper.stamp(),
-            formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path, dialectTitle(table.dialect()),
-                       isJson ? describeReaders("", table) : describeReaders(old.verdict(), current.verdict()))};
+            formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path, table.format().title, readers)};
 }
 
 } // namespace
@@ -87,7 +65,7 @@ Table readTable(const std::string& path, std::vector<std::string>* warnings)
 Table readTableOrNew(const std::string& path, std::vector<std::string>* warnings)
 {
     std::string bytes = isMissing(path) ? std::string() : readFile(path, maxTableBytes);
-    return bytes.empty() ? Table(dialectForName(path)) : tableOfBytes(std::move(bytes), path, warnings);
+    return bytes.empty() ? Table(formatForName(path)) : tableOfBytes(std::move(bytes), path, warnings);
 }
 
 std::string updateTable(const std::string& path, const std::function<void(Table&)>& change,
@@ -108,7 +86,7 @@ std::string putRows(const std::string& path, const std::vector<Row>& rows)
             lostModifier = lostModifier || table.find(row.key, row.device)->wbsm != row.wbsm;
         }
     });
-    return summary + (lostModifier ? " This dialect has no place for the batch size modifier; acl-wbsm has." : "");
+    return summary + (lostModifier ? " This format has no place for the batch size modifier; acl-wbsm has." : "");
 }
 
 std::string fileStamp(const std::string& path)

@@ -1,6 +1,7 @@
 // What is pasted or typed into the table editor.
 
 #include "engine/table/clipboard.h"
+#include "engine/table/formats.h"
 #include "engine/table/query.h"
 #include "tests/fuzz/target.h"
 
@@ -16,5 +17,5 @@ NDTUNE_FUZZ_TARGET(bytes)
         }
     }
     if (const auto rows = rowsOfText(bytes))
-        formatBlock(blockOfRows(*rows, Dialect::Json));
+        formatBlock(blockOfRows(*rows, formatNamed("json")));
 }

@@ -1,10 +1,11 @@
+#include "engine/table/acl/aclloader.h"
 #include "engine/table/cheader.h"
 #include "engine/table/devices.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
 #include "engine/table/filecheck.h"
+#include "engine/table/formats.h"
+#include "engine/table/limits.h"
 #include "engine/table/query.h"
-#include "engine/table/tabletext.h"
 #include "tests/fuzz/target.h"
 
 namespace {
@@ -29,7 +30,7 @@ NDTUNE_FUZZ_TARGET(bytes)
     const ParsedTable parsed = parseTable(bytes, "t");
     parsed.throwFirstError("t");
     const Table& table = parsed.table;
-    require(table.dialect() == Dialect::Json || formatTable(table) == bytes, "an ACL table keeps every byte");
+    require(table.layout()->text.empty() || formatTable(table) == bytes, "an ACL table keeps every byte");
     requireReadsBack(table);
 
     Table edited = table;
@@ -43,11 +44,11 @@ NDTUNE_FUZZ_TARGET(bytes)
     selectRows(table, {"x>0", false, Column::Dimensions, false, Column::Kernel});
     splitByDevice(table, "t");
     formatCHeader(table);
-    for (const Dialect dialect : {Dialect::AclWbsm, Dialect::Acl, Dialect::Json}) {
-        const Table converted = convert(table, dialect).table;
+    for (const std::string_view name : {"acl-wbsm", "acl", "json"}) {
+        const Table converted = convert(table, formatNamed(name)).table;
         requireReadsBack(converted);
-        require(dialect != Dialect::AclWbsm ||
-                    judgeAsAcl(formatTable(converted), converted, AclLoader::New).outcome == AclVerdict::Outcome::Reads,
+        require(name != "acl-wbsm" || judgeAsAcl(formatTable(converted), converted, AclLoader::New).outcome ==
+                                          ReaderVerdict::Outcome::Reads,
                 "ACL reads a converted table");
     }
 }

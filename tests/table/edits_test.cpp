@@ -3,6 +3,7 @@
 #include "engine/table/devices.h"
 #include "engine/table/edits.h"
 #include "engine/table/filecheck.h"
+#include "engine/table/formats.h"
 #include "engine/table/query.h"
 #include "tests/support/expect.h"
 #include "tests/table/tables.h"
@@ -64,19 +65,20 @@ TEST(Edits, ReplaceText)
 
 TEST(Edits, ConversionRepairsAndSaysWhatItDrops)
 {
-    const auto repaired = convert(tableOf("\xef\xbb\xbfmy_lws,4,2,1\r\n\r\nb,8,1,1\r\nb,9,1,1\r\n"), Dialect::Acl);
+    const auto repaired =
+        convert(tableOf("\xef\xbb\xbfmy_lws,4,2,1\r\n\r\nb,8,1,1\r\nb,9,1,1\r\n"), formatNamed("acl"));
     EXPECT_EQ(formatTable(repaired.table), "b;8;1;1\nmy_lws;4;2;1\n");
     EXPECT_EQ(repaired.dropped, std::vector<std::string>{"1 duplicate row without effect"});
 
     Table table;
     table.put(measuredRow("k", "A"));
     table.put(measuredRow("k", "B"));
-    EXPECT_TRUE(convert(table, Dialect::Json).dropped.empty());
-    const auto acl = convert(table, Dialect::AclWbsm);
+    EXPECT_TRUE(convert(table, formatNamed("json")).dropped.empty());
+    const auto acl = convert(table, formatNamed("acl-wbsm"));
     EXPECT_EQ(formatTable(acl.table), "lws wbsm\nk;8;4;1;-1\n");
     EXPECT_EQ(acl.dropped.front(), "the parameters of 1 row");
     EXPECT_CONTAINS(acl.dropped.back(), "another device");
-    EXPECT_CONTAINS(convert(table, Dialect::AclHeader).dropped.at(1), "wbsm");
+    EXPECT_CONTAINS(convert(table, formatNamed("acl-header")).dropped.at(1), "wbsm");
 }
 
 TEST(Devices, MidgardRowsMoveWithTheirMali)
@@ -138,7 +140,7 @@ TEST(Compare, MergeTakesDifferentParametersAndSizes)
     second.put(dot("dot_2048", "VW"));
     second.put(dot("dot_1024", "VW"));
     second.put(dot("dot_64", "WGS", true));
-    Merge merge = mergeTables({&first, &second}, Dialect::Json);
+    Merge merge = mergeTables({&first, &second}, formatNamed("json"));
     ASSERT_EQ(merge.conflicts.size(), 1);
     merge.resolve(merge.conflicts[0], 1);
     EXPECT_EQ(merge.rows, (std::vector{dot("dot_1024", "VW"), dot("dot_64", "WGS", true), dot("dot_2048", "VW")}));
@@ -200,7 +202,7 @@ TEST(Clipboard, RowsSurviveASpreadsheet)
                   .parameters = {{"A", "x y"}},
                   .gws = {8, 8, 1},
                   .device = "@d"};
-    const std::string text = formatBlock(blockOfRows({row}, Dialect::Json));
+    const std::string text = formatBlock(blockOfRows({row}, formatNamed("json")));
     EXPECT_CONTAINS(text, "\n\"'=1+\"\"1\"\"\"\t4\t2\t1\t-1\t");
     EXPECT_EQ(rowsOfText(text), std::vector{row});
     EXPECT_EQ(rowsOfText("a;4;2;1\n"), (std::vector{Row{"a", {4, 2, 1}}}));

@@ -1,4 +1,4 @@
-#include "engine/table/aclloader.h"
+#include "engine/table/acl/aclloader.h"
 #include "engine/table/cheader.h"
 #include "engine/table/tablefile.h"
 #include "tests/support/expect.h"
@@ -65,7 +65,7 @@ TEST(AclText, SavedElsewhereReadsTheSameAndIsKept)
         Table table = tableOf(bytes);
         EXPECT_EQ(brief(table), "a=4,2,1 b=8,1,1") << bytes;
         EXPECT_EQ(formatTable(table), bytes);
-        EXPECT_NE(judgeAsAcl(bytes, table, AclLoader::New).outcome, AclVerdict::Outcome::Reads) << bytes;
+        EXPECT_NE(judgeAsAcl(bytes, table, AclLoader::New).outcome, ReaderVerdict::Outcome::Reads) << bytes;
         table.put({"b", {2, 2, 2}});
         table.put({"c,d", {3, 1, 1}});
         EXPECT_EQ(brief(tableOf(formatTable(table))), "a=4,2,1 b=2,2,2 c,d=3,1,1") << bytes;
@@ -100,7 +100,7 @@ TEST(AclText, ErrorsNameTheLine)
     EXPECT_CONTAINS(errorOf("a;1.000;1;1\n"), "t.csv:1: x is '1.000'");
     EXPECT_CONTAINS(errorOf("a;1;1;1\n" + std::string(70000, 'k')), "t.csv:2: the line is longer");
     EXPECT_CONTAINS(errorOf(utf16("a;1;1;1\n").substr(2)), "UTF-16 without");
-    EXPECT_CONTAINS(messageOf([] { Table(Dialect::Acl).put({"a;b"}); }), "holds a ';'");
+    EXPECT_CONTAINS(messageOf([] { Table(formatNamed("acl")).put({"a;b"}); }), "holds a ';'");
 }
 
 TEST(JsonText, KeepsEveryMember)
@@ -109,7 +109,7 @@ TEST(JsonText, KeepsEveryMember)
     table.put(measuredRow());
     table.put(measuredRow("k \"\\\xc3\xa9", "other"));
     const Table read = tableOf(formatTable(table));
-    EXPECT_EQ(read.dialect(), Dialect::Json);
+    EXPECT_EQ(read.format().name, "json");
     EXPECT_EQ(read.rowsInEffect(), table.rowsInEffect());
     EXPECT_EQ(read.line(1), 6);
 }
@@ -144,7 +144,7 @@ TEST(JsonText, ErrorsNameTheLine)
     EXPECT_CONTAINS(errorOf(R"({"key": "a"})"), "needs a \"key\" and an \"lws\"");
     EXPECT_CONTAINS(errorOf("{\n,"), "t.csv:3: not valid JSON");
     EXPECT_CONTAINS(errorOf(std::string(100000, '[')), "nests deeper");
-    EXPECT_CONTAINS(errorOf("7", "2"), "has version 2");
+    EXPECT_CONTAINS(errorOf("7", "3"), "has version 3");
     EXPECT_CONTAINS(messageOf([] { tableOf("{\"sections\": []}"); }), "not a tuning table");
 }
 
@@ -245,6 +245,7 @@ TEST(CHeader, CompilesAndFinds)
     folder.write("empty.h", formatCHeader(Table()));
     const auto source = folder.write("main.c", R"(#include "t.h"
 #include "empty.h"
+#include "engine/table/formats.h"
 #include <stdio.h>
 int main(void)
 {

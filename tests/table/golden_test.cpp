@@ -1,7 +1,7 @@
 #include "engine/base/files.h"
 #include "engine/base/json.h"
 #include "engine/base/text.h"
-#include "engine/table/aclloader.h"
+#include "engine/table/acl/aclloader.h"
 #include "engine/table/key.h"
 #include "engine/table/keyparts.h"
 #include "tests/support/expect.h"

@@ -1,6 +1,6 @@
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
 #include "engine/table/history.h"
+#include "engine/table/limits.h"
 #include "tests/table/tables.h"
 
 #include <gtest/gtest.h>
@@ -31,6 +31,11 @@ std::string anyText()
     return text;
 }
 
+const TableFormat& anyFormat()
+{
+    return formatNamed(oneOf({"json", "acl", "acl-header", "acl-wbsm"}));
+}
+
 Row anyRow()
 {
     Row row{anyText(), {below(3), below(2000), below(maxTableNumber)}, static_cast<int>(below(7)) - 3};
@@ -47,7 +52,7 @@ Row anyRow()
 Table anyTable()
 {
     if (below(2) == 0)
-        return Table(allDialects[below(4)]);
+        return Table(anyFormat());
     const std::string separator = oneOf({";", ",", "\t", " ; "});
     const std::string end = oneOf({"\n", "\r\n"});
     std::string text = oneOf({"", "\xef\xbb\xbf"}) + oneOf({"", "lws" + end, "My table" + end});
@@ -60,7 +65,7 @@ Table anyTable()
 TablePatch anyPatch(const Table& table)
 {
     if (below(8) == 0)
-        return patchToBecome(table, convert(table, allDialects[below(4)]).table);
+        return patchToBecome(table, convert(table, anyFormat()).table);
     if (below(8) == 0)
         return patchToRemoveHidden(table);
     PatchBuilder builder(table);
@@ -87,7 +92,7 @@ RC_GTEST_PROP(TableProperty, WhatIsSavedIsReadBack, ())
     RC_LOG() << bytes;
     const Table read = tableOf(bytes);
     RC_ASSERT(read.size() == table.size());
-    RC_ASSERT(read.dialect() == table.dialect());
+    RC_ASSERT(read.format().name == table.format().name);
     for (std::size_t index = 0; index < table.size(); ++index)
         RC_ASSERT(read.row(index) == table.row(index));
     RC_ASSERT(formatTable(read) == bytes);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/table/tabletext.h"
+#include "engine/table/formats.h"
+#include "engine/table/json/jsontext.h"
 
 #include <ostream>
 

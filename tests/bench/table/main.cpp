@@ -2,9 +2,10 @@
 
 #include "engine/base/files.h"
 #include "engine/base/stopwatch.h"
-#include "engine/table/dialect.h"
 #include "engine/table/edits.h"
+#include "engine/table/formats.h"
 #include "engine/table/history.h"
+#include "engine/table/limits.h"
 #include "engine/table/query.h"
 #include "engine/table/tablefile.h"
 #include "tests/bench/table/sampletable.h"
@@ -64,7 +65,7 @@ double peakBytes()
     return static_cast<double>(usage.ru_maxrss) * 1024;
 }
 
-void measure(const std::string& path, std::size_t rows, Dialect dialect)
+void measure(const std::string& path, std::size_t rows, const TableFormat& format)
 {
     const double before = peakBytes();
     {
@@ -89,9 +90,9 @@ void measure(const std::string& path, std::size_t rows, Dialect dialect)
     const std::string bytes = readFile(path, maxTableBytes);
     const double write = seconds([&] { return replaceFile(path, bytes), true; });
     const std::string streams =
-        dialect == Dialect::Json ? "-" : formatText("{:.3f}", seconds([&] { return loadWithStreams(path); }));
-    std::printf("%-5s %8zu %7.3f %7.3f %7.3f %7.3f %7.3f %10.0f %12s %11.3f\n", toString(dialect).c_str(),
-                table->size(), load, filter, save, sort, edit, bytesPerRow, streams.c_str(), write);
+        &format == &jsonFormat() ? "-" : formatText("{:.3f}", seconds([&] { return loadWithStreams(path); }));
+    std::printf("%-5s %8zu %7.3f %7.3f %7.3f %7.3f %7.3f %10.0f %12s %11.3f\n", format.name.c_str(), table->size(),
+                load, filter, save, sort, edit, bytesPerRow, streams.c_str(), write);
 }
 
 /// In a process of its own, so that the peak of memory is this work's.
@@ -116,10 +117,10 @@ int main(int argc, char** argv)
     const std::string path = std::filesystem::temp_directory_path() / formatText("ndtune-bench-{}", ::getpid());
     std::puts("          rows  load s filter s save s  sort s  edit s  peak B/row stream load s bare write s");
     bool done = true;
-    for (const Dialect dialect : {Dialect::Acl, Dialect::Json}) {
+    for (const TableFormat* format : {&formatNamed("acl"), &jsonFormat()}) {
         for (const std::size_t rows : {100'000, 1'000'000}) {
-            done = done && inChild([&] { saveTable(path, sampleTable(rows, dialect)); }) &&
-                   inChild([&] { measure(path, rows, dialect); });
+            done = done && inChild([&] { saveTable(path, sampleTable(rows, *format)); }) &&
+                   inChild([&] { measure(path, rows, *format); });
         }
     }
     std::filesystem::remove(path);

@@ -2,16 +2,17 @@
 
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
+#include "engine/table/formats.h"
 #include "engine/table/table.h"
 
 namespace ndtune {
 
 /// Keys as long as ACL's, and every member that a measured row has.
-inline Table sampleTable(std::size_t rows, Dialect dialect)
+inline Table sampleTable(std::size_t rows, const TableFormat& format)
 {
     constexpr const char* kernels[] = {"gemm_mm_reshaped_only_rhs_t", "activation_layer", "direct_convolution_nhwc",
                                        "pooling_layer"};
-    Table table(dialect);
+    Table table(format);
     for (std::size_t index = 0; index < rows; ++index) {
         const std::uint64_t width = 1 + index * 7919 % 1021;
         const std::uint64_t height = 1 + index / 1021;

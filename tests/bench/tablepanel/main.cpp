@@ -46,7 +46,7 @@ int main(int argc, char** argv)
     for (const int rows : {100'000, 1'000'000}) {
         const QTemporaryDir folder;
         const QString path = folder.filePath("table.csv");
-        saveTable(path.toStdString(), sampleTable(rows, Dialect::Acl));
+        saveTable(path.toStdString(), sampleTable(rows, formatNamed("acl")));
         TablePanel panel(nullptr, folder.path());
         panel.resize(1366, 400);
         panel.show();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/aclrelease.h"
+#include "engine/table/finding.h"
 #include "engine/table/table.h"
 
 namespace ndtune {
@@ -9,9 +10,6 @@ namespace ndtune {
 enum class AclLoader { Old, New };
 
 AclLoader loaderOf(const AclRelease& release);
-
-/// "ACL 18.03 to 20.11", "ACL 21.02 and later".
-std::string releasesOf(AclLoader loader);
 
 /// What one of ACL's loaders makes of a file, misreads included.
 struct AclLoad {
@@ -31,25 +29,8 @@ struct AclLoad {
 
 AclLoad loadAsAcl(std::string_view bytes, AclLoader loader);
 
-struct AclVerdict {
-    enum class Outcome { Reads, Refuses, Misreads };
-    AclLoader loader = AclLoader::New;
-    Outcome outcome = Outcome::Reads;
-    std::size_t line = 0;
-    std::string cause;
-
-    /// "ACL 21.02 and later stops at line 3: it is blank".
-    std::string text() const;
-};
-
 /// Whether the loader gets the table's rows out of the bytes.
-AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader loader);
-
-/// Who can read these bytes of the table, as a clause for the user.
-std::string describeReaders(std::string_view bytes, const Table& table);
-
-/// The same, from the verdicts of both loaders.
-std::string describeReaders(const AclVerdict& old, const AclVerdict& current);
+ReaderVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader loader);
 
 /// judgeAsAcl, for bytes that come in pieces. The table must outlive it.
 class AclJudge {
@@ -58,7 +39,7 @@ public:
 
     /// Each piece but the last ends with a line feed.
     void add(std::string_view lines);
-    AclVerdict verdict() const;
+    ReaderVerdict verdict() const;
 
 private:
     const Table& m_table;

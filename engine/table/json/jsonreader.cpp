@@ -1,15 +1,19 @@
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/json.h"
+#include "engine/base/rewrittenjson.h"
 #include "engine/base/text.h"
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
+#include "engine/table/json/jsontext.h"
 #include "engine/table/layout.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/limits.h"
+#include "engine/table/sizerule.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <sys/mman.h>
 
@@ -32,6 +36,13 @@ struct Cursor {
     bool operator==(const Cursor& other) const { return *at == *other.at; }
 };
 
+/// Without the library's own prefix.
+std::string causeOf(const Json::exception& error)
+{
+    const std::string_view what = error.what();
+    return printable(what.substr(what.find(error.id < 200 ? ": " : "] ") + 2, 200));
+}
+
 /// Builds rows from the parser's events: a document tree would take several times their memory.
 class JsonReader {
 public:
@@ -48,7 +59,7 @@ public:
             throw InputError(m_name, 1,
                              R"(is JSON, but not a tuning table: that has "format": "ndtune-table", "version": 1 )"
                              R"(and a list of "rows")");
-        return {Table(cleanLayout(Dialect::Json), std::move(m_entries)), std::move(m_findings)};
+        return {Table(jsonFormat().freshLayout(), std::move(m_entries)), std::move(m_findings)};
     }
 
     bool null() { return scalar(std::nullopt); }
@@ -76,9 +87,7 @@ public:
 
     bool parse_error(std::size_t, const std::string&, const Json::exception& error)
     {
-        const std::string_view what = error.what();
-        const auto start = what.find(error.id < 400 ? ": " : "] ") + 2;
-        throw InputError(m_name, line(), "not valid JSON: " + printable(what.substr(start, 200)));
+        throw InputError(m_name, line(), "not valid JSON: " + causeOf(error));
     }
 
 private:
@@ -107,6 +116,9 @@ private:
             m_axis = 0;
         } else if (m_place == Place::Row && !array && is("parameters")) {
             m_place = Place::Parameters;
+        } else if (m_place == Place::Row && !array && (is("rewrite") || is("rule"))) {
+            m_objectStart = m_at - 1;
+            m_skipped = 1;
         } else {
             scalar(std::nullopt);
             m_skipped = 1;
@@ -117,7 +129,8 @@ private:
     bool close()
     {
         if (m_skipped > 0) {
-            --m_skipped;
+            if (--m_skipped == 0 && m_objectStart)
+                takeObject({std::exchange(m_objectStart, nullptr), m_at});
             return true;
         }
         if (m_place == Place::Size && m_axis != 3)
@@ -171,11 +184,11 @@ private:
             m_isTable = value == Value("ndtune-table");
         } else if (is("version")) {
             const auto* version = asWhole(value);
-            if (version && *version > 1)
-                throw InputError(
-                    m_name, line(),
-                    formatText("has version {}, and this NDTune reads version 1; use a newer one", *version));
-            m_hasVersion = version && *version == 1;
+            if (version && *version > newestJsonTableVersion)
+                throw InputError(m_name, line(),
+                                 formatText("has version {}, and this NDTune reads up to version {}; use a newer one",
+                                            *version, newestJsonTableVersion));
+            m_hasVersion = version && *version >= 1;
         } else {
             warnOfMember();
         }
@@ -191,11 +204,13 @@ private:
                 fail(formatText("\"{}\" must be {}", m_member, kind));
         };
         m_hasKey = m_hasKey || is("key");
-        if (auto* text = is("key")           ? &row.key
-                         : is("device")      ? &row.device
-                         : is("driver")      ? &row.driver
-                         : is("source_hash") ? &row.sourceHash
-                                             : nullptr) {
+        if (auto* text = is("key")              ? &row.key
+                         : is("device")         ? &row.device
+                         : is("driver")         ? &row.driver
+                         : is("source_hash")    ? &row.sourceHash
+                         : is("arguments_hash") ? &row.argumentsHash
+                         : is("program")        ? &row.program
+                                                : nullptr) {
             take(*text, "text");
         } else if (auto* flag = is("verified")             ? &row.verified
                                 : is("above_kernel_limit") ? &row.aboveKernelLimit
@@ -215,8 +230,25 @@ private:
             failOnSize();
         } else if (is("parameters")) {
             fail("\"parameters\" must be an object of names and values");
+        } else if (is("rewrite") || is("rule")) {
+            fail(formatText("\"{}\" must be an object", m_member));
         } else {
             warnOfMember();
+        }
+    }
+
+    void takeObject(std::string_view text)
+    {
+        try {
+            const Json json = parseJson(text, m_name);
+            if (is("rewrite"))
+                m_entry.row.rewrite = std::make_shared<const RewrittenKernel>(rewrittenKernelFromJson(json));
+            else
+                m_entry.row.rule = std::make_shared<const SizeRule>(sizeRuleFromJson(json));
+        } catch (const InputError& error) {
+            fail(formatText("\"{}\": {}", m_member, error.cause()));
+        } catch (const Json::exception& error) {
+            fail(formatText("\"{}\": {}", m_member, causeOf(error)));
         }
     }
 
@@ -235,7 +267,7 @@ private:
         if (!m_hasKey || !m_hasSize)
             fail(R"(a row needs a "key" and an "lws")");
         try {
-            m_entry.row = fitted(std::move(m_entry.row), Dialect::Json);
+            m_entry.row = jsonFormat().fitted(std::move(m_entry.row));
         } catch (const InputError& error) {
             fail(error.cause());
         }
@@ -291,7 +323,8 @@ private:
     std::uint32_t m_line = 1;
 
     Place m_place = Place::Outside;
-    int m_skipped = 0; ///< the depth inside a value that is passed over
+    int m_skipped = 0;                   ///< the depth inside a value that is passed over
+    const char* m_objectStart = nullptr; ///< of a rewrite or a rule, which is read whole once it has been passed over
     std::string m_member;
     std::string m_parameter;
     std::size_t m_axis = 0;

@@ -1,9 +1,8 @@
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/table/aclline.h"
-#include "engine/table/dialect.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/acl/aclline.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 #include <cstring>
@@ -17,9 +16,10 @@ constexpr std::size_t maxTitleLines = 8;
 
 class AclReader {
 public:
-    AclReader(std::string text, std::string byteOrderMark)
-        : m_layout{.dialect = Dialect::Acl, .byteOrderMark = std::move(byteOrderMark), .text = std::move(text)}
+    explicit AclReader(TableSource source) : m_layout(aclFormat())
     {
+        m_layout.text = std::move(source.content);
+        m_layout.byteOrderMark = std::move(source.byteOrderMark);
     }
 
     ParsedTable read()
@@ -43,7 +43,7 @@ public:
         std::ranges::stable_sort(m_findings, {}, &Finding::line);
         if (m_entries.empty())
             m_layout.firstRowOffset = m_offset;
-        return {Table(std::make_shared<const TableLayout>(std::move(m_layout)), std::move(m_entries)),
+        return {Table(std::make_shared<const AclLayout>(std::move(m_layout)), std::move(m_entries)),
                 std::move(m_findings)};
     }
 
@@ -74,8 +74,8 @@ private:
         if (const auto columns = columnsOfHeader(cells)) {
             if (m_line > 1)
                 warnOnce("header", "a header below the first line is skipped; ACL stops reading there");
-            if (m_layout.dialect == Dialect::Acl)
-                m_layout.dialect = Dialect::AclHeader;
+            if (m_layout.format == &aclFormat())
+                m_layout.format = &aclFormat(AclHeader::Lws);
             useColumns(*columns);
             return true;
         }
@@ -106,7 +106,7 @@ private:
     {
         m_columns = columns;
         if (columns.wbsm)
-            m_layout.dialect = Dialect::AclWbsm;
+            m_layout.format = &aclFormat(AclHeader::LwsWbsm);
     }
 
     void readRow(Cells cells)
@@ -158,7 +158,7 @@ private:
             m_findings.push_back({Finding::Level::Warning, std::string(kind), message, m_line});
     }
 
-    TableLayout m_layout;
+    AclLayout m_layout;
     Table::Entries m_entries;
     std::vector<Finding> m_findings;
     std::vector<Heading> m_headings;
@@ -171,9 +171,9 @@ private:
 
 } // namespace
 
-ParsedTable parseAclTable(std::string text, std::string byteOrderMark)
+ParsedTable parseAclTable(TableSource source)
 {
-    return AclReader(std::move(text), std::move(byteOrderMark)).read();
+    return AclReader(std::move(source)).read();
 }
 
 } // namespace ndtune

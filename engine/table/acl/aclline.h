@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/table/acl/acllayout.h"
 #include "engine/table/cells.h"
-#include "engine/table/layout.h"
 
 namespace ndtune {
 
@@ -20,7 +20,8 @@ std::size_t widthOf(const AclColumns& columns);
 /// Whether no cell after the first starts like a number, so that the line cannot be a damaged row.
 bool hasNoNumbers(const Cells& cells);
 
-/// Throws InputError without a place.
+// These throw InputError without a place.
+void requireAclKey(std::string_view key);
 Row rowOfCells(Cells cells, const AclColumns& columns);
 
 } // namespace ndtune

@@ -1,5 +1,4 @@
-#include "engine/table/aclline.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/acl/aclline.h"
 
 #include <algorithm>
 
@@ -37,14 +36,14 @@ private:
 
 void writeAfresh(const Table& table, LineWriter& writer)
 {
-    const Dialect dialect = table.dialect();
-    writer.add(dialect == Dialect::AclWbsm ? "lws wbsm\n" : dialect == Dialect::AclHeader ? "lws\n" : "");
+    const bool hasWbsm = table.format().holds(Field::Wbsm);
+    writer.add(hasWbsm ? "lws wbsm\n" : &table.format() != &aclFormat() ? "lws\n" : "");
     std::string line;
     for (const auto& entry : table.entries()) {
         line = entry->row.key;
         for (const auto size : entry->row.lws)
             line.append(1, ';').append(std::to_string(size));
-        if (dialect == Dialect::AclWbsm)
+        if (hasWbsm)
             line.append(1, ';').append(std::to_string(entry->row.wbsm));
         writer.add(line.append(1, '\n'));
     }
@@ -75,7 +74,7 @@ std::string formatLike(Cells cells, AclColumns columns, const Row& row)
 template <typename VisitFiller, typename VisitRow>
 void walkLayout(const Table& table, const VisitFiller& visitFiller, const VisitRow& visitRow)
 {
-    const TableLayout& layout = *table.layout();
+    const AclLayout& layout = aclLayoutOf(table);
     AclColumns columns;
     auto filler = layout.fillers.begin();
     const auto visitFillersBefore = [&](std::size_t offset) {
@@ -94,11 +93,11 @@ void walkLayout(const Table& table, const VisitFiller& visitFiller, const VisitR
 
 bool canKeepLayout(const Table& table)
 {
-    const TableLayout& layout = *table.layout();
+    const AclLayout& layout = aclLayoutOf(table);
     // Headings count as such only above a row.
     bool fits = !layout.text.empty() && (table.size() > 0 || layout.firstRowOffset >= layout.text.size());
     // Files that were joined may have a part without the column.
-    if (fits && table.dialect() == Dialect::AclWbsm)
+    if (fits && table.format().holds(Field::Wbsm))
         walkLayout(
             table, [](const auto&) {},
             [&](const TableEntry& entry, const AclColumns& columns) {
@@ -109,7 +108,7 @@ bool canKeepLayout(const Table& table)
 
 void writeInLayout(const Table& table, LineWriter& writer)
 {
-    const TableLayout& layout = *table.layout();
+    const AclLayout& layout = aclLayoutOf(table);
     const std::string_view source = layout.text;
     const auto writeRow = [&](const TableEntry& entry, const AclColumns& columns) {
         const auto old = source.substr(entry.offset, entry.length);
@@ -127,16 +126,9 @@ void writeInLayout(const Table& table, LineWriter& writer)
 
 void writeAclTable(const Table& table, const PieceSink& write)
 {
-    LineWriter writer(write, table.layout()->lineEnd);
+    LineWriter writer(write, aclLayoutOf(table).lineEnd);
     (canKeepLayout(table) ? writeInLayout : writeAfresh)(table, writer);
     writer.flush();
-}
-
-std::string formatAclTable(const Table& table)
-{
-    std::string text;
-    writeAclTable(table, [&](std::string_view piece) { text += piece; });
-    return text;
 }
 
 } // namespace ndtune

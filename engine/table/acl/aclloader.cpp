@@ -1,9 +1,9 @@
-#include "engine/table/aclloader.h"
+#include "engine/table/acl/aclloader.h"
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/table/cells.h"
-#include "engine/table/dialect.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 
@@ -104,24 +104,11 @@ AclLoader loaderOf(const AclRelease& release)
     return release < AclRelease{21, 2} ? AclLoader::Old : AclLoader::New;
 }
 
-std::string releasesOf(AclLoader loader)
-{
-    return loader == AclLoader::Old ? "ACL 18.03 to 20.11" : "ACL 21.02 and later";
-}
-
 AclLoad loadAsAcl(std::string_view bytes, AclLoader loader)
 {
     AclLoad load;
     walkAsAcl(bytes, loader, load, [&](const AclLoad::Loaded& row) { load.rows.push_back(row); });
     return load;
-}
-
-std::string AclVerdict::text() const
-{
-    if (outcome == Outcome::Reads)
-        return releasesOf(loader) + " can read it";
-    return formatText("{} would {} line {}: {}", releasesOf(loader),
-                      outcome == Outcome::Refuses ? "refuse it at" : "misread", line, cause);
 }
 
 void AclJudge::add(std::string_view lines)
@@ -145,45 +132,29 @@ void AclJudge::add(std::string_view lines)
     });
 }
 
-AclVerdict AclJudge::verdict() const
+ReaderVerdict AclJudge::verdict() const
 {
-    using enum AclVerdict::Outcome;
-    if (m_table.dialect() == Dialect::Json)
-        return {m_loader, Refuses, 1, "it is JSON"};
+    using enum ReaderVerdict::Outcome;
+    const char* releases = m_loader == AclLoader::Old ? "ACL 18.03 to 20.11" : "ACL 21.02 and later";
     if (m_isUtf16)
-        return {m_loader, m_load.errorLine ? Refuses : Misreads, std::max<std::size_t>(m_load.errorLine, 1),
+        return {releases, m_load.errorLine ? Refuses : Misreads, std::max<std::size_t>(m_load.errorLine, 1),
                 "it is UTF-16"};
     if (m_load.errorLine)
-        return {m_loader, Refuses, m_load.errorLine, m_load.cause};
+        return {releases, Refuses, m_load.errorLine, m_load.cause};
     if (m_load.skippedFirstLine && m_startsWithRow)
-        return {m_loader, Misreads, 1, "it takes the row for a header, because the key contains 'lws' or 'wbsm'"};
+        return {releases, Misreads, 1, "it takes the row for a header, because the key contains 'lws' or 'wbsm'"};
     if (!m_misread.empty())
-        return {m_loader, Misreads, m_line, m_misread};
+        return {releases, Misreads, m_line, m_misread};
     if (m_matched < m_table.size())
-        return {m_loader, Misreads, m_line, "it finds only " + countOf(m_matched)};
-    return {m_loader};
+        return {releases, Misreads, m_line, "it finds only " + countOf(m_matched)};
+    return {releases};
 }
 
-AclVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader loader)
+ReaderVerdict judgeAsAcl(std::string_view bytes, const Table& table, AclLoader loader)
 {
     AclJudge judge(table, loader);
     judge.add(bytes);
     return judge.verdict();
-}
-
-std::string describeReaders(const AclVerdict& old, const AclVerdict& current)
-{
-    if (current.outcome != AclVerdict::Outcome::Reads)
-        return current.text() + "; converting the table repairs it";
-    return old.outcome == AclVerdict::Outcome::Reads ? "every ACL release from 18.03 can read it"
-                                                     : current.text() + ", 20.11 and older cannot";
-}
-
-std::string describeReaders(std::string_view bytes, const Table& table)
-{
-    if (table.dialect() == Dialect::Json)
-        return "NDTune reads it; ACL needs a converted copy";
-    return describeReaders(judgeAsAcl(bytes, table, AclLoader::Old), judgeAsAcl(bytes, table, AclLoader::New));
 }
 
 } // namespace ndtune

@@ -1,9 +1,9 @@
-#include "engine/table/aclline.h"
+#include "engine/table/acl/aclline.h"
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/table/dialect.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 
@@ -123,6 +123,17 @@ bool hasNoNumbers(const Cells& cells)
            !std::all_of(words.end() - 3, words.end(), [](auto word) { return parseInteger(word).has_value(); });
 }
 
+void requireAclKey(std::string_view key)
+{
+    const auto fail = [&](const char* cause) { throw InputError("the key " + inQuotes(key) + " " + cause); };
+    if (key.find(';') != std::string_view::npos)
+        fail("holds a ';', which ends a key in an ACL table");
+    if (withoutPadding(key) != key)
+        fail("starts or ends with a blank, which an ACL table cannot keep");
+    if (key.starts_with('"') || key.starts_with('{'))
+        fail("starts with a quote or a brace, which an ACL table cannot keep");
+}
+
 Row rowOfCells(Cells cells, const AclColumns& columns)
 {
     auto& values = cells.values;
@@ -132,8 +143,8 @@ Row rowOfCells(Cells cells, const AclColumns& columns)
                                     countOf(values.size(), "field")));
     }
     Row row{.key = std::move(values[columns.key])};
-    if (const auto why = whyBadKey(row.key, Dialect::Acl))
-        throw InputError(*why);
+    requireValidKey(row.key);
+    requireAclKey(row.key);
     constexpr const char* axes[] = {"x", "y", "z"};
     for (std::size_t axis = 0; axis < 3; ++axis)
         row.lws[axis] = static_cast<std::uint64_t>(numberIn(values[columns.lws[axis]], axes[axis], 0));

@@ -1,6 +1,11 @@
 #include "engine/base/format.h"
+#include "engine/base/rewrittenjson.h"
+#include "engine/table/encoding.h"
+#include "engine/table/json/jsontext.h"
 #include "engine/table/layout.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/sizerule.h"
+
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -97,18 +102,25 @@ void appendJsonRow(std::string& text, const Row& row, bool complete)
     member("device", row.device);
     member("driver", row.driver);
     member("source_hash", row.sourceHash);
+    member("arguments_hash", row.argumentsHash);
+    member("program", row.program);
     member("time_ms", row.timeMs);
     member("baseline_ms", row.baselineMs);
     member("verified", row.verified, true);
     member("above_kernel_limit", row.aboveKernelLimit);
     member("overrides_program", row.overridesProgram);
+    if (row.rule)
+        text += ", \"rule\": " + dumpJson(toJson(*row.rule));
+    if (row.rewrite)
+        text += ", \"rewrite\": " + dumpJson(toJson(*row.rewrite));
     text += '}';
 }
 
 void writeJsonTable(const Table& table, const PieceSink& write)
 {
+    const bool rewrites = std::ranges::any_of(table.entries(), [](const auto& entry) { return !!entry->row.rewrite; });
     // One row a line, so that version control shows which rows changed.
-    std::string text = "{\n\"format\": \"ndtune-table\",\n\"version\": 1,\n\"rows\": [";
+    std::string text = formatText("{{\n\"format\": \"ndtune-table\",\n\"version\": {},\n\"rows\": [", rewrites ? 2 : 1);
     constexpr std::size_t pieceBytes = 1 << 18;
     for (std::size_t index = 0; index < table.size(); ++index) {
         if (text.size() >= pieceBytes) {
