@@ -1,5 +1,9 @@
+#include "engine/base/rewrittenkernel.h"
 #include "engine/table/acl/aclloader.h"
 #include "engine/table/cheader.h"
+#include "engine/table/edits.h"
+#include "engine/table/sizerule.h"
+#include "engine/table/stale.h"
 #include "engine/table/tablefile.h"
 #include "tests/support/expect.h"
 #include "tests/support/program.h"
@@ -245,7 +249,6 @@ TEST(CHeader, CompilesAndFinds)
     folder.write("empty.h", formatCHeader(Table()));
     const auto source = folder.write("main.c", R"(#include "t.h"
 #include "empty.h"
-#include "engine/table/formats.h"
 #include <stdio.h>
 int main(void)
 {
@@ -270,4 +273,40 @@ TEST(TableFile, ALargeSaveIsWholeAndJudgedAcrossItsPieces)
     EXPECT_EQ(folder.read("t.csv"), text);
     EXPECT_CONTAINS(saveTable(folder.path("t.csv"), tableOf(text + "last,1,1,1")).summary, "refuse it at line 40001");
     EXPECT_EQ(folder.read("t.csv"), text + "last,1,1,1");
+}
+
+TEST(JsonText, OnlyARewriteNeedsTheSecondVersion)
+{
+    Row row = measuredRow();
+    row.argumentsHash = "77aa";
+    row.rule = std::make_shared<const SizeRule>(SizeRule{"blur_*", {8, 8, 1}, {512, 512, 1}, true});
+    Table table;
+    table.put(row);
+    EXPECT_CONTAINS(formatTable(table), R"("version": 1)");
+    EXPECT_EQ(tableOf(formatTable(table)).row(0), row);
+
+    RewrittenKernel kernel;
+    kernel.recipe = "noalias";
+    kernel.source = "kernel void blur() { /* } */ }\n";
+    row.rewrite = std::make_shared<const RewrittenKernel>(kernel);
+    table.put(row);
+    EXPECT_CONTAINS(formatTable(table), R"("version": 2)");
+    EXPECT_EQ(tableOf(formatTable(table)).row(0), row);
+
+    // Its size means nothing without the rewritten kernel.
+    const Conversion acl = convert(table, formatNamed("acl"));
+    EXPECT_EQ(acl.table.size(), 0U);
+    EXPECT_EQ(acl.dropped, std::vector<std::string>{"1 row whose size is for a rewritten kernel"});
+    EXPECT_LACKS(formatCHeader(table), row.key);
+}
+
+TEST(StaleRow, OnlyWhatBothSidesKnowIsCompared)
+{
+    Row row = measuredRow();
+    EXPECT_FALSE(whyStale(row, {}));
+    EXPECT_FALSE(whyStale(row, {row.sourceHash, "new arguments", row.driver}));
+    row.argumentsHash = "old arguments";
+    EXPECT_CONTAINS(whyStale(row, {row.sourceHash, "new arguments", row.driver}).value_or(""), "arguments");
+    EXPECT_CONTAINS(whyStale(row, {.sourceHash = "other"}).value_or(""), "source");
+    EXPECT_CONTAINS(whyStale(row, {.driver = "9"}).value_or(""), "driver 3.1, and this is 9");
 }
