@@ -1,5 +1,6 @@
 #include "engine/cli/applycommand.h"
 
+#include "engine/search/strategies.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/base/installation.h"
@@ -190,7 +191,7 @@ void addApplyCommand(Command program)
     applies.count("--runs", arguments->runs, 2, formatText("Runs each way in a comparison (default {})", defaultRuns));
     applies.flag("--tune-new", arguments->tuneNew, "Capture the launches that have no row, and tune them afterwards");
     applies.text("--out", arguments->out, "DIR", "Keep the new launches in this folder");
-    applies.choice("--mode", arguments->mode, {"auto", "rapid", "normal", "exhaustive", "full"}, "As for tune");
+    applies.choice("--mode", arguments->mode, modeNames(), "As for tune");
     applies.count("--max-launches", arguments->maxLaunches, 1, "As for tune");
     applies.count("--max-configs", arguments->maxConfigs, 1, "As for tune");
     applies.seconds("--max-seconds", arguments->maxSeconds, 0.01, "As for tune");

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/console.h"
+#include "engine/search/strategies.h"
 #include "engine/space/aclcandidates.h"
 
 #include <algorithm>
@@ -53,8 +54,7 @@ void addCandidatesCommand(Command program)
     const auto arguments = std::make_shared<Arguments>();
     Command command = program.subcommand("candidates", "List the local sizes that ACL's tuner would consider");
     command.text("--gws", arguments->gws, "X[,Y[,Z]]", "The global work size", Command::Need::Required);
-    command.choice("--mode", arguments->mode, {"rapid", "normal", "exhaustive"}, "Which of ACL's lists",
-                   Command::Need::Required);
+    command.choice("--mode", arguments->mode, modeNames(isAclMode), "Which of ACL's lists", Command::Need::Required);
     command.text("--acl-release", arguments->release, "V", "Follow this release's rules, such as 20.11 or 52.3.0");
     command.flag("--wbsm", arguments->wbsm, "Include the work-group batch size modifier");
     command.flag("--json", arguments->json, "Print JSON");

@@ -112,7 +112,7 @@ void addTuneCommand(Command program)
     Command command = program.subcommand("tune", "Find the fastest local size and parameters");
     command.texts("TARGET", arguments->targets, "",
                   "A built-in kernel, a problem file, a capture folder or a recorded space", Command::Need::Required);
-    command.choice("--mode", arguments->mode, {"auto", "rapid", "normal", "exhaustive", "full"},
+    command.choice("--mode", arguments->mode, modeNames(),
                    "auto (the default) is guided by a model; the next three walk ACL's lists; full tries everything");
     command.text("--table", arguments->table, "FILE",
                  "Use this table's rows, and add the missing ones (a new .csv is ACL's, else JSON)");

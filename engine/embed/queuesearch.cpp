@@ -24,12 +24,6 @@ private:
     const Tuner::Options& m_options;
 };
 
-Mode searchMode(Tuner::Mode mode)
-{
-    constexpr Mode modes[] = {Mode::Auto, Mode::Rapid, Mode::Normal, Mode::Exhaustive, Mode::Full};
-    return modes[static_cast<int>(mode)];
-}
-
 } // namespace
 
 Row searchOnQueue(const QueueSearch& request, cl_command_queue queue, const Tuner::Callback& callback)
@@ -45,7 +39,7 @@ Row searchOnQueue(const QueueSearch& request, cl_command_queue queue, const Tune
                  .device = request.device,
                  .kernelInfo = probe.kernel,
                  .rules = probe.rules,
-                 .mode = searchMode(options.mode),
+                 .mode = searchStrategies()[static_cast<std::size_t>(options.mode)].mode,
                  .seed = 1};
     if (options.maxLaunches > 0)
         info.budget.maxLaunches = options.maxLaunches;

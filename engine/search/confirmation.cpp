@@ -1,6 +1,7 @@
 #include "engine/base/format.h"
-#include "engine/search/contest.h"
 #include "engine/search/effort.h"
+#include "engine/search/random.h"
+#include "engine/search/searchstate.h"
 
 #include <algorithm>
 #include <cmath>
@@ -43,22 +44,19 @@ Pairs pairsOf(const Run& run, const Trial& baseline, const Trial& challenger)
     return pairs;
 }
 
-Result unchanged(const Contest& contest)
+Result unchanged(const SearchState& state)
 {
-    const Trial* baseline = contest.ledger.find(contest.baseline);
+    const Trial* baseline = state.device.find(state.baseline);
     const double ms = baseline != nullptr ? baseline->medianMs() : 0;
-    return {.verdict = Verdict::NoGain,
-            .best = contest.baseline,
-            .baseline = contest.baseline,
-            .bestMs = ms,
-            .baselineMs = ms};
+    return {
+        .verdict = Verdict::NoGain, .best = state.baseline, .baseline = state.baseline, .bestMs = ms, .baselineMs = ms};
 }
 
-Result faster(const Contest& contest, const Configuration& winner, double baselineMs, const Gain& gain)
+Result faster(const SearchState& state, const Configuration& winner, double baselineMs, const Gain& gain)
 {
     return {.verdict = Verdict::Faster,
             .best = winner,
-            .baseline = contest.baseline,
+            .baseline = state.baseline,
             .bestMs = baselineMs / std::exp(gain.value),
             .baselineMs = baselineMs,
             .speedup = std::exp(gain.value),
@@ -67,13 +65,13 @@ Result faster(const Contest& contest, const Configuration& winner, double baseli
 
 /// An even number, or all that are left. Most duels end at their first look, so the first batch is the smallest, and
 /// the others double.
-std::size_t pairsToHideRoundTrip(const Ledger& ledger, std::size_t taken, std::size_t left)
+std::size_t pairsToHideRoundTrip(const BudgetedExecutor& device, std::size_t taken, std::size_t left)
 {
-    if (!ledger.isRemote())
-        return ledger.batchSize(ledger.repeatMs(), 1, 4 * left) / 8 * 2;
-    const double trip = ledger.launchesInRoundTrip(ledger.repeatMs());
+    if (!device.isRemote())
+        return device.batchSize(device.repeatMs(), 1, 4 * left) / 8 * 2;
+    const double trip = device.launchesInRoundTrip(device.repeatMs());
     const double wanted = taken == 0 ? trip / 2 : std::max(trip, static_cast<double>(taken));
-    const double affordable = std::max(0.0, ledger.millisecondsLeft() / ledger.repeatMs() / 4);
+    const double affordable = std::max(0.0, device.millisecondsLeft() / device.repeatMs() / 4);
     // A few left over would cost a round trip of their own.
     if (static_cast<double>(left) <= std::min(wanted + trip / 2, affordable))
         return left;
@@ -81,66 +79,66 @@ std::size_t pairsToHideRoundTrip(const Ledger& ledger, std::size_t taken, std::s
 }
 
 /// Nothing where one of the two fails on the way.
-std::optional<Result> duel(Contest& contest, const Configuration& challenger, Random& random)
+std::optional<Result> compareInPairs(SearchState& state, const Configuration& challenger, Random& random)
 {
-    Ledger& ledger = contest.ledger;
-    const Noise noise = ledger.estimates().noise;
+    BudgetedExecutor& device = state.device;
+    const Noise noise = device.estimates().noise;
     const auto readPairs = [&] {
-        return pairsOf(ledger.run(), *ledger.find(contest.baseline), *ledger.find(challenger));
+        return pairsOf(device.run(), *device.find(state.baseline), *device.find(challenger));
     };
     Pairs pairs = readPairs();
-    const double most = std::min(maxPairs(ledger),
-                                 static_cast<double>(pairs.baselineMs.size()) + std::floor(ledger.launchesLeft() / 2));
+    const double most = std::min(maxPairs(device),
+                                 static_cast<double>(pairs.baselineMs.size()) + std::floor(device.launchesLeft() / 2));
     for (bool last = false;; pairs = readPairs()) {
         PairedTest test(noise, static_cast<std::size_t>(most));
         for (std::size_t pair = 0; pair < pairs.baselineMs.size(); ++pair)
             test.add(pairs.baselineMs[pair], pairs.challengerMs[pair]);
         const auto decision = test.decide(last);
-        if (decision == PairedTest::Decision::Faster && !(last && ledger.stopped()))
-            return faster(contest, challenger, median(pairs.baselineMs), test.gain());
+        if (decision == PairedTest::Decision::Faster && !(last && device.stopped()))
+            return faster(state, challenger, median(pairs.baselineMs), test.gain());
         if (decision != PairedTest::Decision::Open) {
-            Result result = unchanged(contest);
-            result.stopped = (last || most == 0) && ledger.stopped();
+            Result result = unchanged(state);
+            result.stopped = (last || most == 0) && device.stopped();
             // The interval shows how much of a gain may have gone unseen.
             if (test.pairs() >= 2)
                 result.speedupInterval = {std::exp(std::min(test.gain().low, 0.0)),
                                           std::exp(std::max(test.gain().high, 0.0))};
             if (test.pairs() < 2 || result.stopped)
-                contest.warn(formatText("{} before {} could be confirmed against the baseline",
-                                        ledger.stopped() ? "the search was stopped" : "the budget ran out",
-                                        toString(challenger)));
+                state.warn(formatText("{} before {} could be confirmed against the baseline",
+                                      device.stopped() ? "the search was stopped" : "the budget ran out",
+                                      toString(challenger)));
             return result;
         }
 
         const auto left = static_cast<std::size_t>(most) - test.pairs();
         const std::size_t count =
-            std::min(left, std::max(test.pairsToNextLook(), pairsToHideRoundTrip(ledger, test.pairs(), left)));
-        ledger.expect({0, static_cast<double>(count + left)});
+            std::min(left, std::max(test.pairsToNextLook(), pairsToHideRoundTrip(device, test.pairs(), left)));
+        device.expect({0, static_cast<double>(count + left)});
         // Each goes first once in every two pairs, which cancels a steady drift and any effect of the order.
         std::vector<Configuration> batch;
         for (bool baselineFirst = false; batch.size() < 2 * count;) {
             baselineFirst = batch.size() % 4 == 0 ? random.below(2) == 0 : !baselineFirst;
-            batch.push_back(baselineFirst ? contest.baseline : challenger);
-            batch.push_back(baselineFirst ? challenger : contest.baseline);
+            batch.push_back(baselineFirst ? state.baseline : challenger);
+            batch.push_back(baselineFirst ? challenger : state.baseline);
         }
         // The first pair is checked, since a race need not show every time.
-        last = !ledger.launch(batch, Phase::Confirm, test.pairs() == 0 ? 2 : 0);
-        if (ledger.find(challenger)->status != Status::Ok || ledger.find(contest.baseline)->status != Status::Ok)
+        last = !device.launch(batch, Phase::Confirm, test.pairs() == 0 ? 2 : 0);
+        if (device.find(challenger)->status != Status::Ok || device.find(state.baseline)->status != Status::Ok)
             return std::nullopt;
     }
 }
 
 } // namespace
 
-std::optional<std::size_t> challengerUnderTest(const Contest& contest)
+std::optional<std::size_t> challengerUnderTest(const SearchState& state)
 {
     const Sample* latest = nullptr;
     std::optional<std::size_t> challenger;
-    const auto& trials = contest.ledger.run().trials();
+    const auto& trials = state.device.run().trials();
     for (std::size_t index = 0; index < trials.size(); ++index) {
         for (const Sample& sample : trials[index].samples) {
             const bool tells = sample.phase != Phase::WarmUp && sample.phase != Phase::Manual &&
-                               trials[index].configuration != contest.baseline;
+                               trials[index].configuration != state.baseline;
             if (tells && (latest == nullptr || sample.launch > latest->launch)) {
                 latest = &sample;
                 challenger = index;
@@ -151,28 +149,28 @@ std::optional<std::size_t> challengerUnderTest(const Contest& contest)
                                                                                                 : std::nullopt;
 }
 
-Result confirm(Contest& contest)
+Result confirm(SearchState& state)
 {
-    Ledger& ledger = contest.ledger;
-    Random random(ledger.info().seed ^ ledger.run().launches());
+    BudgetedExecutor& device = state.device;
+    Random random(device.info().seed ^ device.run().launches());
     while (true) {
-        const Contest::Standing standing = contest.standing();
-        Result result = unchanged(contest);
-        result.stopped = ledger.stopped();
-        if (!standing.baseline || standing.challengers.empty())
+        const SearchState::Ranking ranking = state.ranking();
+        Result result = unchanged(state);
+        result.stopped = device.stopped();
+        if (!ranking.baseline || ranking.challengers.empty())
             return result;
-        const Belief& leader = standing.challengers.front();
-        const auto begun = challengerUnderTest(contest);
-        const Configuration challenger = ledger.trial(begun.value_or(leader.trial)).configuration;
-        const auto [gain, variance] = standing.gain();
-        if (ledger.traits().exact)
-            return gain > 0 && !result.stopped ? faster(contest, challenger, result.baselineMs, {gain, gain, gain, 0})
+        const LogTimeEstimate& leader = ranking.challengers.front();
+        const auto begun = challengerUnderTest(state);
+        const Configuration challenger = device.trial(begun.value_or(leader.trial)).configuration;
+        const auto [gain, variance] = ranking.gain();
+        if (device.traits().exact)
+            return gain > 0 && !result.stopped ? faster(state, challenger, result.baselineMs, {gain, gain, gain, 0})
                                                : result;
         // A clear loser gets no more launches.
-        const double margin = ledger.estimates().noise.degrees >= 3 ? 0.05 : 0.7;
+        const double margin = device.estimates().noise.degrees >= 3 ? 0.05 : 0.7;
         if (!begun && gain < -margin - 4 * std::sqrt(variance))
             return result;
-        if (const auto decided = duel(contest, challenger, random))
+        if (const auto decided = compareInPairs(state, challenger, random))
             return *decided;
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/search/ledger.h"
+#include "engine/search/budgetedexecutor.h"
 
 namespace ndtune {
 
@@ -16,27 +16,27 @@ double usualConfigurations(const RunInfo& info, double freshMs);
 
 /// The launches that keep a search of a GPU's local sizes about as quick as ACL's, which takes one unchecked sample of
 /// each size in `aclSizes`. Infinite on other devices, and where noise makes haste unsafe.
-double allowedLaunches(Ledger& ledger, const std::vector<Configuration>& aclSizes);
+double allowedLaunches(BudgetedExecutor& device, const std::vector<Configuration>& aclSizes);
 
 /// The expected gain below which a launch that takes that long is not worth making.
 double worthwhileGain(double launchMs);
 
 /// The most launches that go to telling the leaders apart.
-double maxRefinements(Ledger& ledger);
+double maxRefinements(BudgetedExecutor& device);
 
 /// The most pairs that a confirmation takes.
-double maxPairs(Ledger& ledger);
+double maxPairs(BudgetedExecutor& device);
 
 /// What a challenger seems to gain over the baseline.
-struct Prospect {
+struct ExpectedGain {
     double value = 0.05;
     double variance = 0.0025;
 };
 
 /// The launches to keep for confirming a challenger that seems to gain this much over the baseline.
-double confirmationReserve(Ledger& ledger, const Prospect& gain);
+double confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain);
 
 /// The launches to keep from exploring: the above, and some for telling the leaders apart.
-double finishingReserve(Ledger& ledger, const Prospect& gain);
+double finishingReserve(BudgetedExecutor& device, const ExpectedGain& gain);
 
 } // namespace ndtune

@@ -79,9 +79,9 @@ Drift driftOf(const Run& run, bool withConfirmation)
 
 } // namespace
 
-const Belief* Estimates::of(std::size_t trial) const
+const LogTimeEstimate* Estimates::of(std::size_t trial) const
 {
-    const auto found = std::ranges::find(working, trial, &Belief::trial);
+    const auto found = std::ranges::find(working, trial, &LogTimeEstimate::trial);
     return found == working.end() ? nullptr : &*found;
 }
 
@@ -117,16 +117,15 @@ Estimates estimate(const Run& run, bool exact, bool withConfirmation)
         estimates.working[index].value = typicalValue(series[index].values, estimates.deviation);
 
     // A trial that looks slow may only have been held up. The leader cannot have been.
-    const double best = std::ranges::min(estimates.working, {}, &Belief::value).value;
+    const double best = std::ranges::min(estimates.working, {}, &LogTimeEstimate::value).value;
     for (std::size_t index = 0; index < series.size(); ++index) {
-        Belief& belief = estimates.working[index];
+        LogTimeEstimate& time = estimates.working[index];
         const auto count = static_cast<double>(series[index].values.size());
-        const double gap = belief.value - best;
+        const double gap = time.value - best;
         const double heldUp = gap < 1.2 ? std::pow(estimates.outlierRate, (count + 1) / 2) * gap * gap : 0;
-        belief.variance =
-            estimates.deviation * estimates.deviation * (1 + 4.0 * estimates.outlierRate) / count + heldUp;
+        time.variance = estimates.deviation * estimates.deviation * (1 + 4.0 * estimates.outlierRate) / count + heldUp;
     }
-    std::ranges::stable_sort(estimates.working, {}, &Belief::value);
+    std::ranges::stable_sort(estimates.working, {}, &LogTimeEstimate::value);
     return estimates;
 }
 

@@ -9,7 +9,7 @@
 namespace ndtune {
 
 /// What is believed of the logarithm of one trial's time.
-struct Belief {
+struct LogTimeEstimate {
     std::size_t trial = 0;
     double value = 0;
     double variance = 0;
@@ -17,15 +17,15 @@ struct Belief {
 
 /// What a run's samples say without any model, with drift taken out and outliers discounted.
 struct Estimates {
-    std::vector<Belief> working; ///< the trials that have not failed, fastest first
-    Noise noise;                 ///< as measured among the faster trials
+    std::vector<LogTimeEstimate> working; ///< the trials that have not failed, fastest first
+    Noise noise;                          ///< as measured among the faster trials
     // For planning: what is usual on such a device, giving way to what was measured.
     double deviation = 0;
     double outlierRate = 0;
     Drift drift;
 
     /// Null for a trial that failed.
-    const Belief* of(std::size_t trial) const;
+    const LogTimeEstimate* of(std::size_t trial) const;
 };
 
 /// Whatever chooses a challenger or helps to test it must leave the confirmation's samples out, to stay independent.

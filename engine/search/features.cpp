@@ -28,9 +28,9 @@ std::vector<float> normalised(const std::vector<double>& values)
     return result;
 }
 
-Hyperparameter weightForLength(double length, double doubt)
+Hyperparameter weightForLength(double length, double priorStdDev)
 {
-    return {1 / (length * length), doubt};
+    return {1 / (length * length), priorStdDev};
 }
 
 } // namespace
@@ -158,7 +158,7 @@ ModelPoint Features::describe(std::size_t point) const
     described.trends.push_back(static_cast<float>((m_hasParameters ? 0.5 : 0.2) * speed));
     described.trends.push_back(static_cast<float>(0.15 * (1 - speed)));
     for (const auto& loss : losses)
-        described.trends.push_back(static_cast<float>(loss.amount * loss.doubt * speed));
+        described.trends.push_back(static_cast<float>(loss.amount * loss.priorStdDev * speed));
     return described;
 }
 

@@ -32,11 +32,11 @@ struct Climber {
 
     void climb(double likelihoodSlope)
     {
-        auto& [usual, doubt, value] = *hyperparameter;
-        const double slope = likelihoodSlope - std::log(value / usual) / (doubt * doubt);
+        auto& [usual, priorStdDev, value] = *hyperparameter;
+        const double slope = likelihoodSlope - std::log(value / usual) / (priorStdDev * priorStdDev);
         if (lastSlope != 0)
             step = slope * lastSlope > 0 ? std::min(step * 1.3, 1.0) : step * 0.5;
-        value *= std::exp(std::copysign(std::min(step, std::abs(slope) * doubt * doubt), slope));
+        value *= std::exp(std::copysign(std::min(step, std::abs(slope) * priorStdDev * priorStdDev), slope));
         lastSlope = slope;
     }
 };

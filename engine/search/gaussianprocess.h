@@ -16,7 +16,7 @@ struct ModelPoint {
 /// A variance or a weight that is learnt from the observations, with a log-normal prior.
 struct Hyperparameter {
     double usual = 1;
-    double doubt = 1; ///< the deviation of its logarithm
+    double priorStdDev = 1; ///< the deviation of its logarithm
     double value = usual;
 };
 

@@ -16,8 +16,8 @@ public:
     /// One way to lose time. `amount` is 0 for a size that it does not touch.
     struct Loss {
         double amount = 0;
-        double usual = 0; ///< the logarithm of the slow-down for each unit of the amount, in most kernels
-        double doubt = 0; ///< how much that differs between kernels
+        double usual = 0;       ///< the logarithm of the slow-down for each unit of the amount, in most kernels
+        double priorStdDev = 0; ///< how much that differs between kernels
     };
     using Losses = std::array<Loss, 8>;
 

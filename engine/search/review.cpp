@@ -1,5 +1,5 @@
 #include "engine/base/format.h"
-#include "engine/search/contest.h"
+#include "engine/search/searchstate.h"
 #include "engine/space/aclcandidates.h"
 
 #include <algorithm>
@@ -12,43 +12,43 @@ namespace {
 constexpr double driftWorthTelling = 0.05;
 constexpr double ticksForAGoodTime = 10;
 
-std::vector<Configuration> tiesOf(const Ledger& ledger, const Estimates& estimates, const Result& result)
+std::vector<Configuration> tiesOf(const BudgetedExecutor& device, const Estimates& estimates, const Result& result)
 {
-    const auto bestTrial = ledger.run().find(result.best);
-    const Belief* best = bestTrial ? estimates.of(*bestTrial) : nullptr;
+    const auto bestTrial = device.run().find(result.best);
+    const LogTimeEstimate* best = bestTrial ? estimates.of(*bestTrial) : nullptr;
     std::vector<Configuration> ties;
-    for (const Belief& other : estimates.working) {
-        const Trial& trial = ledger.trial(other.trial);
+    for (const LogTimeEstimate& other : estimates.working) {
+        const Trial& trial = device.trial(other.trial);
         if (best == nullptr || &other == best || !trial.verified || trial.configuration == result.baseline)
             continue;
         const double variance = best->variance + std::min(other.variance, estimates.deviation * estimates.deviation);
-        if (other.value - best->value <= std::max(1.96 * std::sqrt(variance), ledger.traits().exact ? 0 : leastGain))
+        if (other.value - best->value <= std::max(1.96 * std::sqrt(variance), device.traits().exact ? 0 : leastGain))
             ties.push_back(trial.configuration);
     }
     return ties;
 }
 
-void warnOfDrift(Contest& contest, const Drift& drift)
+void warnOfDrift(SearchState& state, const Drift& drift)
 {
     if (const double range = drift.range(); range > driftWorthTelling)
-        contest.warn(formatText("times drifted by {:.0f}% during the search, as with a changing clock or a busy "
-                                "machine; the verdict rests on interleaved launches, but a quiet device may find more",
-                                std::expm1(range) * 100));
+        state.warn(formatText("times drifted by {:.0f}% during the search, as with a changing clock or a busy "
+                              "machine; the verdict rests on interleaved launches, but a quiet device may find more",
+                              std::expm1(range) * 100));
 }
 
-void warnOfTimer(Contest& contest, const Result& result)
+void warnOfTimer(SearchState& state, const Result& result)
 {
-    const double tickMs = static_cast<double>(contest.ledger.info().device.timerResolutionNs) * 1e-6;
+    const double tickMs = static_cast<double>(state.device.info().device.timerResolutionNs) * 1e-6;
     if (result.bestMs > 0 && result.bestMs < ticksForAGoodTime * tickMs)
-        contest.warn(formatText("a time of {} is near the timer's resolution of {}; tune a larger size if you can",
-                                formatMilliseconds(result.bestMs), formatMilliseconds(tickMs)));
+        state.warn(formatText("a time of {} is near the timer's resolution of {}; tune a larger size if you can",
+                              formatMilliseconds(result.bestMs), formatMilliseconds(tickMs)));
 }
 
-void warnOfEdge(Contest& contest, const Configuration& winner)
+void warnOfEdge(SearchState& state, const Configuration& winner)
 {
-    const RunInfo& info = contest.ledger.info();
-    const auto warn = [&contest](const std::string& why) {
-        contest.warn("the winner is at the edge of the space: " + why);
+    const RunInfo& info = state.device.info();
+    const auto warn = [&state](const std::string& why) {
+        state.warn("the winner is at the edge of the space: " + why);
     };
     for (const auto& [name, values] : info.space->axes()) {
         const auto value = winner.parameters.find(name);
@@ -75,21 +75,21 @@ void warnOfEdge(Contest& contest, const Configuration& winner)
 
 } // namespace
 
-void review(Contest& contest, Result& result)
+void review(SearchState& state, Result& result)
 {
-    const Estimates estimates = estimate(contest.ledger.run(), contest.ledger.traits().exact, true);
-    result.ties = tiesOf(contest.ledger, estimates, result);
+    const Estimates estimates = estimate(state.device.run(), state.device.traits().exact, true);
+    result.ties = tiesOf(state.device, estimates, result);
     const auto& working = estimates.working;
     if (!working.empty()) {
-        const Trial& fastest = contest.ledger.trial(working.front().trial);
-        if (!fastest.verified && fastest.configuration != contest.baseline)
-            contest.warn(formatText("{} was the fastest, but cannot win because its output was not checked",
-                                    toString(fastest.configuration)));
+        const Trial& fastest = state.device.trial(working.front().trial);
+        if (!fastest.verified && fastest.configuration != state.baseline)
+            state.warn(formatText("{} was the fastest, but cannot win because its output was not checked",
+                                  toString(fastest.configuration)));
     }
-    warnOfDrift(contest, estimates.drift);
-    warnOfTimer(contest, result);
+    warnOfDrift(state, estimates.drift);
+    warnOfTimer(state, result);
     if (result.verdict == Verdict::Faster)
-        warnOfEdge(contest, result.best);
+        warnOfEdge(state, result.best);
 }
 
 } // namespace ndtune

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/base/device.h"
+#include "engine/search/strategies.h"
 #include "engine/space/launchrules.h"
-#include "engine/space/mode.h"
 #include "engine/space/space.h"
 
 #include <map>

@@ -2,8 +2,8 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/search/contest.h"
 #include "engine/search/effort.h"
+#include "engine/search/searchstate.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,69 +46,66 @@ void logStart(const RunInfo& info, std::size_t resumed, RunObserver& observer)
 }
 
 /// A resumed search that had reached its confirmation stays there, unless it now has a budget with room for more.
-bool hasExplored(Contest& contest)
+bool hasExplored(SearchState& state)
 {
-    Ledger& ledger = contest.ledger;
+    BudgetedExecutor& device = state.device;
     const bool hasRoom =
-        exploresToBudget(ledger.info()) && ledger.run().trials().size() < ledger.info().space->size() &&
-        ledger.affords({1, std::min(2 * maxPairs(ledger), 0.5 * static_cast<double>(ledger.run().launches()))});
-    return challengerUnderTest(contest) && !hasRoom;
+        exploresToBudget(device.info()) && device.run().trials().size() < device.info().space->size() &&
+        device.affords({1, std::min(2 * maxPairs(device), 0.5 * static_cast<double>(device.run().launches()))});
+    return challengerUnderTest(state) && !hasRoom;
 }
 
-void tryRequired(Ledger& ledger, const std::vector<Configuration>& required)
+void tryRequired(BudgetedExecutor& device, const std::vector<Configuration>& required)
 {
     constexpr std::size_t batchSize = 32;
     for (auto next = required.begin(); next != required.end();) {
         std::vector<Configuration> batch;
-        const double reserve = finishingReserve(ledger, {});
+        const double reserve = finishingReserve(device, {});
         for (; next != required.end() && batch.size() < batchSize &&
-               ledger.affords({static_cast<double>(batch.size() + 1), reserve});
+               device.affords({static_cast<double>(batch.size() + 1), reserve});
              ++next) {
-            if (ledger.find(*next) == nullptr)
+            if (device.find(*next) == nullptr)
                 batch.push_back(*next);
         }
-        if (batch.empty() || !ledger.launch(batch, Phase::Explore))
+        if (batch.empty() || !device.launch(batch, Phase::Explore))
             return;
     }
 }
 
-Result decide(Contest& contest, const SearchRequest& request)
+Result decide(SearchState& state, const SearchRequest& request)
 {
-    auto failure = establishBaseline(contest);
-    if (!failure && !hasExplored(contest)) {
-        tryRequired(contest.ledger, request.required);
-        if (request.info.mode == Mode::Auto)
-            explore(contest, request.hints);
-        else
-            walk(contest);
-        refine(contest);
+    auto failure = establishBaseline(state);
+    if (!failure && !hasExplored(state)) {
+        tryRequired(state.device, request.required);
+        state.strategy->explore();
+        refine(state);
     }
     // The baseline may have failed since, and then the origin takes over or the search fails.
     while (!failure) {
-        Result result = confirm(contest);
-        const Trial* baseline = contest.ledger.find(contest.baseline);
+        Result result = confirm(state);
+        const Trial* baseline = state.device.find(state.baseline);
         if (baseline == nullptr || baseline->status == Status::Ok) {
-            review(contest, result);
+            review(state, result);
             return result;
         }
-        failure = establishBaseline(contest);
+        failure = establishBaseline(state);
     }
     return {.verdict = Verdict::Failed,
-            .best = contest.baseline,
-            .baseline = contest.baseline,
+            .best = state.baseline,
+            .baseline = state.baseline,
             .failure = *failure,
-            .stopped = contest.ledger.stopped()};
+            .stopped = state.device.stopped()};
 }
 
 } // namespace
 
 Run search(const SearchRequest& request, Executor& executor, RunObserver& observer, const std::stop_token& stop)
 {
-    Contest contest(request, executor, observer, stop);
+    SearchState state(request, executor, observer, stop);
     logStart(request.info, request.resumed.size(), observer);
-    Result result = decide(contest, request);
-    result.warnings = std::move(contest.warnings);
-    return contest.ledger.finish(std::move(result));
+    Result result = decide(state, request);
+    result.warnings = std::move(state.warnings);
+    return state.device.finish(std::move(result));
 }
 
 std::uint64_t expectedLaunches(const RunInfo& info)

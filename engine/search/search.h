@@ -4,6 +4,8 @@
 #include "engine/search/observer.h"
 #include "engine/search/run.h"
 
+#include <functional>
+#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -18,6 +20,10 @@ struct SearchRequest {
     std::vector<Configuration> required;
     /// What an interrupted search had measured. It counts against the budget and is not repeated.
     std::vector<Measurement> resumed;
+    /// Optional: a configuration's predicted time, in any unit, or nothing where it has no prediction. The search
+    /// starts from it and learns how far to trust it. It is called for thousands of configurations, so it must be
+    /// quick.
+    std::function<std::optional<double>(const Configuration&)> model;
 };
 
 /// Searches `info.space` in `info.mode` and confirms the winner against the baseline. The run always has a result.

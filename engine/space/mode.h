@@ -1,20 +1,14 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
 namespace ndtune {
 
-/// Rapid, Normal and Exhaustive walk ACL's lists. Full tries every legal configuration.
+/// Identifies a search strategy; engine/search/strategies.cpp lists them. Rapid, Normal and Exhaustive take their
+/// candidates from ACL's lists, and every other mode from all legal configurations.
 enum class Mode { Auto, Rapid, Normal, Exhaustive, Full };
-
-std::string toString(Mode mode);
-std::optional<Mode> parseMode(std::string_view text);
 
 inline bool isAclMode(Mode mode)
 {
-    return mode != Mode::Auto && mode != Mode::Full;
+    return mode == Mode::Rapid || mode == Mode::Normal || mode == Mode::Exhaustive;
 }
 
 } // namespace ndtune

@@ -24,12 +24,9 @@ SearchControls::SearchControls(Workbench& workbench)
     m_device->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_device->setMinimumContentsLength(26);
     m_mode->setAccessibleName("Mode");
-    const char* const meanings[] = {"A model chooses what to try next, and the search stops when it has the answer",
-                                    "ACL's shortest list", "ACL's default list", "ACL's longest list",
-                                    "Every legal configuration"};
-    for (int mode = 0; mode <= static_cast<int>(Mode::Full); ++mode) {
-        m_mode->addItem(toQt(toString(static_cast<Mode>(mode))));
-        m_mode->setItemData(mode, meanings[mode], Qt::ToolTipRole);
+    for (const StrategyEntry& strategy : searchStrategies()) {
+        m_mode->addItem(strategy.name);
+        m_mode->setItemData(m_mode->count() - 1, strategy.description, Qt::ToolTipRole);
     }
     m_seconds->setAccessibleName("Time budget");
     m_seconds->setToolTip("The most time for each search");

@@ -1,4 +1,4 @@
-#include "engine/search/guide.h"
+#include "engine/search/bayesianproposer.h"
 
 #include "engine/search/effort.h"
 #include "engine/space/neighbours.h"
@@ -32,12 +32,12 @@ void takeHighest(std::vector<std::pair<double, std::size_t>> scored, std::size_t
 }
 
 /// The faster half of `count`, and an even spread of the rest.
-std::vector<Belief> thinned(const std::vector<Belief>& fastestFirst, std::size_t count)
+std::vector<LogTimeEstimate> thinned(const std::vector<LogTimeEstimate>& fastestFirst, std::size_t count)
 {
     if (fastestFirst.size() <= count)
         return fastestFirst;
     const std::size_t half = count / 2;
-    std::vector<Belief> kept;
+    std::vector<LogTimeEstimate> kept;
     for (std::size_t index = 0; index < count; ++index)
         kept.push_back(
             fastestFirst[index < half ? index : half + (index - half) * (fastestFirst.size() - half) / (count - half)]);
@@ -46,21 +46,21 @@ std::vector<Belief> thinned(const std::vector<Belief>& fastestFirst, std::size_t
 
 } // namespace
 
-Guide::Guide(Ledger& ledger)
-    : m_ledger(ledger), m_space(*ledger.info().space), m_features(ledger.info()), m_covariance(m_features.covariance()),
-      m_random(ledger.info().seed + ledger.run().launches()), m_hasParameters(hasParameters(m_space)),
+BayesianProposer::BayesianProposer(BudgetedExecutor& device)
+    : m_device(device), m_space(*device.info().space), m_features(device.info()), m_covariance(m_features.covariance()),
+      m_random(device.info().seed + device.run().launches()), m_hasParameters(hasParameters(m_space)),
       m_steepness(m_hasParameters ? 1.25 : 1)
 {
 }
 
-double Guide::speedOf(double logMs) const
+double BayesianProposer::speedOf(double logMs) const
 {
     return std::exp((m_referenceLogMs - logMs) * m_steepness);
 }
 
-void Guide::update()
+void BayesianProposer::update()
 {
-    const auto& trials = m_ledger.run().trials();
+    const auto& trials = m_device.run().trials();
     std::vector<std::size_t> arrivals;
     while (m_points.size() < trials.size()) {
         m_points.push_back(m_space.find(trials[m_points.size()].configuration));
@@ -70,13 +70,13 @@ void Guide::update()
         }
     }
     m_samplesSeen.resize(trials.size());
-    const Estimates& estimates = m_ledger.estimates();
-    std::vector<const Belief*> byTrial(trials.size());
-    for (const Belief& belief : estimates.working)
-        byTrial[belief.trial] = &belief;
+    const Estimates& estimates = m_device.estimates();
+    std::vector<const LogTimeEstimate*> byTrial(trials.size());
+    for (const LogTimeEstimate& time : estimates.working)
+        byTrial[time.trial] = &time;
     const bool rescaled =
         !estimates.working.empty() && std::abs(estimates.working.front().value - m_referenceLogMs) > 0.15;
-    if (m_ledger.run().launches() >= m_nextRebuild || rescaled) {
+    if (m_device.run().launches() >= m_nextRebuild || rescaled) {
         rebuild();
     } else {
         // The pool of a large space follows the leader.
@@ -89,11 +89,11 @@ void Guide::update()
         addToPool(arrivals);
         for (const std::size_t point : arrivals)
             m_pool[m_members.at(point)].taken = m_tried.contains(point);
-        for (const Belief& belief : estimates.working) {
-            const std::size_t samples = trials[belief.trial].samples.size();
-            if (m_points[belief.trial] && samples > m_samplesSeen[belief.trial])
-                observe(belief, belief.variance * static_cast<double>(samples) /
-                                    static_cast<double>(samples - m_samplesSeen[belief.trial]));
+        for (const LogTimeEstimate& time : estimates.working) {
+            const std::size_t samples = trials[time.trial].samples.size();
+            if (m_points[time.trial] && samples > m_samplesSeen[time.trial])
+                observe(time, time.variance * static_cast<double>(samples) /
+                                  static_cast<double>(samples - m_samplesSeen[time.trial]));
         }
     }
     observeFailures();
@@ -106,19 +106,19 @@ void Guide::update()
     weighFailures();
 }
 
-void Guide::observe(const Belief& belief, double variance)
+void BayesianProposer::observe(const LogTimeEstimate& time, double variance)
 {
-    m_process.observe(m_members.at(*m_points[belief.trial]), variance * std::pow(speedOf(belief.value), 2));
-    m_observedTrials.push_back(belief.trial);
-    m_samplesSeen[belief.trial] = m_ledger.trial(belief.trial).samples.size();
+    m_process.observe(m_members.at(*m_points[time.trial]), variance * std::pow(speedOf(time.value), 2));
+    m_observedTrials.push_back(time.trial);
+    m_samplesSeen[time.trial] = m_device.trial(time.trial).samples.size();
 }
 
 /// A failure has no time, and making one up would poison its working neighbours. It only tells the process that there
 /// is nothing more to learn at that point, and no new leader.
-void Guide::observeFailures()
+void BayesianProposer::observeFailures()
 {
     for (; m_checkedTrials < m_points.size(); ++m_checkedTrials) {
-        if (m_points[m_checkedTrials] && m_ledger.trial(m_checkedTrials).status != Status::Ok) {
+        if (m_points[m_checkedTrials] && m_device.trial(m_checkedTrials).status != Status::Ok) {
             m_process.observe(m_members.at(*m_points[m_checkedTrials]), failureNoise);
             m_observedTrials.push_back(m_checkedTrials);
         }
@@ -126,22 +126,22 @@ void Guide::observeFailures()
 }
 
 /// Learns the hyperparameters anew, and with them chooses a new pool.
-void Guide::rebuild()
+void BayesianProposer::rebuild()
 {
-    const std::size_t launches = m_ledger.run().launches();
+    const std::size_t launches = m_device.run().launches();
     const std::size_t growth = m_hasParameters ? launches / 7 : launches / 2;
     m_nextRebuild = launches + std::clamp<std::size_t>(growth, 4, maxObservations / 4);
     std::vector<std::size_t> points = m_pool.empty() ? std::vector<std::size_t>() : choosePool();
 
-    std::vector<Belief> inside;
-    const auto& working = m_ledger.estimates().working;
+    std::vector<LogTimeEstimate> inside;
+    const auto& working = m_device.estimates().working;
     if (!working.empty())
         m_referenceLogMs = working.front().value;
-    for (const Belief& belief : working) {
-        m_features.physics().notice(m_ledger.trial(belief.trial).configuration.lws, std::exp(belief.value));
-        m_samplesSeen[belief.trial] = m_ledger.trial(belief.trial).samples.size();
-        if (m_points[belief.trial])
-            inside.push_back(belief);
+    for (const LogTimeEstimate& time : working) {
+        m_features.physics().notice(m_device.trial(time.trial).configuration.lws, std::exp(time.value));
+        m_samplesSeen[time.trial] = m_device.trial(time.trial).samples.size();
+        if (m_points[time.trial])
+            inside.push_back(time);
     }
     if (m_pool.empty())
         points = choosePool();
@@ -158,27 +158,27 @@ void Guide::rebuild()
             points.push_back(*point);
     }
     addToPool(points);
-    for (const Belief& belief : thinned(inside, maxObservations))
-        observe(belief, belief.variance);
+    for (const LogTimeEstimate& time : thinned(inside, maxObservations))
+        observe(time, time.variance);
 }
 
-void Guide::learn(const std::vector<Belief>& working)
+void BayesianProposer::learn(const std::vector<LogTimeEstimate>& working)
 {
     if (working.size() < 5)
         return;
     std::vector<ModelPoint> points;
     std::vector<double> values;
     std::vector<double> noises;
-    for (const Belief& belief : working) {
-        const double speed = speedOf(belief.value);
-        points.push_back(m_features.describe(*m_points[belief.trial]));
-        values.push_back(speed - m_features.expectedSpeed(*m_points[belief.trial]));
-        noises.push_back(belief.variance * speed * speed);
+    for (const LogTimeEstimate& time : working) {
+        const double speed = speedOf(time.value);
+        points.push_back(m_features.describe(*m_points[time.trial]));
+        values.push_back(speed - m_features.expectedSpeed(*m_points[time.trial]));
+        noises.push_back(time.variance * speed * speed);
     }
     m_covariance.learn(points, values, noises, learningSteps);
 }
 
-std::vector<std::size_t> Guide::choosePool()
+std::vector<std::size_t> BayesianProposer::choosePool()
 {
     std::vector<std::size_t> points;
     if (m_space.size() <= wholeSpaceLimit + m_tried.size()) {
@@ -195,7 +195,7 @@ std::vector<std::size_t> Guide::choosePool()
     const double toBeat = leadingSpeed();
     for (std::size_t member = 0; member < m_pool.size(); ++member) {
         if (!m_tried.contains(m_pool[member].point))
-            scored.emplace_back(promise(member, toBeat, 0), m_pool[member].point);
+            scored.emplace_back(expectedImprovement(member, toBeat, 0), m_pool[member].point);
     }
     const bool byPhysics = scored.empty() && m_features.hasLocalSize();
     for (std::size_t index = 0; byPhysics && index < std::min(m_space.size(), maxScanned); ++index) {
@@ -207,7 +207,7 @@ std::vector<std::size_t> Guide::choosePool()
     points.insert(points.end(), promising.begin(), promising.end());
     for (std::size_t rank = 0; rank < std::min<std::size_t>(promising.size(), 12); ++rank)
         addNeighbours(m_space, promising[rank], false, points);
-    const auto& working = m_ledger.estimates().working;
+    const auto& working = m_device.estimates().working;
     for (std::size_t rank = 0; rank < std::min<std::size_t>(working.size(), 8); ++rank) {
         if (const auto point = m_points[working[rank].trial])
             addNeighbours(m_space, *point, rank == 0, points);
@@ -215,7 +215,7 @@ std::vector<std::size_t> Guide::choosePool()
     return points;
 }
 
-void Guide::addToPool(const std::vector<std::size_t>& points)
+void BayesianProposer::addToPool(const std::vector<std::size_t>& points)
 {
     std::vector<ModelPoint> described;
     for (const std::size_t point : points) {
@@ -230,9 +230,9 @@ void Guide::addToPool(const std::vector<std::size_t>& points)
 }
 
 /// For the chance that a member works at all.
-void Guide::weighFailures()
+void BayesianProposer::weighFailures()
 {
-    if (m_ledger.failures() == 0)
+    if (m_device.failures() == 0)
         return;
     if (m_weighedTrials == 0) {
         for (Member& member : m_pool)
@@ -242,7 +242,7 @@ void Guide::weighFailures()
     for (; m_weighedTrials < m_points.size(); ++m_weighedTrials) {
         if (!m_points[m_weighedTrials])
             continue;
-        const bool works = m_ledger.trial(m_weighedTrials).status == Status::Ok;
+        const bool works = m_device.trial(m_weighedTrials).status == Status::Ok;
         const auto likeness = m_process.likeness(m_members.at(*m_points[m_weighedTrials]));
         for (std::size_t member = 0; member < m_pool.size(); ++member) {
             const float square = likeness[member] * likeness[member];
@@ -252,19 +252,19 @@ void Guide::weighFailures()
     }
 }
 
-double Guide::leadingSpeed() const
+double BayesianProposer::leadingSpeed() const
 {
     double speed = 0;
     for (std::size_t index = 0; index < m_process.observed().size(); ++index) {
         const std::size_t member = m_process.observed()[index];
-        if (index >= m_observedTrials.size() || m_ledger.trial(m_observedTrials[index]).status == Status::Ok)
+        if (index >= m_observedTrials.size() || m_device.trial(m_observedTrials[index]).status == Status::Ok)
             speed = std::max(speed, m_pool[member].expectedSpeed + m_process.mean(member));
     }
     return speed > 0 ? speed : 1;
 }
 
 /// The improvement expected of a member, or 0 where it is plainly below `atLeast`.
-double Guide::promise(std::size_t member, double toBeat, double atLeast) const
+double BayesianProposer::expectedImprovement(std::size_t member, double toBeat, double atLeast) const
 {
     const Member& it = m_pool[member];
     const double lead = it.expectedSpeed + m_process.mean(member) - toBeat;
@@ -276,12 +276,12 @@ double Guide::promise(std::size_t member, double toBeat, double atLeast) const
     return expectedExcess(lead, deviation) * works * works;
 }
 
-Guide::Proposal Guide::propose(std::size_t count)
+BayesianProposer::Proposal BayesianProposer::propose(std::size_t count)
 {
     return propose(count, 0);
 }
 
-Guide::Proposal Guide::propose(std::size_t count, double leastShare)
+BayesianProposer::Proposal BayesianProposer::propose(std::size_t count, double leastShare)
 {
     update();
     if (std::ranges::all_of(m_pool, &Member::taken) && m_tried.size() < m_space.size()) {
@@ -290,7 +290,7 @@ Guide::Proposal Guide::propose(std::size_t count, double leastShare)
     }
     // Within a batch each choice counts as observed, so that the next goes elsewhere.
     const std::optional<GaussianProcess> unchanged = count > 1 ? std::optional(m_process) : std::nullopt;
-    const double noise = std::pow(m_ledger.estimates().deviation, 2);
+    const double noise = std::pow(m_device.estimates().deviation, 2);
     double toBeat = leadingSpeed();
     Proposal proposal;
     while (proposal.configurations.size() < count) {
@@ -303,7 +303,7 @@ Guide::Proposal Guide::propose(std::size_t count, double leastShare)
                 continue;
             const double score =
                 atRandom ? m_random.fraction() * m_pool[member].expectedSpeed / (1 + m_pool[member].nearFailed)
-                         : promise(member, toBeat, highest);
+                         : expectedImprovement(member, toBeat, highest);
             if (score > highest) {
                 highest = score;
                 chosen = member;
@@ -328,23 +328,23 @@ Guide::Proposal Guide::propose(std::size_t count, double leastShare)
     return proposal;
 }
 
-std::vector<Belief> Guide::beliefs()
+std::vector<LogTimeEstimate> BayesianProposer::ranking()
 {
     update();
-    std::vector<Belief> beliefs = m_ledger.estimates().working;
-    for (Belief& belief : beliefs) {
-        if (!m_points[belief.trial] || m_ledger.traits().exact)
+    std::vector<LogTimeEstimate> ranking = m_device.estimates().working;
+    for (LogTimeEstimate& time : ranking) {
+        if (!m_points[time.trial] || m_device.traits().exact)
             continue;
-        const std::size_t member = m_members.at(*m_points[belief.trial]);
+        const std::size_t member = m_members.at(*m_points[time.trial]);
         const double speed = m_pool[member].expectedSpeed + m_process.mean(member);
         // Far from the lead the model is too coarse to add anything.
-        if (speed > 0.3 && speedOf(belief.value) > 0.3) {
-            belief.value = m_referenceLogMs - std::log(speed) / m_steepness;
-            belief.variance = m_process.variance(member) / (speed * speed);
+        if (speed > 0.3 && speedOf(time.value) > 0.3) {
+            time.value = m_referenceLogMs - std::log(speed) / m_steepness;
+            time.variance = m_process.variance(member) / (speed * speed);
         }
     }
-    std::ranges::stable_sort(beliefs, {}, &Belief::value);
-    return beliefs;
+    std::ranges::stable_sort(ranking, {}, &LogTimeEstimate::value);
+    return ranking;
 }
 
 } // namespace ndtune

@@ -1,4 +1,4 @@
-#include "engine/search/ledger.h"
+#include "engine/search/budgetedexecutor.h"
 
 #include "engine/base/error.h"
 
@@ -19,7 +19,8 @@ double left(const std::optional<std::uint64_t>& limit, std::uint64_t used)
 
 } // namespace
 
-Ledger::Ledger(const SearchRequest& request, Executor& executor, RunObserver& observer, std::stop_token stop)
+BudgetedExecutor::BudgetedExecutor(const SearchRequest& request, Executor& executor, RunObserver& observer,
+                                   std::stop_token stop)
     : m_executor(executor), m_observer(observer), m_stop(std::move(stop)), m_traits(executor.traits())
 {
     m_run.info = request.info;
@@ -31,20 +32,20 @@ Ledger::Ledger(const SearchRequest& request, Executor& executor, RunObserver& ob
     }
 }
 
-const Trial* Ledger::find(const Configuration& configuration) const
+const Trial* BudgetedExecutor::find(const Configuration& configuration) const
 {
     const auto index = m_run.find(configuration);
     return index ? &trial(*index) : nullptr;
 }
 
-const Estimates& Ledger::estimates()
+const Estimates& BudgetedExecutor::estimates()
 {
     if (!m_estimates)
         m_estimates = estimate(m_run, m_traits.exact);
     return *m_estimates;
 }
 
-bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked)
+bool BudgetedExecutor::launch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked)
 {
     std::vector<Configuration> rest = configurations;
     while (!rest.empty()) {
@@ -63,7 +64,8 @@ bool Ledger::launch(const std::vector<Configuration>& configurations, Phase phas
 
 /// Returns how many it made. It ends at a failure that restarts the executor, so that the launch which makes the
 /// reference output anew is the search's own, and counts against the budget.
-std::size_t Ledger::launchBatch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked)
+std::size_t BudgetedExecutor::launchBatch(const std::vector<Configuration>& configurations, Phase phase,
+                                          std::size_t checked)
 {
     std::vector<Launch> batch;
     // A new executor, as in a resumed search, must see the reference output before it checks any other.
@@ -105,7 +107,7 @@ std::size_t Ledger::launchBatch(const std::vector<Configuration>& configurations
     return received - std::min(received, preamble);
 }
 
-void Ledger::record(const Measurement& measurement, bool resumed)
+void BudgetedExecutor::record(const Measurement& measurement, bool resumed)
 {
     const Trial* before = find(measurement.configuration);
     const bool isFresh = before == nullptr;
@@ -130,7 +132,7 @@ void Ledger::record(const Measurement& measurement, bool resumed)
     m_observer.measured(measurement, resumed);
 }
 
-void Ledger::reportProgress()
+void BudgetedExecutor::reportProgress()
 {
     const auto costOf = [this](const Work& work) { return work.fresh * freshMs() + work.repeats * repeatMs(); };
     const auto tried = static_cast<double>(m_run.trials().size());
@@ -150,50 +152,57 @@ void Ledger::reportProgress()
                            .secondsLeft = planned ? std::optional(toDo * msPerCost / 1000) : std::nullopt});
 }
 
-double Ledger::launchBudget() const
+double BudgetedExecutor::launchBudget() const
 {
     return std::min(left(info().budget.maxLaunches, 0), m_allowance);
 }
 
-double Ledger::launchesLeft() const
+double BudgetedExecutor::launchesLeft() const
 {
     return stopped() ? 0 : std::max(0.0, launchBudget() - static_cast<double>(m_run.launches()));
 }
 
-double Ledger::configurationsLeft() const
+double BudgetedExecutor::configurationsLeft() const
 {
     return left(info().budget.maxConfigs, m_run.trials().size());
 }
 
-double Ledger::millisecondsLeft() const
+double BudgetedExecutor::millisecondsLeft() const
 {
     return (info().budget.maxSeconds.value_or(HUGE_VAL) - seconds()) * 1000;
 }
 
-bool Ledger::affords(const Work& work) const
+bool BudgetedExecutor::affords(const Work& work) const
 {
     const double ms = m_traits.exact ? 0 : work.fresh * freshMs() + work.repeats * repeatMs() + m_traits.roundTripMs;
     return work.fresh + work.repeats <= launchesLeft() && work.fresh <= configurationsLeft() && ms < millisecondsLeft();
 }
 
-double Ledger::repeatMs() const
+std::size_t BudgetedExecutor::affordable(std::size_t wanted, double reserve) const
+{
+    while (wanted > 0 && !affords({static_cast<double>(wanted), reserve}))
+        --wanted;
+    return wanted;
+}
+
+double BudgetedExecutor::repeatMs() const
 {
     const auto repeats = static_cast<double>(m_run.launches() - m_run.trials().size());
     return 1.2 * m_fastestMs + enqueueMs + m_repeatMs / std::max(repeats, 1.0);
 }
 
-double Ledger::freshMs() const
+double BudgetedExecutor::freshMs() const
 {
     const std::size_t tried = m_run.trials().size();
     return tried < 2 ? repeatMs() : m_freshMs / static_cast<double>(tried - 1) + enqueueMs;
 }
 
-double Ledger::launchesInRoundTrip(double eachMs) const
+double BudgetedExecutor::launchesInRoundTrip(double eachMs) const
 {
     return isRemote() && eachMs > 0 ? m_traits.roundTripMs / eachMs : 0;
 }
 
-std::size_t Ledger::batchSize(double eachMs, std::size_t least, std::size_t most) const
+std::size_t BudgetedExecutor::batchSize(double eachMs, std::size_t least, std::size_t most) const
 {
     const double hiding = std::ceil((isRemote() ? 3 : 2) * m_traits.roundTripMs / eachMs);
     const auto limit = static_cast<double>(std::max(least, most));
@@ -203,7 +212,7 @@ std::size_t Ledger::batchSize(double eachMs, std::size_t least, std::size_t most
     return static_cast<std::size_t>(std::max(1.0, std::min({wanted, millisecondsLeft() / eachMs / 4, launchesLeft()})));
 }
 
-Run Ledger::finish(Result result)
+Run BudgetedExecutor::finish(Result result)
 {
     result.seconds = seconds();
     result.stages = m_executor.stages(result.best);

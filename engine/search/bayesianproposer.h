@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/search/budgetedexecutor.h"
 #include "engine/search/features.h"
-#include "engine/search/ledger.h"
 #include "engine/search/random.h"
 
 #include <unordered_map>
@@ -11,9 +11,9 @@ namespace ndtune {
 
 /// The model behind `auto`: it learns from the run and says which configurations are most worth a launch. Of a large
 /// space it weighs a changing pool, so that its time does not grow with the space.
-class Guide {
+class BayesianProposer {
 public:
-    explicit Guide(Ledger& ledger);
+    explicit BayesianProposer(BudgetedExecutor& device);
 
     struct Proposal {
         std::vector<Configuration> configurations; ///< fewer than asked for once the space runs out
@@ -25,7 +25,7 @@ public:
     Proposal propose(std::size_t count, double leastShare);
 
     /// For every working trial, with what its neighbours say of it.
-    std::vector<Belief> beliefs();
+    std::vector<LogTimeEstimate> ranking();
 
 private:
     struct Member {
@@ -39,17 +39,17 @@ private:
 
     void update();
     void rebuild();
-    void learn(const std::vector<Belief>& working);
+    void learn(const std::vector<LogTimeEstimate>& working);
     std::vector<std::size_t> choosePool();
     void addToPool(const std::vector<std::size_t>& points);
-    void observe(const Belief& belief, double variance);
+    void observe(const LogTimeEstimate& time, double variance);
     void observeFailures();
     void weighFailures();
     double speedOf(double logMs) const;
     double leadingSpeed() const;
-    double promise(std::size_t member, double toBeat, double atLeast) const;
+    double expectedImprovement(std::size_t member, double toBeat, double atLeast) const;
 
-    Ledger& m_ledger;
+    BudgetedExecutor& m_device;
     const Space& m_space;
     Features m_features;
     Covariance m_covariance;

@@ -10,6 +10,10 @@
 
 namespace ndtune {
 
+/// Launches in one call of the executor. Larger batches save little, and delay a reaction to their results.
+inline constexpr std::size_t usualBatch = 64;
+inline constexpr std::size_t largestBatch = 256;
+
 /// Some launches: first ones of new configurations, and repeats.
 struct Work {
     double fresh = 0;
@@ -17,9 +21,9 @@ struct Work {
 };
 
 /// The one way from a strategy to the executor. It keeps the run, the budget and the costs, and tells the observer.
-class Ledger {
+class BudgetedExecutor {
 public:
-    Ledger(const SearchRequest& request, Executor& executor, RunObserver& observer, std::stop_token stop);
+    BudgetedExecutor(const SearchRequest& request, Executor& executor, RunObserver& observer, std::stop_token stop);
 
     const Run& run() const { return m_run; }
     const RunInfo& info() const { return m_run.info; }
@@ -50,6 +54,8 @@ public:
     double millisecondsLeft() const;
     /// Whether the budget has room for this, as far as its cost can be foreseen.
     bool affords(const Work& work) const;
+    /// How many new configurations, up to `wanted`, fit into the budget beside `reserve` repeats.
+    std::size_t affordable(std::size_t wanted, double reserve) const;
     bool stopped() const { return m_stop.stop_requested(); }
     double seconds() const { return m_earlierSeconds + m_clock.seconds(); }
 
