@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -23,7 +24,8 @@ constexpr std::uint64_t maxJournalBytes = 1U << 30U;
     throw Error(formatText("cannot write the journal {}: {}", path, systemMessage(errno)));
 }
 
-/// Launches that add up to the run. It keeps no place for one that gave no time, so that goes after its neighbour.
+/// The launches that rebuild the run. A run does not store when a launch without a time was made, so such a launch is
+/// placed after the previous trial's first.
 std::vector<Measurement> measurementsOf(const Run& run)
 {
     std::vector<std::pair<std::uint32_t, Measurement>> placed;
@@ -88,41 +90,76 @@ void writeJournal(const std::string& path, const std::vector<const Run*>& runs)
     replaceFile(path, text);
 }
 
-Journal::Journal(const std::string& path)
-    : m_path(path), m_file(::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666))
+Journal::Journal(const std::string& path) : m_path(path)
+{
+    acquire();
+}
+
+Journal::FileStamp Journal::stamp() const
 {
     struct stat status{};
-    if (!m_file || ::fstat(m_file.get(), &status) != 0)
-        failToWrite(path);
-    if (::flock(m_file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        throw Error(formatText("the journal {} is in use by another search", path));
+    if (::fstat(m_file.get(), &status) != 0)
+        return {};
+    return {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino), status.st_size,
+            status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
 
-    const std::string bytes = status.st_size > 0 ? readFile(path, maxJournalBytes) : "";
+void Journal::acquire()
+{
+    Descriptor file(::open(m_path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (!file)
+        failToWrite(m_path);
+    if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        throw Error(formatText("the journal {} is in use by another search", m_path));
+    m_file = std::move(file);
+    m_content.warnings.clear();
+    if (m_released == FileStamp{} || stamp() != m_released)
+        read(::lseek(m_file.get(), 0, SEEK_END) <= 0);
+}
+
+void Journal::release()
+{
+    m_released = std::exchange(m_writeFailed, false) ? FileStamp{} : stamp();
+    m_file = Descriptor();
+}
+
+void Journal::read(bool empty)
+{
+    m_content = {};
+    m_numbers.clear();
+    m_runsByKey.clear();
+    m_nextNumber = 1;
+    const std::string bytes = empty ? "" : readFile(m_path, maxJournalBytes);
     const std::string header = journalHeaderLine();
     if (header.starts_with(bytes)) {
         write(header.substr(bytes.size()));
         return;
     }
-    const std::string text = decodeText(bytes, path);
-    ParsedJournal parsed = parseJournal(text, path);
+    const std::string text = decodeText(bytes, m_path);
+    ParsedJournal parsed = parseJournal(text, m_path);
     if (!bytes.ends_with(text))
-        throw InputError(path, 0, "a journal can only be continued in UTF-8: save it in that encoding");
+        throw InputError(m_path, 0, "a journal can only be continued in UTF-8: save it in that encoding");
     if (parsed.tornBytes > 0) {
         if (::ftruncate(m_file.get(), static_cast<off_t>(bytes.size() - parsed.tornBytes)) != 0)
-            failToWrite(path);
+            failToWrite(m_path);
     } else if (!text.ends_with('\n')) {
         write("\n");
     }
     m_content = std::move(parsed.content);
     m_numbers = std::move(parsed.numbers);
     m_nextNumber = parsed.nextNumber;
+    for (std::size_t index = 0; index < m_content.runs.size(); ++index)
+        m_runsByKey.emplace(m_content.runs[index].run.info.key, index);
 }
 
 const JournalledRun* Journal::find(const RunInfo& info) const
 {
-    const auto found = std::find_if(m_content.runs.rbegin(), m_content.runs.rend(),
-                                    [&](const JournalledRun& each) { return isSameSearch(each.run.info, info); });
-    return found == m_content.runs.rend() ? nullptr : &*found;
+    const JournalledRun* latest = nullptr;
+    for (auto [entry, end] = m_runsByKey.equal_range(info.key); entry != end; ++entry) {
+        if (isSameSearch(m_content.runs[entry->second].run.info, info))
+            latest = &m_content.runs[entry->second];
+    }
+    return latest;
 }
 
 void Journal::begin(const RunInfo& info, bool resume)
@@ -136,6 +173,7 @@ void Journal::begin(const RunInfo& info, bool resume)
     }
     write(journalRunLine(m_nextNumber, info));
     m_current = m_content.runs.size();
+    m_runsByKey.emplace(info.key, m_current);
     m_numbers.push_back(m_nextNumber++);
     m_content.runs.emplace_back().run.info = info;
 }
@@ -155,8 +193,22 @@ void Journal::end(const Result& result)
 
 void Journal::write(const std::string& lines)
 {
-    if (!writeAll(m_file.get(), lines))
+    if (!writeAll(m_file.get(), lines)) {
+        m_writeFailed = true;
         failToWrite(m_path);
+    }
+}
+
+std::shared_ptr<Journal> JournalCache::open(const std::string& path)
+{
+    // The cache holds nothing while the file is opened, so that a failure leaves neither a lock nor stale content.
+    std::shared_ptr<Journal> journal = std::move(m_journal);
+    if (journal && journal->m_path == path)
+        journal->acquire();
+    else
+        journal = std::make_shared<Journal>(path);
+    m_journal = journal;
+    return {journal.get(), [journal](Journal*) { journal->release(); }};
 }
 
 } // namespace ndtune

@@ -3,6 +3,9 @@
 #include "engine/base/files.h"
 #include "engine/search/run.h"
 
+#include <array>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -43,6 +46,15 @@ public:
     void end(const Result& result);
 
 private:
+    friend class JournalCache;
+    /// Device, inode, size and time of the last change.
+    using FileStamp = std::array<std::int64_t, 5>;
+
+    /// Opens and locks the file, and reads it unless it is as `release` left it.
+    void acquire();
+    void release();
+    void read(bool empty);
+    FileStamp stamp() const;
     void write(const std::string& lines);
 
     std::string m_path;
@@ -51,6 +63,19 @@ private:
     std::vector<std::uint64_t> m_numbers; ///< of each run, as its lines give it
     std::uint64_t m_nextNumber = 1;
     std::size_t m_current = 0;
+    std::multimap<std::string, std::size_t> m_runsByKey;
+    FileStamp m_released{};
+    bool m_writeFailed = false; ///< the file may then end in part of a line
+};
+
+/// Keeps a journal's content in memory between searches, so that many targets do not each parse the whole file.
+class JournalCache {
+public:
+    /// The file is locked until the pointer goes. It is read again only if something else has changed it.
+    std::shared_ptr<Journal> open(const std::string& path);
+
+private:
+    std::shared_ptr<Journal> m_journal;
 };
 
 } // namespace ndtune

@@ -116,6 +116,7 @@ public:
 
     RunObserver& observer;
     RunnerClient runner;
+    JournalCache journals;
 
 private:
     void relay(const std::string& line)
@@ -165,9 +166,9 @@ std::vector<Run> Session::tune(const TargetRequest& target, const TuneOptions& o
         throw InputError(target.target, 0, "is a recorded space, which takes no list of configurations");
     if (!isRecording(target))
         tuner.emplace(m_implementation->tuner(target, options, table, stop));
-    std::unique_ptr<Journal> journal;
+    std::shared_ptr<Journal> journal;
     if (!options.journal.empty()) {
-        journal = std::make_unique<Journal>(options.journal);
+        journal = m_implementation->journals.open(options.journal);
         for (const auto& warning : journal->warnings())
             m_implementation->observer.noted(Severity::Warning, warning);
     }

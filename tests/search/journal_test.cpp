@@ -148,6 +148,27 @@ TEST_F(JournalFile, RefusesOtherFilesNewerVersionsAndASecondWriter)
     EXPECT_CONTAINS(messageOf<Error>([&] { Journal second(path); }), "in use by another search");
 }
 
+TEST_F(JournalFile, ACacheParsesTheFileAgainOnlyAfterAnotherWriter)
+{
+    // Parsing reports the damaged line, so a warning shows that the file was read.
+    scratch.write("run.jsonl", scratch.read("run.jsonl") + "damaged\n");
+    JournalCache cache;
+    EXPECT_EQ(cache.open(path)->warnings().size(), 1U);
+    RunInfo second = info;
+    second.key = "second";
+    cache.open(path)->begin(second, false);
+    EXPECT_TRUE(cache.open(path)->warnings().empty());
+    EXPECT_NE(cache.open(path)->find(second), nullptr);
+
+    RunInfo third = info;
+    third.key = "third";
+    Journal(path).begin(third, false);
+    const auto held = cache.open(path);
+    EXPECT_EQ(held->warnings().size(), 1U);
+    EXPECT_NE(held->find(third), nullptr);
+    EXPECT_CONTAINS(messageOf<Error>([&] { Journal other(path); }), "in use by another search");
+}
+
 TEST(Journal, AHugeSpaceReopensAsFarAsItWasTried)
 {
     std::vector<Value> values;
