@@ -5,6 +5,7 @@
 #include "engine/cli/commands.h"
 #include "engine/cli/console.h"
 #include "engine/session/export.h"
+#include "engine/session/filekind.h"
 
 #include <nlohmann/json.hpp>
 
@@ -45,14 +46,11 @@ std::vector<const Run*> chosenRuns(const JournalContent& content, const ExportAr
 
 JournalContent runsOf(const std::string& path)
 {
-    try {
-        return readRuns(path);
-    } catch (const InputError& error) {
-        if (error.cause() != "not an NDTune journal")
-            throw;
-        throw InputError(path, error.line(),
-                         error.cause() + ", nor the JSON results of CLBlast, Kernel Tuner, KTT or T4");
-    }
+    const FileKind kind = fileKind(path);
+    if (std::error_code error;
+        kind != FileKind::Journal && kind != FileKind::PeerResults && std::filesystem::is_regular_file(path, error))
+        throw InputError(path, 0, "not an NDTune journal, nor the JSON results of CLBlast, Kernel Tuner, KTT or T4");
+    return readRuns(path);
 }
 
 int runExport(ExportArguments arguments)

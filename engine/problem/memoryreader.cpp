@@ -24,6 +24,12 @@ void readContent(const Node& node, const Names& names, Problem& problem, MemoryS
         node.fail(inQuotes(memory.name) +
                   " can take its content from only one of fill, fill_formula, values, file and a parent buffer");
 
+    for (const char* key : {"fill", "values", "range", "fill_formula", "file"}) {
+        const Node* given = node.find(key);
+        for (const Node& item : given != nullptr ? given->itemsOrSelf() : std::vector<Node>())
+            memory.writtenFill += formatText("{}={};", key, toString(item.value));
+    }
+
     if (const auto input = problem.inputs.find(memory.name); input != problem.inputs.end()) {
         if (memory.parent)
             throw InputError(formatText("{} is part of {}, so give the input to that", inQuotes(memory.name),

@@ -42,6 +42,8 @@ struct InputFile {
 /// A buffer or an image, as written.
 struct MemorySpec {
     enum class Fill { Values, Random, Scene, File, Formula };
+    /// How the partial results of the groups are combined before they are compared.
+    enum class Reduction { None, Sum, Min, Max };
 
     std::string name;
     Place place;
@@ -58,6 +60,7 @@ struct MemorySpec {
     std::vector<Expression> range;
     InputFile file;
     Expression fillFormula;
+    std::string writtenFill; ///< the keys that give its content, as the file has them, whatever --input says
 
     bool check = true;
     bool readOnly = false;
@@ -65,6 +68,8 @@ struct MemorySpec {
     InputFile reference;
     Expression formula; ///< the right content, from the first content of the buffers that it reads
     bool freeOrder = false;
+    Reduction reduction = Reduction::None;
+    bool sparse = false; ///< the kernel is meant to write few of its values, or none
     Expression record;
     std::optional<std::size_t> used;
 
@@ -118,6 +123,8 @@ struct StageSpec {
     Slots parameters = slots::none; ///< those that it is built with
     /// Of the program and its options, whatever values the parameters take.
     std::string sourceHash;
+    /// Of its arguments and global size, and the type, count and fill of each buffer that it is given.
+    std::string argumentsHash;
 
     std::vector<Expression> global, offset, local, defaultLocal;
     Size3 maxLocal{}; ///< zeros for no limit

@@ -32,4 +32,7 @@ void readMemory(const Node& root, const Names& names, Problem& problem);
 void readStages(const Node& root, const Names& names, Problem& problem);
 ArgumentSpec readArgument(const Node& node, const Names& names, const Problem& problem);
 
+/// StageSpec::argumentsHash.
+std::string hashOfArguments(const Problem& problem, const StageSpec& stage);
+
 } // namespace ndtune

@@ -67,6 +67,7 @@ public:
         readParameters(node, stage);
         readLaunch(node, turn.names, stage);
         readName(node, turn, stage);
+        stage.argumentsHash = hashOfArguments(m_problem, stage);
         m_problem.stages.push_back(std::move(stage));
     }
 

@@ -71,6 +71,8 @@ QString statusText(Status status)
         return "wrong output";
     case Status::Overrun:
         return "wrote out of bounds";
+    case Status::Hazard:
+        return "has a hazard";
     case Status::Crashed:
         return "crashed";
     case Status::Timeout:

@@ -11,7 +11,7 @@ namespace ndtune {
 
 // A runner's stream starts with one line of text, which every version can read. Then both sides send frames.
 
-inline constexpr int protocolVersion = 1;
+inline constexpr int protocolVersion = 2;
 inline constexpr std::string_view greetingStart = "ndtune-runner speaks protocol ";
 /// With its line feed.
 std::string greeting();

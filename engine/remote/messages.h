@@ -25,6 +25,7 @@ struct Open {
     std::uint64_t device = 0;
     ProblemRequest problem;
     std::map<std::string, std::string> hashes; ///< of files that were sent before, by path
+    double buildLimitSeconds = 0;
 };
 
 struct Describe {
@@ -67,8 +68,10 @@ struct Done {
 };
 
 struct Failure {
-    std::string text;
+    std::string cause;
     bool badInput = false;
+    std::string file; ///< of bad input, with its line, where the error names one
+    std::uint64_t line = 0;
 };
 
 struct Devices {
@@ -99,8 +102,8 @@ using Reply =
     std::variant<message::Heartbeat, message::Done, message::Failure, message::Devices, std::vector<StageFacts>,
                  message::Outcomes, std::vector<BufferStates>, PassReport, message::Fault>;
 
-/// The limit on a build, and on any other step of a runner's that is not a launch.
-inline constexpr double buildLimitSeconds = 300;
+/// The limit on a runner's step that is neither a build nor a launch.
+inline constexpr double stepLimitSeconds = 300;
 
 std::string serialise(const Request& request);
 std::string serialise(const Reply& reply);

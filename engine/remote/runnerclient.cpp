@@ -81,13 +81,15 @@ Outcome RunnerClient::outcomeOf(const message::Fault& fault, double timeoutSecon
     const std::string signal = fault.signal != 0 ? ::strsignal(fault.signal) : "";
     if (fault.activity == message::Fault::Build)
         return {.status = Status::BuildError,
-                .detail = fault.signal != 0 ? formatText("the compiler crashed{} ({})", where, signal)
-                                            : formatText("the build{} took more than {} s", where, buildLimitSeconds)};
+                .detail = fault.signal != 0
+                              ? formatText("the compiler crashed{} ({})", where, signal)
+                              : formatText("the compiler did not finish{} within {} s (see --build-timeout)", where,
+                                           m_buildLimitSeconds)};
     if (fault.signal != 0)
         return {.status = Status::Crashed, .detail = formatText("it crashed{} ({})", where, signal)};
     return {.status = Status::Timeout,
             .detail = formatText("it ran{} for more than the timeout of {} s", where,
-                                 fault.activity == message::Fault::Launch ? timeoutSeconds : buildLimitSeconds)};
+                                 fault.activity == message::Fault::Launch ? timeoutSeconds : stepLimitSeconds)};
 }
 
 template <typename Answer>
@@ -96,9 +98,10 @@ Answer RunnerClient::expect(Reply reply, double timeoutSeconds) const
     if (auto* answer = std::get_if<Answer>(&reply))
         return std::move(*answer);
     if (const auto* failure = std::get_if<message::Failure>(&reply)) {
-        if (failure->badInput)
-            throw InputError(failure->text);
-        throw WorkFailed(failure->text);
+        if (!failure->badInput)
+            throw WorkFailed(failure->cause);
+        throw failure->file.empty() ? InputError(failure->cause)
+                                    : InputError(failure->file, failure->line, failure->cause);
     }
     if (const auto* fault = std::get_if<message::Fault>(&reply))
         throw WorkFailed((m_problem ? m_problem->path : "the OpenCL driver") + ": " +
@@ -150,7 +153,7 @@ bool RunnerClient::prepare(const Request* follower, const std::stop_token& stop)
     connect(stop);
     if (!m_problem)
         return false;
-    message::Open open{m_device, {m_problem->path, m_problem->settings, m_problem->inputs}, {}};
+    message::Open open{m_device, {m_problem->path, m_problem->settings, m_problem->inputs}, {}, m_buildLimitSeconds};
     for (const auto& [path, file] : m_problem->files.files())
         open.hashes[path] = file.hash;
     std::string identity = serialise(Request(open));

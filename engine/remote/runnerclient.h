@@ -28,6 +28,7 @@ public:
     const message::Devices& devices(const std::stop_token& stop);
     /// What the following calls are about.
     void open(std::size_t device, std::shared_ptr<const Problem> problem);
+    void setBuildLimit(double seconds) { m_buildLimitSeconds = seconds; }
 
     std::vector<StageFacts> describe(const Values& parameters, const std::stop_token& stop);
     message::Selection select(const Scope& scope, const Configuration& origin, double timeoutSeconds);
@@ -59,6 +60,7 @@ private:
     ExecutorTraits m_traits;
     std::size_t m_device = 0;
     std::shared_ptr<const Problem> m_problem;
+    double m_buildLimitSeconds = stepLimitSeconds;
     std::uint64_t m_selections = 0;
 
     // What the running process has.

@@ -27,7 +27,7 @@ void Server::serve()
         try {
             reply = std::visit([this](auto& each) { return handle(each); }, *request);
         } catch (const InputError& error) {
-            reply = message::Failure{error.what(), true};
+            reply = message::Failure{error.cause(), true, error.file(), error.line()};
         } catch (const std::bad_alloc&) {
             reply = message::Failure{"the runner is out of memory"};
         } catch (const std::exception& error) {
@@ -66,6 +66,7 @@ std::optional<Reply> Server::handle(message::SendFile& request)
 
 std::optional<Reply> Server::handle(message::Open& request)
 {
+    m_watchdog.setBuildLimit(request.buildLimitSeconds);
     FileStore files;
     files.seal();
     for (const auto& [path, hash] : request.hashes)

@@ -48,6 +48,12 @@ Watchdog::Watchdog(Channel& channel)
         std::signal(signal, reportAndExit);
 }
 
+void Watchdog::setBuildLimit(double seconds)
+{
+    const std::lock_guard lock(m_mutex);
+    m_buildLimit = seconds;
+}
+
 void Watchdog::begin(double launchLimitSeconds)
 {
     blame(-1);
@@ -98,8 +104,10 @@ bool Watchdog::isOverdue(double elapsedSeconds)
         m_entered = true;
     }
     m_elapsed = std::exchange(m_entered, false) ? 0 : m_elapsed + elapsedSeconds;
-    const bool running = suspect.activity == message::Fault::Launch && !m_hasStarted;
-    return m_elapsed > (running && m_launchLimit > 0 ? m_launchLimit : buildLimitSeconds);
+    if (suspect.activity == message::Fault::Build || m_hasStarted)
+        return m_elapsed > m_buildLimit;
+    const bool running = suspect.activity == message::Fault::Launch;
+    return m_elapsed > (running && m_launchLimit > 0 ? m_launchLimit : stepLimitSeconds);
 }
 
 void Watchdog::watch(const std::stop_token& stop)

@@ -13,6 +13,7 @@ class Watchdog : public Monitor {
 public:
     explicit Watchdog(Channel& channel);
 
+    void setBuildLimit(double seconds);
     /// Brackets a request.
     void begin(double launchLimitSeconds);
     void end();
@@ -31,6 +32,7 @@ private:
     std::mutex m_mutex;
     bool m_busy = false;
     double m_launchLimit = 0;
+    double m_buildLimit = stepLimitSeconds;
     /// Counted in the watching thread's own ticks, so that time spent suspended is not held against a launch.
     double m_elapsed = 0;
     bool m_entered = false;

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "engine/search/outcome.h"
-#include "engine/space/configuration.h"
+#include "engine/search/result.h"
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -11,19 +12,13 @@
 
 namespace ndtune {
 
+class Run;
+
 struct Launch {
     Configuration configuration;
     /// Compare the output with the reference afterwards. Unless the problem brings a reference, it is the output of
     /// the run's origin, so a search starts with a checked launch of that.
     bool check = false;
-};
-
-/// One kernel launch as it reaches the driver.
-struct StageLaunch {
-    std::string key;
-    Size3 gws{};
-    Size3 lws{};
-    std::string sourceHash;
 };
 
 struct ExecutorTraits {
@@ -47,6 +42,18 @@ public:
 
     /// The launches that a configuration stands for. Empty where they are just the run's key and global size.
     virtual std::vector<StageLaunch> stages(const Configuration&) const { return {}; }
+
+    /// Asked once, when the baseline has passed its checks: why a comparison with its output would prove nothing. The
+    /// search then ends as inconclusive.
+    virtual std::optional<Inconclusive> assessBaseline(const Configuration&, const std::stop_token&) { return {}; }
+
+    /// Asked before a configuration may win. A failed outcome, such as Status::Hazard, rules it out; the search records
+    /// that as a measurement and turns to the next best. It may take seconds, and it launches nothing that is timed.
+    virtual std::optional<Outcome> vet(const Configuration&, const std::stop_token&) { return {}; }
+
+    /// The last step of every search, before Result::stages is filled: adds what only the executor knows, such as the
+    /// reference and the checks not made. It may make the result inconclusive.
+    virtual void annotate(const Run&, Result&, const std::stop_token&) {}
 };
 
 } // namespace ndtune

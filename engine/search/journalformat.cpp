@@ -55,19 +55,53 @@ void fields(Is<StageLaunch> auto& it, auto&& field)
     field("gws", it.gws);
     field("lws", it.lws);
     field("source_hash", it.sourceHash);
+    field("arguments_hash", it.argumentsHash);
+}
+
+void fields(Is<ExplainedSize::Figure> auto& it, auto&& field)
+{
+    field("name", it.name);
+    field("label", it.label);
+    field("value", it.value);
+    field("unit", it.unit);
+    field("modelled", it.modelled);
+}
+
+void fields(Is<ExplainedSize::Finding> auto& it, auto&& field)
+{
+    field("kind", it.kind);
+    field("file", it.file);
+    field("line", it.line);
+    field("text", it.text);
+}
+
+void fields(Is<ExplainedSize> auto& it, auto&& field)
+{
+    fields(it.configuration, field);
+    field("figures", it.figures);
+    field("findings", it.findings);
 }
 
 void fields(Is<Result> auto& it, auto&& field)
 {
     field("verdict", it.verdict);
+    field("reason", it.reason);
+    field("advice", it.advice);
+    field("fixed_size", it.fixedSize);
     field("best", it.best);
     field("baseline", it.baseline);
     field("stages", it.stages);
     field("best_ms", it.bestMs);
     field("baseline_ms", it.baselineMs);
+    field("best_worst_ms", it.bestWorstMs);
+    field("baseline_worst_ms", it.baselineWorstMs);
     field("speedup", it.speedup);
     field("speedup_ci", it.speedupInterval);
     field("ties", it.ties);
+    field("reference", it.reference);
+    field("checks_not_made", it.checksNotMade);
+    field("explanations", it.explanations);
+    field("rewrite", it.rewrite);
     field("warnings", it.warnings);
     field("failure", it.failure);
     field("stopped", it.stopped);
@@ -111,6 +145,7 @@ void fields(Is<RunInfo> auto& it, auto&& field)
     field("key", it.key);
     field("kernel", it.kernel);
     field("stages", it.stages);
+    field("lead_key", it.leadKey);
     field("target", it.target.target);
     field("settings", it.target.settings);
     field("inputs", it.target.inputs);
@@ -119,6 +154,7 @@ void fields(Is<RunInfo> auto& it, auto&& field)
     field("kernel_info", it.kernelInfo);
     field("rules", it.rules);
     field("source_hash", it.sourceHash);
+    field("arguments_hash", it.argumentsHash);
     field("setup_hash", it.setupHash);
     field("metric_unit", it.metric.unit);
     field("metric_work", it.metric.work);
@@ -145,14 +181,14 @@ Json written(const Type& value, Json json = Json::object())
 {
     if constexpr (OneOf<Type, Value, Values, DeviceInfo, KernelInfo>) {
         return toJson(value);
-    } else if constexpr (OneOf<Type, Status, Verdict, Mode>) {
+    } else if constexpr (OneOf<Type, Status, Verdict, Reason, Reference, Mode>) {
         return toString(value);
     } else if constexpr (OneOf<Type, Phase>) {
         return std::string(phaseNames.at(static_cast<std::size_t>(value)));
     } else if constexpr (OneOf<Type, double>) {
         return std::isfinite(value) ? value : 0;
     } else if constexpr (Optional<Type>) {
-        return value ? Json(*value) : Json();
+        return value ? written(*value) : Json();
     } else if constexpr (List<Type>) {
         json = Json::array();
         for (const auto& item : value)
@@ -197,12 +233,18 @@ void read(const Json& json, Type& value)
         value = known(parseStatus(json.get<std::string>()), json);
     } else if constexpr (OneOf<Type, Verdict>) {
         value = known(parseVerdict(json.get<std::string>()), json);
+    } else if constexpr (OneOf<Type, Reason>) {
+        value = known(parseReason(json.get<std::string>()), json);
+    } else if constexpr (OneOf<Type, Reference>) {
+        value = known(parseReference(json.get<std::string>()), json);
     } else if constexpr (OneOf<Type, Mode>) {
         value = known(parseMode(json.get<std::string>()), json);
     } else if constexpr (OneOf<Type, Phase>) {
         value = known(parsePhase(json.get<std::string>()), json);
     } else if constexpr (Optional<Type>) {
-        value = json.is_null() ? Type() : Type(json.get<typename Type::value_type>());
+        value.reset();
+        if (!json.is_null())
+            read(json, value.emplace());
     } else if constexpr (List<Type>) {
         for (const Json& item : json.get_ref<const Json::array_t&>())
             read(item, value.emplace_back());

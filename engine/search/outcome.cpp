@@ -7,8 +7,8 @@
 namespace ndtune {
 
 namespace {
-constexpr std::array<std::string_view, 7> statusNames{"ok",      "wrong",       "overrun",     "crashed",
-                                                      "timeout", "build_error", "launch_error"};
+constexpr std::array<std::string_view, 8> statusNames{"ok",      "wrong",       "overrun",      "crashed",
+                                                      "timeout", "build_error", "launch_error", "hazard"};
 }
 
 std::string toString(Status status)

@@ -7,9 +7,10 @@
 
 namespace ndtune {
 
-enum class Status { Ok, Wrong, Overrun, Crashed, Timeout, BuildError, LaunchError };
+/// Hazard: a trace of the launch shows an access out of bounds, a race or a divergent barrier, whatever its output was.
+enum class Status { Ok, Wrong, Overrun, Crashed, Timeout, BuildError, LaunchError, Hazard };
 
-/// "ok", "wrong", "overrun", "crashed", "timeout", "build_error", "launch_error".
+/// "ok", "wrong", "overrun", "crashed", "timeout", "build_error", "launch_error", "hazard".
 std::string toString(Status status);
 std::optional<Status> parseStatus(std::string_view text);
 
@@ -29,7 +30,7 @@ struct Outcome {
     /// Where several stages are timed together, the part of `ms` that each of RunInfo::stages took.
     std::vector<double> stageMs;
 
-    /// The failure took the executor's process with it, and so the reference output. Journals do not keep this.
+    /// The failure ended the executor's process, which held the reference output. Journals do not keep this.
     bool restarts = false;
 };
 

@@ -1,26 +1,11 @@
 #include "engine/search/run.h"
 
-#include "engine/base/enumnames.h"
 #include "engine/base/format.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace ndtune {
-
-namespace {
-constexpr std::array<std::string_view, 4> verdictNames{"faster", "no_gain", "from_table", "failed"};
-}
-
-std::string toString(Verdict verdict)
-{
-    return std::string(verdictNames.at(static_cast<std::size_t>(verdict)));
-}
-
-std::optional<Verdict> parseVerdict(std::string_view text)
-{
-    return valueNamed<Verdict>(verdictNames, text);
-}
 
 std::vector<double> Trial::timesMs() const
 {
@@ -61,7 +46,9 @@ std::size_t Run::add(const Measurement& measurement)
     }
     trial.verified = trial.status == Status::Ok && (trial.verified || outcome.checked);
 
-    ++m_launches;
+    // A hazard is found by a trace, with no launch on the device.
+    if (outcome.status != Status::Hazard)
+        ++m_launches;
     m_overheads.buildMs += outcome.buildMs;
     m_overheads.firstLaunchMs += outcome.firstLaunchMs;
     m_overheads.transferMs += outcome.transferMs;

@@ -3,7 +3,6 @@
 #include "engine/search/executor.h"
 #include "engine/search/runinfo.h"
 
-#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -44,28 +43,6 @@ struct Trial {
     double medianMs() const;
 };
 
-enum class Verdict { Faster, NoGain, FromTable, Failed };
-
-/// "faster", "no_gain", "from_table", "failed".
-std::string toString(Verdict verdict);
-std::optional<Verdict> parseVerdict(std::string_view text);
-
-struct Result {
-    Verdict verdict = Verdict::Failed;
-    Configuration best;              ///< the baseline unless the verdict is Faster
-    Configuration baseline;          ///< the one in effect: the origin, where the table's row failed
-    std::vector<StageLaunch> stages; ///< Executor::stages of `best`
-    double bestMs = 0;
-    double baselineMs = 0;
-    double speedup = 1;
-    std::array<double, 2> speedupInterval{1, 1}; ///< 95%
-    std::vector<Configuration> ties;             ///< those that cannot be told from `best`
-    std::vector<std::string> warnings;
-    std::string failure;  ///< with Failed: the cause, and what to do about it
-    bool stopped = false; ///< ended by a stop request, so a journal resumes it
-    double seconds = 0;
-};
-
 /// Wall time outside the timed spans, summed over a run.
 struct Overheads {
     double buildMs = 0;
@@ -80,6 +57,9 @@ class Run {
 public:
     RunInfo info;
     std::optional<Result> result; ///< absent while it runs, or where it was cut off
+    /// Where the problem ties the local size to parameters: the size that each configuration launches. Journals do not
+    /// keep it.
+    std::map<Configuration, Size3> tiedSizes;
 
     /// Returns the trial's place in `trials()`. A time that is not finite and positive makes a launch error.
     std::size_t add(const Measurement& measurement);

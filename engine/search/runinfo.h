@@ -13,19 +13,29 @@
 
 namespace ndtune {
 
+struct Problem;
+
 /// A thing to tune, as the user names it.
 struct TargetRequest {
     std::string target; ///< a built-in kernel's id, or the path of a problem file, a capture or a recorded space
     std::map<std::string, std::string> settings; ///< --set
     std::map<std::string, std::string> inputs;   ///< --input: a buffer's name to a file
+    /// The problem, where it has been read already (see withProblem). It is used in place of the files, so reset it
+    /// after changing a field above. Journals do not keep it.
+    std::shared_ptr<const Problem> problem;
 
-    bool operator==(const TargetRequest&) const = default;
+    bool operator==(const TargetRequest& other) const
+    {
+        return target == other.target && settings == other.settings && inputs == other.inputs;
+    }
 };
 
 struct Budget {
     std::optional<std::uint64_t> maxLaunches;
     std::optional<std::uint64_t> maxConfigs;
     std::optional<double> maxSeconds;
+
+    bool operator==(const Budget&) const = default;
 };
 
 /// A rate to show beside times: `work` divided by the time in seconds, in `unit`.
@@ -39,6 +49,7 @@ struct RunInfo {
     std::string key;
     std::string kernel;
     std::vector<std::string> stages; ///< the stages that are timed: one, or a pipeline tuned jointly
+    std::string leadKey; ///< of the stage that a configuration's own local size belongs to; empty stands for `key`
     TargetRequest target;
     Values sizes; ///< the sizes and variants in effect
     DeviceInfo device;
@@ -46,6 +57,7 @@ struct RunInfo {
     LaunchRules rules; ///< with the baseline's global size
     /// Of the source and the build options, as in a table's row.
     std::string sourceHash;
+    std::string argumentsHash; ///< of the first stage, as in StageSpec
     /// Of all else that makes times comparable, such as inputs and cold caches. A journal resumes only a match.
     std::string setupHash;
     Metric metric;

@@ -36,11 +36,6 @@ private:
     RunObserver& m_next;
 };
 
-bool sameBudget(const Budget& a, const Budget& b)
-{
-    return a.maxLaunches == b.maxLaunches && a.maxConfigs == b.maxConfigs && a.maxSeconds == b.maxSeconds;
-}
-
 Run replay(const JournalledRun& earlier, const RunInfo& info, RunObserver& observer)
 {
     Run run = earlier.run;
@@ -66,7 +61,7 @@ Run journalledSearch(SearchRequest request, Executor& executor, Journal* journal
         if (retune || earlier->run.result->verdict == Verdict::Failed || then.seed != request.info.seed ||
             then.baseline != request.info.baseline)
             earlier = nullptr;
-        else if (sameBudget(then.budget, request.info.budget))
+        else if (then.budget == request.info.budget)
             return replay(*earlier, request.info, observer);
     }
     if (earlier != nullptr)

@@ -3,10 +3,10 @@
 #include "engine/base/format.h"
 #include "engine/base/installation.h"
 #include "engine/base/text.h"
-#include "engine/exchange/peerresults.h"
 #include "engine/exchange/t1problem.h"
 #include "engine/problem/parameterspace.h"
 #include "engine/session/capturetarget.h"
+#include "engine/session/filekind.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -30,6 +30,14 @@ std::shared_ptr<const Problem> loadT1(const ProblemRequest& request)
         // The line is one of the restated text.
         throw InputError(request.path, 0, error.cause());
     }
+}
+
+/// A file that is no target at all goes to the reader that can best say what it lacks.
+TargetKind asTargetKind(FileKind kind)
+{
+    if (kind == FileKind::RecordedSpace || kind == FileKind::OtherCsv)
+        return TargetKind::RecordedSpace;
+    return kind == FileKind::Folder ? TargetKind::Capture : TargetKind::Problem;
 }
 
 } // namespace
@@ -66,38 +74,46 @@ std::string targetPath(const std::string& target)
                                           : "cannot be read: " + systemMessage(error ? error.value() : ENOENT));
 }
 
-TargetKind targetKind(const std::string& path)
+TargetKind targetKind(const TargetRequest& request)
 {
-    std::error_code error;
-    if (fs::is_directory(path, error))
-        return TargetKind::Capture;
-    const std::string ending = lowerCase(fs::path(path).extension().string());
-    return ending == ".csv" || ending == ".tsv" || ending == ".txt" ? TargetKind::RecordedSpace : TargetKind::Problem;
+    return request.problem ? TargetKind::Problem : asTargetKind(fileKind(targetPath(request.target)));
 }
 
 std::shared_ptr<const Problem> loadTarget(const TargetRequest& request)
 {
-    const std::string path = targetPath(request.target);
-    if (targetKind(path) == TargetKind::RecordedSpace)
+    if (request.problem)
+        return request.problem;
+    const ProblemRequest problem{targetPath(request.target), request.settings, request.inputs};
+    const std::string& path = problem.path;
+    const FileKind kind = fileKind(path);
+    if (asTargetKind(kind) == TargetKind::RecordedSpace)
         throw InputError(path, 0, "is a recorded space, which has times but no kernel to launch");
-    if (targetKind(path) == TargetKind::Capture)
+    if (kind == FileKind::Folder)
         throw InputError(path, 0, "is a folder; name a problem file in it");
-    if (fs::path(path).extension() == ".cl")
+    if (kind == FileKind::KernelSource)
         throw InputError(path, 0, "is a kernel's source; 'ndtune new " + path + "' writes a problem file for it");
     if (isCapturedProblem(path))
-        return std::make_shared<const Problem>(loadCapturedProblem({path, request.settings, request.inputs}));
-    if (isT1Problem(path))
-        return loadT1({path, request.settings, request.inputs});
-    if (isPeerResults(path))
+        return std::make_shared<const Problem>(loadCapturedProblem(problem));
+    if (kind == FileKind::T1Problem)
+        return loadT1(problem);
+    if (kind == FileKind::PeerResults)
         throw InputError(
             path, 0,
             "holds another tuner's results and no kernel; 'ndtune export --to csv' makes a recorded space of them");
-    return std::make_shared<const Problem>(loadProblem({path, request.settings, request.inputs}));
+    return std::make_shared<const Problem>(loadProblem(problem));
+}
+
+TargetRequest withProblem(TargetRequest request)
+{
+    request.problem.reset();
+    if (targetKind(request) == TargetKind::Problem)
+        request.problem = loadTarget(request);
+    return request;
 }
 
 TargetRequest anchored(TargetRequest request)
 {
-    if (targetPath(request.target) == request.target)
+    if (std::ranges::none_of(builtinPaths(), [&](const fs::path& path) { return path.stem() == request.target; }))
         request.target = fs::absolute(request.target);
     for (auto& [buffer, file] : request.inputs)
         file = fs::absolute(file);

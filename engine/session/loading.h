@@ -11,9 +11,14 @@ namespace ndtune {
 
 /// The file or folder that a target names: a path that exists, else a built-in kernel's problem file.
 std::string targetPath(const std::string& target);
-TargetKind targetKind(const std::string& path);
+TargetKind targetKind(const TargetRequest& request);
 
+/// The problem that the request holds, or else the one that it names.
 std::shared_ptr<const Problem> loadTarget(const TargetRequest& request);
+
+/// The request with its problem read now, so that previews, searches, measurements and rows need not read it again. A
+/// recorded space or a capture folder gets none.
+TargetRequest withProblem(TargetRequest request);
 
 /// With absolute paths, so that a journal can be reopened from any folder.
 TargetRequest anchored(TargetRequest request);

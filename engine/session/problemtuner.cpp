@@ -31,6 +31,20 @@ std::string setupHashOf(const TuningUnit& unit, const RunInfo& info, bool forAcl
     return contentHash(join(parts, "\n"));
 }
 
+/// Holds back the end of a search, so that the run can be completed before the observer sees it.
+class UntilFinished : public RunObserver {
+public:
+    explicit UntilFinished(RunObserver& next) : m_next(next) {}
+
+    void started(const RunInfo& info) override { m_next.started(info); }
+    void measured(const Measurement& measurement, bool resumed) override { m_next.measured(measurement, resumed); }
+    void progressed(const Progress& progress) override { m_next.progressed(progress); }
+    void noted(Severity severity, const std::string& text) override { m_next.noted(severity, text); }
+
+private:
+    RunObserver& m_next;
+};
+
 } // namespace
 
 ProblemTuner::ProblemTuner(RunnerClient& runner, TuningUnit whole, const TargetRequest& target,
@@ -95,10 +109,12 @@ RunInfo ProblemTuner::describe(const TuningUnit& unit) const
     const auto free = freeStages(m_problem, unit.scope);
     RunInfo info{.key = unit.key(),
                  .kernel = (free.empty() ? first : m_problem.stages[free.front()]).kernel.expand(variables),
+                 .leadKey = unit.keyOf(free.empty() ? unit.scope.first : free.front()),
                  .target = m_target,
                  .sizes = m_problem.sizes,
                  .device = unit.device,
                  .sourceHash = first.sourceHash,
+                 .argumentsHash = first.argumentsHash,
                  .mode = m_options.mode,
                  .budget = m_options.budget,
                  .seed = m_options.seed,
@@ -198,9 +214,10 @@ std::optional<Result> ProblemTuner::fromTable(const TuningUnit& unit, const RunI
 
 Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
 {
+    UntilFinished observer(m_observer);
     SearchRequest request{.info = describe(unit)};
     if (auto found = m_options.retune || m_options.baseline ? std::nullopt : fromTable(unit, request.info))
-        return announce(std::move(request.info), std::move(*found), m_observer);
+        return announce(std::move(request.info), std::move(*found), observer);
     for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index) {
         for (const auto& warning : m_current.warnings[index])
             m_observer.noted(Severity::Warning, warning);
@@ -209,15 +226,13 @@ Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
         addSpace(unit, request.info);
     } catch (const WorkFailed& failure) {
         const Configuration& baseline = request.info.baseline;
-        return announce(request.info, {.best = baseline, .baseline = baseline, .failure = failure.what()}, m_observer);
+        return announce(request.info, {.best = baseline, .baseline = baseline, .failure = failure.what()}, observer);
     }
     request.hints = hintsFromTable(unit, m_table, request.info);
     if (!m_listed.empty())
         request.required = startingPoints(*request.info.space, m_listed);
     RunnerExecutor executor(m_runner, unit, request.info.origin, m_options.timeoutSeconds);
-    Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, m_observer, m_stop);
-    reportUntried(run, m_listed, m_observer);
-    return run;
+    return journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
 }
 
 std::vector<Run> ProblemTuner::tune(Journal* journal)
@@ -225,7 +240,11 @@ std::vector<Run> ProblemTuner::tune(Journal* journal)
     std::vector<Run> runs;
     try {
         for (const TuningUnit& unit : units()) {
-            const Run& run = runs.emplace_back(tune(unit, journal));
+            Run& run = runs.emplace_back(tune(unit, journal));
+            run.tiedSizes = unit.tiedSizes(run);
+            m_observer.finished(run);
+            if (run.launches() > 0)
+                reportUntried(run, m_listed, m_observer);
             // What cannot be built or allocated for one stage cannot for the next either.
             if (m_stop.stop_requested() || (run.result->verdict == Verdict::Failed && run.launches() == 0))
                 break;

@@ -54,8 +54,7 @@ bool isAboveKernelLimit(const RunInfo& info, const Size3& lws)
 
 std::vector<Row> rowsOf(const Run& run)
 {
-    if (!run.result || run.result->stopped || run.result->verdict == Verdict::Failed ||
-        run.result->verdict == Verdict::FromTable)
+    if (!run.result || !run.result->isConclusive())
         return {};
     return rowsFor(run, run.result->best, run.result->stages);
 }
@@ -67,7 +66,7 @@ std::vector<Row> rowsOf(const Run& run, const Configuration& configuration)
     const RunInfo& info = run.info;
     const bool plain = info.stages.size() <= 1 && configuration.parameters.empty() && !info.rules.padding &&
                        configuration.lws != driverChoice;
-    if (plain || info.target.target.empty() || targetKind(targetPath(info.target.target)) != TargetKind::Problem)
+    if (plain || info.target.target.empty() || targetKind(info.target) != TargetKind::Problem)
         return rowsFor(run, configuration, {});
 
     auto launches = tuningUnitOf(info).launchesOf(configuration);

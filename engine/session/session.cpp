@@ -9,6 +9,7 @@
 #include "engine/problem/tolerance.h"
 #include "engine/search/journal.h"
 #include "engine/session/devicechoice.h"
+#include "engine/session/filekind.h"
 #include "engine/session/loading.h"
 #include "engine/session/problemtuner.h"
 #include "engine/session/recordedtuner.h"
@@ -25,7 +26,7 @@ constexpr std::size_t passOutputLines = 100'000;
 
 bool isRecording(const TargetRequest& target)
 {
-    return targetKind(targetPath(target.target)) == TargetKind::RecordedSpace;
+    return targetKind(target) == TargetKind::RecordedSpace;
 }
 
 /// A record's length is the problem's to tell, and does not travel.
@@ -101,10 +102,11 @@ public:
     ProblemTuner tuner(const TargetRequest& target, TuneOptions options, const Table* table,
                        const std::stop_token& stop)
     {
+        runner.setBuildLimit(options.buildTimeoutSeconds);
         TuningUnit whole = open(loadTarget(target), searchOutputLines, stop);
         whole.scope.coldCaches = options.coldCaches;
         whole.aclRelease = options.aclRelease;
-        if (isT1Problem(whole.problem->path)) {
+        if (fileKind(whole.problem->path) == FileKind::T1Problem) {
             const T1Problem restated = readT1Problem(whole.problem->path);
             for (const std::string& warning : restated.warnings)
                 observer.noted(Severity::Warning, warning);
@@ -236,6 +238,7 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
     const auto problem = loadTarget(target);
     for (const auto& name : options.buffers)
         problem->requireMemory(name);
+    m_implementation->runner.setBuildLimit(options.buildTimeoutSeconds);
     TuningUnit whole = m_implementation->open(problem, passOutputLines, stop);
     whole.aclRelease = options.aclRelease;
     const TableChoice chosen = chooseFromTable(whole, table);
@@ -256,7 +259,7 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
                                                                            toString(ran.lws), ran.fallback));
         if (ran.launches > 0)
             pass.stages.push_back({stage.name,
-                                   {key, ran.gws, ran.lws, stage.sourceHash},
+                                   {key, ran.gws, ran.lws, stage.sourceHash, stage.argumentsHash},
                                    chosen.choice.parameters,
                                    chosen.rows[index] != nullptr && ran.fallback.empty(),
                                    ran.ms,

@@ -27,7 +27,8 @@ enum class PipelineTuning { AsProblemSays, Joint, StageByStage };
 struct TuneOptions {
     Mode mode = Mode::Auto;
     Budget budget;
-    double timeoutSeconds = 10; ///< for one launch
+    double timeoutSeconds = 10;       ///< for one launch
+    double buildTimeoutSeconds = 300; ///< for one build
     std::uint64_t seed = 1;
     std::optional<AclRelease> aclRelease;
     bool retune = false;
@@ -36,6 +37,8 @@ struct TuneOptions {
     std::vector<std::string> stages;       ///< only these; empty for all
     std::optional<Configuration> baseline; ///< in place of the table's row, where the target makes one search
     std::string configList;                ///< a CSV file of the parameter values to search in place of all
+    std::vector<std::string> rewrites;     ///< the names of those to search; empty for none
+    bool explain = false;                  ///< fill Result::explanations
     std::string journal;                   ///< a path, or empty for none
 };
 
@@ -63,6 +66,7 @@ struct PassOptions {
     std::vector<std::string> buffers; ///< to read back afterwards
     unsigned repeats = 1;             ///< each stage's time is the median of this many passes
     double timeoutSeconds = 10;
+    double buildTimeoutSeconds = 300;
     std::optional<AclRelease> aclRelease;
 };
 
@@ -74,7 +78,7 @@ struct BufferInspection {
     std::string differs; ///< one byte for each scalar, 1 where it is out of tolerance; empty where none is
 };
 
-/// The engine's front door: one device, reached through one runner that starts when it is first needed. Use a session
+/// The engine's entry point: one device, reached through one runner that starts when it is first needed. Use a session
 /// from one thread at a time. Calls throw Error or InputError, and Stopped where a stop leaves nothing to return.
 class Session {
 public:

@@ -41,7 +41,7 @@ void describeProblem(const Problem& problem, TargetSummary& summary)
     for (const StageSpec& stage : problem.stages) {
         const Size3 gws = stage.when.holds(variables) ? globalSize(stage, variables) : Size3{};
         summary.stages.push_back({stage.name, stage.kernel.expand(variables), stage.configId, stage.program.path,
-                                  stage.sourceHash, gws, stage.tune});
+                                  stage.sourceHash, stage.argumentsHash, gws, stage.tune});
     }
     for (const auto& [path, file] : problem.files.files())
         summary.files.push_back(path);
@@ -64,8 +64,8 @@ void describeRecording(TargetSummary& summary)
 
 TargetSummary describeTarget(const TargetRequest& request)
 {
-    const std::string path = targetPath(request.target);
-    TargetSummary summary{.kind = targetKind(path), .id = std::filesystem::path(path).stem(), .path = path};
+    const std::string path = request.problem ? request.problem->path : targetPath(request.target);
+    TargetSummary summary{.kind = targetKind(request), .id = std::filesystem::path(path).stem(), .path = path};
     if (summary.kind == TargetKind::RecordedSpace)
         describeRecording(summary);
     else if (summary.kind == TargetKind::Capture)
@@ -85,10 +85,10 @@ std::vector<TargetSummary> builtinKernels()
 
 std::vector<TargetRequest> expandTarget(const TargetRequest& request)
 {
-    std::vector<TargetRequest> requests{request};
-    if (const std::string path = targetPath(request.target); targetKind(path) == TargetKind::Capture) {
+    std::vector<TargetRequest> requests{{request.target, request.settings, request.inputs}};
+    if (targetKind(request) == TargetKind::Capture) {
         requests.clear();
-        for (const std::string& problem : capturedProblems(path))
+        for (const std::string& problem : capturedProblems(request.target))
             requests.emplace_back(request).target = problem;
     }
     for (const auto& [name, list] : request.settings) {

@@ -31,7 +31,8 @@ struct TargetSummary {
         std::string kernel;
         std::string configId; ///< with the stage's name in a pipeline, so tableKey gives its key
         std::string sourcePath;
-        std::string sourceHash; ///< as in RunInfo and Row, with the baseline's parameters
+        std::string sourceHash;    ///< as in RunInfo and Row, with the baseline's parameters
+        std::string argumentsHash; ///< as in StageSpec
         Size3 gws{};
         bool tunable = true;
     };

@@ -56,10 +56,29 @@ std::vector<StageLaunch> TuningUnit::launchesOf(const Configuration& configurati
         if (!stage.when.holds(variables))
             continue;
         const Size3 gws = globalSize(stage, variables);
-        launches.push_back(
-            {keyOf(index), stage.pad ? paddedSize(gws, choice.lws[index]) : gws, choice.lws[index], stage.sourceHash});
+        launches.push_back({keyOf(index), stage.pad ? paddedSize(gws, choice.lws[index]) : gws, choice.lws[index],
+                            stage.sourceHash, stage.argumentsHash});
     }
     return launches;
+}
+
+std::map<Configuration, Size3> TuningUnit::tiedSizes(const Run& run) const
+{
+    std::map<Configuration, Size3> sizes;
+    if (!freeStages(*problem, scope).empty())
+        return sizes;
+    const auto add = [&](const Configuration& configuration) {
+        try {
+            if (const auto launches = launchesOf(configuration); !launches.empty())
+                sizes[configuration] = launches.front().lws;
+        } catch (const InputError&) {
+            // Its trial has failed, and says why.
+        }
+    };
+    add(run.info.baseline);
+    for (const Trial& trial : run.trials())
+        add(trial.configuration);
+    return sizes;
 }
 
 TuningUnit tuningUnitOf(const RunInfo& info)

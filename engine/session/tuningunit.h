@@ -2,8 +2,7 @@
 
 #include "engine/base/aclrelease.h"
 #include "engine/problem/job.h"
-#include "engine/search/executor.h"
-#include "engine/search/runinfo.h"
+#include "engine/search/run.h"
 
 #include <memory>
 
@@ -27,9 +26,12 @@ struct TuningUnit {
     Configuration configurationOf(const Choice& choice) const;
     /// The launches that a configuration makes, as they reach the driver.
     std::vector<StageLaunch> launchesOf(const Configuration& configuration) const;
+    /// Run::tiedSizes.
+    std::map<Configuration, Size3> tiedSizes(const Run& run) const;
 };
 
-/// Reads a run's problem again. Throws InputError where it no longer has the run's stages.
+/// With the problem that the run holds, or else reads it again. Throws InputError where it no longer has the run's
+/// stages.
 TuningUnit tuningUnitOf(const RunInfo& info);
 
 } // namespace ndtune
