@@ -14,9 +14,10 @@ namespace ndtune {
 namespace {
 
 /// A word is read as the first status that it stands beside.
-constexpr std::array<std::pair<Status, std::string_view>, 7> invalidities{{{Status::Ok, "correct"},
+constexpr std::array<std::pair<Status, std::string_view>, 8> invalidities{{{Status::Ok, "correct"},
                                                                            {Status::Wrong, "correctness"},
                                                                            {Status::Overrun, "correctness"},
+                                                                           {Status::Hazard, "correctness"},
                                                                            {Status::LaunchError, "runtime"},
                                                                            {Status::Crashed, "runtime"},
                                                                            {Status::Timeout, "timeout"},

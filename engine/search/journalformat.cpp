@@ -101,7 +101,6 @@ void fields(Is<Result> auto& it, auto&& field)
     field("reference", it.reference);
     field("checks_not_made", it.checksNotMade);
     field("explanations", it.explanations);
-    field("rewrite", it.rewrite);
     field("warnings", it.warnings);
     field("failure", it.failure);
     field("stopped", it.stopped);

@@ -58,7 +58,6 @@ void Result::makeInconclusive(Inconclusive why)
     speedup = 1;
     fixedSize = false;
     ties.clear();
-    rewrite.clear();
 }
 
 } // namespace ndtune

@@ -4,12 +4,15 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace ndtune {
+
+struct RewriteOutcome;
 
 enum class Verdict { Faster, NoGain, FromTable, Failed, Inconclusive };
 
@@ -78,12 +81,12 @@ struct Result {
     double bestWorstMs = 0; ///< the slowest launch among those that gave `bestMs`; 0 where unknown
     double baselineWorstMs = 0;
     double speedup = 1;
-    std::array<double, 2> speedupInterval{1, 1}; ///< 95%
-    std::vector<Configuration> ties;             ///< those that cannot be told from `best`
-    std::optional<Reference> reference;          ///< absent where no kernel ran, as in a recorded space
-    std::vector<std::string> checksNotMade;      ///< each says which check and why, in a sentence
-    std::vector<ExplainedSize> explanations;     ///< of the baseline and the winner, where they were explained
-    std::string rewrite;                         ///< of `best`, as --with spells it; empty for the kernel as written
+    std::array<double, 2> speedupInterval{1, 1};   ///< 95%
+    std::vector<Configuration> ties;               ///< those that cannot be told from `best`
+    std::optional<Reference> reference;            ///< absent where no kernel ran, as in a recorded space
+    std::vector<std::string> checksNotMade;        ///< each says which check and why, in a sentence
+    std::vector<ExplainedSize> explanations;       ///< of the baseline and the winner, where they were explained
+    std::shared_ptr<const RewriteOutcome> rewrite; ///< where rewrites were searched; journals do not keep it
     std::vector<std::string> warnings;
     std::string failure;  ///< with Failed: the cause, and what to do about it
     bool stopped = false; ///< ended by a stop request, so a journal resumes it

@@ -1,6 +1,7 @@
 #include "engine/session/filekind.h"
 
 #include "engine/base/text.h"
+#include "engine/data/picturefile.h"
 #include "engine/exchange/peerresults.h"
 #include "engine/exchange/t1problem.h"
 
@@ -36,7 +37,7 @@ FileKind fileKind(const std::string& path)
         return FileKind::Problem;
     if (endsIn({".cl"}))
         return FileKind::KernelSource;
-    if (endsIn({".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm"}))
+    if (endsIn({".png", ".jpg", ".jpeg"}) || isPictureFile({}, path))
         return FileKind::Picture;
 
     const std::string head = std::filesystem::is_regular_file(path, error) ? headOfFile(path) : "";

@@ -2,6 +2,7 @@
 
 #include "engine/base/aclrelease.h"
 #include "engine/data/bufferdata.h"
+#include "engine/rewrite/rewriteoptions.h"
 #include "engine/search/observer.h"
 #include "engine/search/run.h"
 
@@ -37,9 +38,10 @@ struct TuneOptions {
     std::vector<std::string> stages;       ///< only these; empty for all
     std::optional<Configuration> baseline; ///< in place of the table's row, where the target makes one search
     std::string configList;                ///< a CSV file of the parameter values to search in place of all
-    std::vector<std::string> rewrites;     ///< the names of those to search; empty for none
-    bool explain = false;                  ///< fill Result::explanations
-    std::string journal;                   ///< a path, or empty for none
+    RewriteOptions rewrite;
+    bool keepLocalSize = false; ///< search only parameters and rewrites, at the origin's local size
+    bool explain = false;       ///< fill Result::explanations
+    std::string journal;        ///< a path, or empty for none
 };
 
 /// A search that `tune` would make.
