@@ -28,6 +28,7 @@ target_include_directories(ndtune_analyser SYSTEM PUBLIC "${NDTUNE_LLVM_ROOT}/in
 set_source_files_properties(translationunit.cpp PROPERTIES COMPILE_DEFINITIONS NDTUNE_CLANG_HEADERS="${builtins}")
 # Only this file includes Clang's C++ headers, which are slow to compile.
 set_source_files_properties(cursordetails.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+set_source_files_properties(traceplugin.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 add_executable(ndtune-analyser main.cpp)
 target_link_libraries(ndtune-analyser PRIVATE ndtune_analyser)

@@ -1,5 +1,6 @@
 #include "engine/analyser/factsreader.h"
-#include "engine/analysis/encoding.h"
+#include "engine/analyser/tracer.h"
+#include "engine/analysis/traceencoding.h"
 #include "engine/base/files.h"
 #include "engine/base/installation.h"
 #include "engine/base/text.h"
@@ -27,6 +28,7 @@ std::string serve(std::string request)
 /// Each handler takes a request and returns its answer. It refuses by throwing Error, or InputError with a line.
 const std::map<std::string_view, std::string (*)(std::string)> handlers{
     {"facts", serve<readKernelFacts>},
+    {"trace", serve<runTrace>},
 };
 
 void limitProcess(std::uint64_t maxBytes)

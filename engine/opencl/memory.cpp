@@ -2,46 +2,14 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/data/imageformat.h"
 #include "engine/problem/content.h"
-
-#include <map>
 
 namespace ndtune {
 
 namespace {
 
 const cl::array<cl::size_type, 3> corner{0, 0, 0};
-
-cl_image_format formatOf(const MemorySpec& spec, const MemoryPlan& plan)
-{
-    static const std::map<std::string, cl_channel_order> orders{{"R", CL_R},
-                                                                {"A", CL_A},
-                                                                {"RG", CL_RG},
-                                                                {"RA", CL_RA},
-                                                                {"RGBA", CL_RGBA},
-                                                                {"BGRA", CL_BGRA},
-                                                                {"ARGB", CL_ARGB},
-                                                                {"INTENSITY", CL_INTENSITY},
-                                                                {"LUMINANCE", CL_LUMINANCE},
-                                                                {"DEPTH", CL_DEPTH}};
-    static const std::map<std::string, cl_channel_type> types{
-        {"unorm_int8", CL_UNORM_INT8},         {"unorm_int16", CL_UNORM_INT16},
-        {"snorm_int8", CL_SNORM_INT8},         {"snorm_int16", CL_SNORM_INT16},
-        {"unsigned_int8", CL_UNSIGNED_INT8},   {"unsigned_int16", CL_UNSIGNED_INT16},
-        {"unsigned_int32", CL_UNSIGNED_INT32}, {"signed_int8", CL_SIGNED_INT8},
-        {"signed_int16", CL_SIGNED_INT16},     {"signed_int32", CL_SIGNED_INT32},
-        {"half_float", CL_HALF_FLOAT},         {"float", CL_FLOAT}};
-    return {orders.at(spec.channels), types.at(plan.channelType)};
-}
-
-cl_mem_object_type imageTypeOf(const MemoryPlan& plan)
-{
-    if (plan.depth != 0)
-        return CL_MEM_OBJECT_IMAGE3D;
-    if (plan.layers != 0)
-        return plan.height != 0 ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE1D_ARRAY;
-    return plan.height != 0 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE1D;
-}
 
 /// Drivers refuse too large an image without a word on the limit.
 void checkImageSize(const Context& context, const MemorySpec& spec, const MemoryPlan& plan)
@@ -133,9 +101,9 @@ void Memory::createImage(const Memory* parent)
     if (m_context.info.maxImageWidth == 0)
         throw Error(formatText("{} is an image, and {} has none", inQuotes(m_spec.name), m_context.info.name));
     checkImageSize(m_context, m_spec, m_plan);
-    const cl_image_format format = formatOf(m_spec, m_plan);
+    const cl_image_format format{channelOrderCode(m_spec.channels), channelTypeCode(m_plan.channelType)};
     cl_image_desc shape{};
-    shape.image_type = imageTypeOf(m_plan);
+    shape.image_type = imageTypeCode(m_plan.height, m_plan.depth, m_plan.layers);
     shape.image_width = m_plan.width;
     shape.image_height = m_plan.height;
     shape.image_depth = m_plan.depth;

@@ -60,21 +60,24 @@ std::string pictureContent(const Picture& picture, const MemorySpec& memory, con
     return generate(plan, [&](std::uint64_t index) { return static_cast<unsigned char>(values[index]) * scale; });
 }
 
-std::string randomContent(const MemorySpec& memory, const MemoryPlan& plan)
+bool takesPicture(const MemoryPlan& plan)
 {
-    const bool floating = isFloating(plan.type.scalar);
-    const double low = memory.range.empty() ? 0 : memory.range[0].number();
-    const double high = !memory.range.empty()              ? memory.range[1].number()
-                        : floating                         ? 1
-                        : plan.type.scalar == Scalar::Char ? 127
-                                                           : 255;
-    std::uint64_t seed = 0;
+    return !plan.layout.empty() && plan.layout != "points" && plan.width != 0 && plan.height != 0;
+}
+
+} // namespace
+
+RandomFill randomFill(const MemorySpec& memory, const MemoryPlan& plan)
+{
+    const Scalar scalar = plan.type.scalar;
+    RandomFill fill{.high = isFloating(scalar) ? 1.0 : scalar == Scalar::Char ? 127 : 255, .scalar = scalar};
+    if (!memory.range.empty()) {
+        fill.low = memory.range[0].number();
+        fill.high = memory.range[1].number();
+    }
     for (const char c : memory.name)
-        seed = scramble(seed + static_cast<unsigned char>(c));
-    return generate(plan, [&](std::uint64_t index) {
-        const double unit = static_cast<double>(static_cast<std::int64_t>(scramble(seed + index) >> 11)) * 0x1p-53;
-        return floating ? low + unit * (high - low) : std::floor(low + unit * (high - low + 1));
-    });
+        fill.seed = scramble(fill.seed + static_cast<unsigned char>(c));
+    return fill;
 }
 
 std::string listedBytes(const MemorySpec& memory, const MemoryPlan& plan)
@@ -95,13 +98,6 @@ std::string padToFourLanes(const std::string& triples, std::size_t scalarBytes)
     return padded;
 }
 
-bool takesPicture(const MemoryPlan& plan)
-{
-    return !plan.layout.empty() && plan.layout != "points" && plan.width != 0 && plan.height != 0;
-}
-
-} // namespace
-
 std::optional<std::string> uniformContent(const MemorySpec& memory, const MemoryPlan& plan)
 {
     if (memory.fill != MemorySpec::Fill::Values || memory.values.size() > 1)
@@ -114,8 +110,11 @@ std::string initialContent(const MemorySpec& memory, const MemoryPlan& plan)
     switch (memory.fill) {
     case MemorySpec::Fill::File:
         return fileContent(memory.file, memory, plan);
-    case MemorySpec::Fill::Random:
-        return randomContent(memory, plan);
+    case MemorySpec::Fill::Random: {
+        std::string bytes(plan.bytes, '\0');
+        randomFill(memory, plan).write(0, bytes);
+        return bytes;
+    }
     case MemorySpec::Fill::Scene:
         if (!takesPicture(plan))
             memory.place.fail(inQuotes(memory.name) + " needs 'width' and 'height' to hold a scene");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/data/randomfill.h"
 #include "engine/problem/plan.h"
 
 #include <optional>
@@ -9,6 +10,11 @@
 namespace ndtune {
 
 // What a buffer or an image holds at the start. Faults throw InputError.
+
+RandomFill randomFill(const MemorySpec& memory, const MemoryPlan& plan);
+
+/// The listed values, which the content repeats.
+std::string listedBytes(const MemorySpec& memory, const MemoryPlan& plan);
 
 /// One scalar's bytes, where the whole content repeats them.
 std::optional<std::string> uniformContent(const MemorySpec& memory, const MemoryPlan& plan);
