@@ -65,9 +65,11 @@ std::string bitcodeOf(const oclgrind::Context& context, const std::string& sourc
     oclgrind::Program program(&context, source);
     const std::string options = "-O0 -disable-O0-optnone -debug-info-kind=line-tables-only -w -cl-std=" + standard;
     if (!program.build(oclgrind::Program::BUILD, options.c_str())) {
-        const auto lines = splitLines(program.getBuildLog());
-        const auto first = std::ranges::find_if(lines, [](auto line) { return line.find("error") != line.npos; });
-        throw Error("Oclgrind cannot compile it: " + (first != lines.end() ? printable(*first) : "no reason given"));
+        // The log's places ignore #line, so only the first error's words are of use.
+        constexpr std::string_view mark = "error: ";
+        const std::string& log = program.getBuildLog();
+        const std::size_t start = log.find(mark) == std::string::npos ? 0 : log.find(mark) + mark.size();
+        throw Error("Oclgrind cannot compile it: " + printable(log.substr(start, log.find('\n', start) - start)));
     }
     std::string bitcode(program.getBinarySize(), '\0');
     program.getBinary(reinterpret_cast<unsigned char*>(bitcode.data()));

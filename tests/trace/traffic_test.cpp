@@ -98,7 +98,7 @@ TEST(Tracing, GivesArgumentsTheirDeclaredTypesAndTakesTheRequiredSize)
 
 TEST(Tracing, SaysWhyItCannotRunAKernel)
 {
-    EXPECT_CONTAINS(failureOf(kernelWith("out[i] = missing;")), "k.cl:3:10: error: use of undeclared identifier");
+    EXPECT_CONTAINS(failureOf(kernelWith("out[i] = missing;")), "it: use of undeclared identifier");
     EXPECT_CONTAINS(failureOf("float vendor_op(float);\n" + kernelWith("out[i] = vendor_op(1);")), "calls 'vendor_op'");
     EXPECT_CONTAINS(failureOf(kernelWith("", ", int n"), ", \"in\""), "argument 3, 'n', is not of the kind");
 }
