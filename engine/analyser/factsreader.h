@@ -1,10 +1,12 @@
 #pragma once
 
-#include "engine/analysis/kernelfacts.h"
+#include "engine/analysis/indexmodel.h"
+#include "engine/analysis/kernellist.h"
 
 namespace ndtune {
 
-/// Throws InputError.
-KernelFacts readKernelFacts(const FactsRequest& request);
+// These throw InputError.
+ModelledKernel readKernelFacts(const FactsRequest& request);
+KernelList readKernelList(const KernelSource& source);
 
 } // namespace ndtune

@@ -28,6 +28,7 @@ std::string serve(std::string request)
 /// Each handler takes a request and returns its answer. It refuses by throwing Error, or InputError with a line.
 const std::map<std::string_view, std::string (*)(std::string)> handlers{
     {"facts", serve<readKernelFacts>},
+    {"kernels", serve<readKernelList>},
     {"trace", serve<runTrace>},
 };
 

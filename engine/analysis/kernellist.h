@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/analysis/kernelfacts.h"
+
+namespace ndtune {
+
+/// A kernel in a branch that is not compiled.
+struct HiddenKernel {
+    std::string name;
+    std::string condition; ///< the outermost directive that hides it: "#ifdef SIGN"
+    Place place;           ///< of that directive
+
+    template <typename Archive>
+    void serialize(Archive& archive)
+    {
+        archive(name, condition, place);
+    }
+};
+
+struct SourceFault {
+    Place place;
+    std::string message;
+    std::string missingName; ///< the identifier or type that nothing declares, if that is the fault
+    bool isMissingInclude = false;
+
+    template <typename Archive>
+    void serialize(Archive& archive)
+    {
+        archive(place, message, missingName, isMissingInclude);
+    }
+};
+
+/// What a source declares, also where it does not compile.
+struct KernelList {
+    std::vector<KernelFacts> kernels; ///< with only what their declarations tell
+    std::vector<HiddenKernel> hidden;
+    std::vector<SourceFault> faults;
+
+    template <typename Archive>
+    void serialize(Archive& archive)
+    {
+        archive(kernels, hidden, faults);
+    }
+};
+
+/// Throws AnalyserError and Stopped.
+KernelList listKernels(const KernelSource& source, const AnalyserOptions& options = {});
+
+} // namespace ndtune
