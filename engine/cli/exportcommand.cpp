@@ -34,7 +34,7 @@ std::vector<const Run*> chosenRuns(const JournalContent& content, const ExportAr
             runs.push_back(&each.run);
     }
     if (content.runs.empty())
-        throw InputError(arguments.input, 0, "holds no runs");
+        throw InputError(arguments.input, 0, "holds no journal with runs");
     if (runs.empty()) {
         const RunInfo& first = content.runs.front().run.info;
         throw InputError(arguments.input, 0,
@@ -91,8 +91,9 @@ void addExportCommand(Command program)
         footer += formatText("\n  {:<14}{}", format.name, format.description);
     }
     const auto arguments = std::make_shared<ExportArguments>();
-    Command command = program.subcommand("export", "Write a journal's runs in another tool's format");
-    command.text("JOURNAL", arguments->input, "", "A journal, or results of CLBlast, Kernel Tuner, KTT or T4",
+    Command command = program.subcommand("export", "Write a journal's runs as a report, or in another tool's format");
+    command.text("JOURNAL", arguments->input, "",
+                 "A journal, a folder of them, or results of CLBlast, Kernel Tuner, KTT or T4",
                  Command::Need::Required);
     command.choice("--to", arguments->options.format, names, "The format", Command::Need::Required);
     command.text("--out", arguments->options.path, "PATH", "A file, or a folder for several", Command::Need::Required);

@@ -6,7 +6,9 @@
 #include "engine/exchange/peerformats.h"
 #include "engine/exchange/peerresults.h"
 #include "engine/exchange/reservednames.h"
+#include "engine/report/runreport.h"
 #include "engine/search/recordedspace.h"
+#include "engine/session/filekind.h"
 #include "engine/session/rows.h"
 #include "engine/table/cheader.h"
 
@@ -29,6 +31,30 @@ bool isFolder(const std::string& path)
 {
     std::error_code error;
     return path.ends_with('/') || fs::is_directory(path, error);
+}
+
+std::string fileAt(const std::string& path, const char* nameInFolder)
+{
+    return isFolder(path) ? (fs::path(path) / nameInFolder).string() : path;
+}
+
+JournalContent journalsIn(const std::string& folder)
+{
+    std::set<std::string> paths;
+    std::error_code error;
+    for (const auto& entry :
+         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, error)) {
+        if (entry.path().filename().string().find(".jsonl") != std::string::npos &&
+            fileKind(entry.path()) == FileKind::Journal)
+            paths.insert(entry.path());
+    }
+    JournalContent all;
+    for (const std::string& path : paths) {
+        JournalContent content = readJournal(path);
+        std::ranges::move(content.runs, std::back_inserter(all.runs));
+        std::ranges::move(content.warnings, std::back_inserter(all.warnings));
+    }
+    return all;
 }
 
 /// The last run of each key and device that has trials, in their order.
@@ -116,11 +142,14 @@ std::vector<ExportFormat> exportFormats()
             {"t4", "T4 results", ".json"},
             {"gemm-tuner", "The result files of ACL's GEMM tuner", ""},
             {"csv", "Every trial, as a recorded space", ".csv"},
-            {"header", "The winners, as a C header", ".h"}};
+            {"header", "The winners, as a C header", ".h"},
+            {"html", "A report for people, as one web page", ".html"}};
 }
 
 JournalContent readRuns(const std::string& path)
 {
+    if (isFolder(path))
+        return journalsIn(path);
     return isPeerResults(path) ? readPeerResults(path) : readJournal(path);
 }
 
@@ -137,8 +166,9 @@ Exported exportRuns(const std::vector<const Run*>& runs, const ExportOptions& op
         for (auto& [name, text] : gemmTunerFiles(runs, options.toleranceMs, exported.notes))
             files[(fs::path(options.path) / name).string()] = std::move(text);
     } else if (format->name == "header") {
-        const fs::path path = isFolder(options.path) ? fs::path(options.path) / "tuning.h" : fs::path(options.path);
-        files[path.string()] = headerText(runs, options.prefix, exported.notes);
+        files[fileAt(options.path, "tuning.h")] = headerText(runs, options.prefix, exported.notes);
+    } else if (format->name == "html") {
+        files[fileAt(options.path, "report.html")] = htmlPage("Tuning report", options.preface + htmlOfRuns(runs));
     } else {
         files = filePerRun(latestRuns(runs, exported.notes), *format, options.path, exported.notes);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/report/html.h"
 #include "engine/search/journal.h"
 
 #include <string>
@@ -15,7 +16,7 @@ struct ExportFormat {
 
 std::vector<ExportFormat> exportFormats();
 
-/// A journal, or another tuner's results, by the file's content. Throws InputError.
+/// A journal, or another tuner's results, by the file's content; or all journals in a folder. Throws InputError.
 JournalContent readRuns(const std::string& path);
 
 struct ExportOptions {
@@ -23,6 +24,7 @@ struct ExportOptions {
     std::string path;
     double toleranceMs = 0.01;     ///< gemm-tuner keeps the configs this near to the best
     std::string prefix = "ndtune"; ///< of the header's names
+    Html preface;                  ///< what a report shows before its runs
 };
 
 struct Exported {

@@ -36,6 +36,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 reports an overlap inside std::string's operator+ where there is none.
     add_compile_options(-Wno-restrict)
+    # In a unit of several files it takes each source for a header, and warns of types from anonymous namespaces.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 else()
     # Clang's -Wconversion includes this one and GCC's does not.
     add_compile_options(-Wno-sign-conversion)

@@ -67,23 +67,23 @@ void expectExact(Library& library, const Settings& config, const Product& produc
 // Shapes of one list share their alignments, and so their builds.
 const std::vector<Product> odd{{1, 1, 1}, {37, 29, 53, 2}, {2, 67, 3, 3}};
 const std::vector<Product> even{{5, 2, 2}, {19, 22, 38, 2}};
-const std::vector<Product> aligned{{32, 64, 32}, {3, 4, 4}, {21, 44, 52, 2}};
+const std::vector<Product> alignedProducts{{32, 64, 32}, {3, 4, 4}, {21, 44, 52, 2}};
 
 TEST(Gemm, IsExactAtRaggedSizes)
 {
     Library library;
     const std::vector<std::pair<std::vector<unsigned long>, std::vector<Product>>> cases{
         {{3, 8, 4}, odd},
-        {{1, 3, 16}, aligned},
+        {{1, 3, 16}, alignedProducts},
         {{5, 4, 8}, even},
-        {{2, 16, 3}, aligned},
+        {{2, 16, 3}, alignedProducts},
         {{5, 3, 8, 2, 1, 0, 0}, odd},
         {{1, 2, 16, 3, 0, 1, 0}, even},
-        {{2, 3, 4, 3, 1, 1, 1}, aligned},
+        {{2, 3, 4, 3, 1, 1, 1}, alignedProducts},
         {{3, 4, 3, 2, 3, 1, 0, 0, 0}, odd},
         {{7, 2, 2, 3, 2, 0, 1, 1, 0}, even},
         {{2, 8, 2, 1, 2, 0, 0, 0, 1}, odd},
-        {{4, 4, 16, 4, 4, 1, 1, 1, 0}, aligned}};
+        {{4, 4, 16, 4, 4, 1, 1, 1, 0}, alignedProducts}};
     for (const auto& [row, products] : cases) {
         for (const Product& product : products)
             expectExact(library, configOf(row), product);

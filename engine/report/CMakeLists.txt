@@ -1,0 +1,1 @@
+ndtune_library(report ndtune_search ndtune_rewrite)

@@ -1,0 +1,61 @@
+#include "engine/report/runwording.h"
+
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+
+namespace ndtune {
+
+std::string extentName(const Size3& size)
+{
+    std::string text = std::to_string(size[0]);
+    for (std::size_t axis = 1; axis < (size[2] > 1 ? 3U : size[1] > 1 ? 2U : 1U); ++axis)
+        text += "x" + std::to_string(size[axis]);
+    return text;
+}
+
+std::string configurationName(const Configuration& configuration)
+{
+    std::vector<std::string> parts;
+    if (configuration.lws != driverChoice)
+        parts.push_back(extentName(configuration.lws));
+    if (configuration.wbsm != 0)
+        parts.push_back(formatText("WBSM {}", configuration.wbsm));
+    if (!configuration.parameters.empty())
+        parts.push_back(toString(configuration.parameters));
+    return parts.empty() ? "the driver's choice" : join(parts, ", ");
+}
+
+std::string verdictSentence(const Run& run)
+{
+    if (!run.result)
+        return "The search has not finished.";
+    const Result& result = *run.result;
+    const std::string best = configurationName(result.best);
+    switch (result.verdict) {
+    case Verdict::Faster:
+        return formatText("{} is {:.2f}x faster than {} (95% interval {:.2f} to {:.2f}).", best, result.speedup,
+                          configurationName(result.baseline), result.speedupInterval[0], result.speedupInterval[1]);
+    case Verdict::NoGain:
+        return result.stopped     ? "The search was stopped before it confirmed a gain. Keep " + best + "."
+               : result.fixedSize ? "The size is fixed, so there was nothing to search."
+                                  : "No measurable gain. Keep " + best + ".";
+    case Verdict::FromTable:
+        return "The table already has " + best + ", so nothing was searched.";
+    case Verdict::Inconclusive:
+        return "Inconclusive: " + result.advice;
+    case Verdict::Failed:
+        break;
+    }
+    return "Failed: " + result.failure;
+}
+
+double shownMs(const Run& run, const Trial& trial)
+{
+    if (run.result && run.result->bestMs > 0 && trial.configuration == run.result->best)
+        return run.result->bestMs;
+    if (run.result && run.result->baselineMs > 0 && trial.configuration == run.result->baseline)
+        return run.result->baselineMs;
+    return trial.medianMs();
+}
+
+} // namespace ndtune

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/search/run.h"
+
+#include <string>
+
+namespace ndtune {
+
+/// "32x4", "32x4, TILE=2" or "the driver's choice".
+std::string configurationName(const Configuration& configuration);
+
+/// "1920x1080".
+std::string extentName(const Size3& size);
+
+/// The verdict in one or two sentences.
+std::string verdictSentence(const Run& run);
+
+/// A trial's time. The winner and the baseline have their times from the verdict, so that each has only one.
+double shownMs(const Run& run, const Trial& trial);
+
+} // namespace ndtune

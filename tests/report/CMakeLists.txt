@@ -1,0 +1,2 @@
+ndtune_test(report ndtune_report)
+add_dependencies(test_report ndtune)
