@@ -32,6 +32,14 @@ struct DeviceInfo {
     std::uint64_t maxImageHeight = 0;
     bool nonUniformGroups = false;
     bool batchSizeModifier = false; ///< WBSM, of cl_arm_scheduling_controls
+    std::uint64_t floatLanes = 0;   ///< of a native vector
+
+    // From vendors' extensions.
+    std::uint64_t computeCapability = 0; ///< NVIDIA's, as 90 for 9.0
+    std::uint64_t warpLanes = 0;
+    std::uint64_t warpsPerUnit = 0;
+    std::uint64_t registersPerUnit = 0;
+    std::uint64_t localMemoryPerUnit = 0;
 
     bool hasExtension(const std::string& extension) const
     {
@@ -46,6 +54,9 @@ struct KernelInfo {
     Size3 requiredSize{}; ///< reqd_work_group_size
     std::uint64_t localMemoryBytes = 0;
     std::uint64_t privateMemoryBytes = 0;
+    std::uint64_t registers = 0; ///< of one work-item
+    std::uint64_t spilledBytes = 0;
+    std::uint64_t warpsPerUnit = 0; ///< the most that its registers allow
 };
 
 } // namespace ndtune

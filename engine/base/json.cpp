@@ -38,6 +38,12 @@ void visitDevice(Device& device, Visit visit)
     visit("max_image_height", device.maxImageHeight);
     visit("non_uniform_groups", device.nonUniformGroups);
     visit("batch_size_modifier", device.batchSizeModifier);
+    visit("float_lanes", device.floatLanes);
+    visit("compute_capability", device.computeCapability);
+    visit("warp_lanes", device.warpLanes);
+    visit("warps_per_unit", device.warpsPerUnit);
+    visit("registers_per_unit", device.registersPerUnit);
+    visit("local_memory_per_unit", device.localMemoryPerUnit);
 }
 
 template <typename Kernel, typename Visit>
@@ -48,6 +54,9 @@ void visitKernel(Kernel& kernel, Visit visit)
     visit("required_size", kernel.requiredSize);
     visit("local_memory_bytes", kernel.localMemoryBytes);
     visit("private_memory_bytes", kernel.privateMemoryBytes);
+    visit("registers", kernel.registers);
+    visit("spilled_bytes", kernel.spilledBytes);
+    visit("warps_per_unit", kernel.warpsPerUnit);
 }
 
 auto fieldReader(const Json& json)

@@ -2,6 +2,8 @@
 
 #include "engine/base/text.h"
 
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <vector>
@@ -42,6 +44,27 @@ std::string typeName(cl_device_type type)
     if ((type & CL_DEVICE_TYPE_CPU) != 0)
         return "CPU";
     return (type & CL_DEVICE_TYPE_GPU) != 0 ? "GPU" : "accelerator";
+}
+
+/// How a compute unit holds work-items, as far as the vendor's extension tells.
+void queryUnit(const InfoCalls& calls, cl_device_id device, DeviceInfo& info)
+{
+    const auto number = [&](cl_device_info name) { return std::uint64_t{queryNumber(calls, device, name, cl_uint{})}; };
+    if (info.hasExtension("cl_nv_device_attribute_query")) {
+        info.computeCapability =
+            10 * number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) + number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+        info.warpLanes = number(CL_DEVICE_WARP_SIZE_NV);
+        info.registersPerUnit = number(CL_DEVICE_REGISTERS_PER_BLOCK_NV);
+    } else if (info.hasExtension("cl_amd_device_attribute_query")) {
+        info.warpLanes = number(CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+        // A SIMD holds 10 wavefronts of 64 (GCN), or 16 of 32 (RDNA).
+        info.warpsPerUnit = number(CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD) * (info.warpLanes == 32 ? 16 : 10);
+        info.localMemoryPerUnit = number(CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD);
+    } else if (info.hasExtension("cl_intel_device_attribute_query")) {
+        info.warpsPerUnit = number(CL_DEVICE_NUM_THREADS_PER_EU_INTEL);
+    } else if (info.hasExtension("cl_arm_scheduling_controls")) {
+        info.warpsPerUnit = number(CL_DEVICE_MAX_WARP_COUNT_ARM);
+    }
 }
 
 } // namespace
@@ -88,6 +111,8 @@ DeviceInfo queryDevice(cl_device_id device, const InfoCalls& calls)
                             (version >= 300 && number(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool{}) != CL_FALSE);
     info.batchSizeModifier = info.hasExtension("cl_arm_scheduling_controls") &&
                              (number(schedulingCapabilities, cl_bitfield{}) & batchSizeModifierBit) != 0;
+    info.floatLanes = number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, cl_uint{});
+    queryUnit(calls, device, info);
     return info;
 }
 
