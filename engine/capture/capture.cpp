@@ -4,6 +4,7 @@
 #include "engine/capture/launchlog.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -32,19 +33,27 @@ void addUp(CapturedLaunch& total, const CapturedLaunch& more)
     total.count += more.count;
     total.changedCount += more.changedCount;
     total.deviceMs += more.deviceMs;
+    total.firstLaunchExtraMs += more.firstLaunchExtraMs;
+    total.fromBinary = total.fromBinary || more.fromBinary;
+    total.arguments.merge(more.arguments);
+    total.durations.insert(total.durations.end(), more.durations.begin(), more.durations.end());
+    total.samples.insert(total.samples.end(), more.samples.begin(), more.samples.end());
     if (total.whyNotReplayed.empty())
         total.whyNotReplayed = more.whyNotReplayed;
     if (more.use > total.use) {
         total.use = more.use;
         total.rowLws = more.rowLws;
+        total.ruleKey = more.ruleKey;
         total.whyRefused = more.whyRefused;
     }
 }
 
 void findProblem(CapturedLaunch& launch, const std::string& folder)
 {
-    if (const std::string path = fs::path(folder) / (launch.configId + ".toml"); isPlainFile(path)) {
-        launch.problemPath = path;
+    std::erase_if(launch.samples, [](const LaunchSample& sample) { return !isPlainFile(sample.problemPath); });
+    if (const std::string path = fs::path(folder) / (launch.configId + ".toml");
+        isPlainFile(path) || !launch.samples.empty()) {
+        launch.problemPath = launch.samples.empty() ? path : launch.samples.front().problemPath;
         launch.whyNotReplayed.clear();
     } else if (launch.whyNotReplayed.empty()) {
         launch.whyNotReplayed = "the program ended before the launch did, or the problem file was removed";
@@ -85,6 +94,9 @@ std::optional<std::string> Capture::whyEmpty() const
 {
     if (!launches.empty())
         return std::nullopt;
+    if (incomplete)
+        return "the capture could not be written: the disk is full, or a limit on the size of files (ulimit -f) is too "
+               "low.";
     if (processes == 0)
         return "the layer was not loaded: the program never called OpenCL, or it cleared its environment, or its "
                "OpenCL loader has no layers (ocl-icd has them from 2.3.0) or no driver. OpenCV needs "
@@ -105,16 +117,19 @@ Capture readCapture(const std::string& folder, const std::vector<std::string>& s
     checkCaptureFolder(folder);
     Capture capture{.folder = folder};
     const std::set<std::string> skipped(skippedLogs.begin(), skippedLogs.end());
-    std::map<std::pair<std::string, std::string>, std::size_t> places;
+    std::map<std::array<std::string, 3>, std::size_t> places;
     std::set<std::string> warnings;
     for (const std::string& name : captureLogs(folder)) {
         if (skipped.contains(name))
             continue;
         Capture log = readLaunchLog(fs::path(folder) / captureLogFolder / name);
         ++capture.processes;
+        capture.incomplete = capture.incomplete || log.incomplete;
         warnings.insert(log.warnings.begin(), log.warnings.end());
         for (CapturedLaunch& launch : log.launches) {
-            const auto [place, isNew] = places.try_emplace({launch.key, launch.device}, capture.launches.size());
+            // Similar sizes can fall under different rows.
+            const std::string row = launch.coversSimilarSizes ? launch.ruleKey : "";
+            const auto [place, isNew] = places.try_emplace({launch.key, launch.device, row}, capture.launches.size());
             if (isNew)
                 capture.launches.push_back(std::move(launch));
             else
@@ -123,13 +138,15 @@ Capture readCapture(const std::string& folder, const std::vector<std::string>& s
     }
     capture.warnings.assign(warnings.begin(), warnings.end());
 
-    const double totalMs = capture.deviceMs();
+    double totalMs = 0;
+    for (const CapturedLaunch& launch : capture.launches)
+        totalMs += launch.steadyMs();
     for (CapturedLaunch& launch : capture.launches) {
-        launch.share = totalMs > 0 ? launch.deviceMs / totalMs : 0;
+        launch.share = totalMs > 0 ? launch.steadyMs() / totalMs : 0;
         findProblem(launch, folder);
     }
     std::ranges::stable_sort(capture.launches, [](const CapturedLaunch& a, const CapturedLaunch& b) {
-        return std::pair(a.deviceMs, a.count) > std::pair(b.deviceMs, b.count);
+        return std::pair(a.steadyMs(), a.count) > std::pair(b.steadyMs(), b.count);
     });
     return capture;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/size3.h"
+#include "engine/capture/launchhistory.h"
 
 #include <cstdint>
 #include <optional>
@@ -26,18 +27,30 @@ struct CapturedLaunch {
     Size3 gws{1, 1, 1};
     Size3 offset{};
     Size3 lws = driverChoice; ///< as the program gave it
+    /// The kernel had so many sizes that this entry counts all with about as many work-items as `gws`.
+    bool coversSimilarSizes = false;
+    bool fromBinary = false; ///< the program loaded the kernel as a binary
 
     std::uint64_t count = 0;
     double deviceMs = 0; ///< of all `count` launches; 0 where none was timed
-    double share = 0;    ///< of the device time of every launch, from 0 to 1
+    /// The part of `deviceMs` by which a first launch that compiled was slower than the later ones.
+    double firstLaunchExtraMs = 0;
+    double share = 0; ///< of the device time of every launch, without that part; from 0 to 1
+
+    ArgumentHistory arguments;
+    std::vector<DurationClass> durations;
+    std::vector<LaunchSample> samples; ///< where chosen occurrences were copied
 
     std::string problemPath;    ///< empty where there is no replayable copy
     std::string whyNotReplayed; ///< set exactly where `problemPath` is empty
 
     RowUse use = RowUse::NoTable;
     Size3 rowLws = driverChoice; ///< with Applied and Refused
+    std::string ruleKey;         ///< of the row whose rule served it, where it has no row of its own
     std::string whyRefused;
     std::uint64_t changedCount = 0; ///< launches that the driver got with another size than the program's
+
+    double steadyMs() const { return deviceMs - firstLaunchExtraMs; }
 };
 
 struct Capture {
@@ -45,6 +58,7 @@ struct Capture {
     std::uint64_t processes = 0;          ///< that loaded the layer
     std::vector<CapturedLaunch> launches; ///< by falling share of device time
     std::vector<std::string> warnings;
+    bool incomplete = false; ///< a log could not be written whole
 
     double deviceMs() const;
     /// The replayable copies in the order of `launches`, each once, then any problem files that the user added.

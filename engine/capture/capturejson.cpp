@@ -41,6 +41,12 @@ Json launchDescription(const CapturedLaunch& launch)
               {"row", toString(launch.use)}};
     if (launch.use == RowUse::Applied || launch.use == RowUse::Refused)
         json["row_lws"] = launch.rowLws;
+    if (!launch.ruleKey.empty())
+        json["rule_of"] = launch.ruleKey;
+    if (launch.coversSimilarSizes)
+        json["similar_sizes"] = true;
+    if (launch.fromBinary)
+        json["from_binary"] = true;
     if (launch.use == RowUse::Refused)
         json["why_refused"] = launch.whyRefused;
     if (!launch.whyNotReplayed.empty())
@@ -59,9 +65,12 @@ CapturedLaunch launchFromJson(const Json& json)
                                 .gws = sizeFromJson(json.at("gws")),
                                 .offset = json.at("offset"),
                                 .lws = json.at("lws"),
+                                .coversSimilarSizes = json.value("similar_sizes", false),
+                                .fromBinary = json.value("from_binary", false),
                                 .whyNotReplayed = json.value("why_not_replayed", ""),
                                 .use = parseRowUse(json.at("row")),
                                 .rowLws = json.value("row_lws", driverChoice),
+                                .ruleKey = json.value("rule_of", ""),
                                 .whyRefused = json.value("why_refused", "")};
     // It names a file, which must lie in the capture's folder.
     if (!isIdentifier(launch.configId))
@@ -99,8 +108,11 @@ Json toJson(const Comparison& comparison)
     Json json{{"status", comparison.status},
               {"device_time", toJson(comparison.device)},
               {"wall_time", toJson(comparison.wall)},
+              {"same_output", comparison.sameOutput ? Json(*comparison.sameOutput) : Json()},
               {"launches", toJson(comparison.applied)["launches"]},
               {"warnings", comparison.warnings}};
+    if (!comparison.outputDifference.empty())
+        json["output_difference"] = comparison.outputDifference;
     if (!comparison.failure.empty())
         json["failure"] = comparison.failure;
     return json;

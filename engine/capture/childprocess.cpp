@@ -11,7 +11,10 @@
 #include <csignal>
 #include <filesystem>
 #include <map>
+#include <optional>
+#include <span>
 #include <thread>
+#include <utility>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -71,7 +74,7 @@ private:
     std::array<struct sigaction, signals.size()> m_old{};
 };
 
-pid_t spawn(const ProgramCommand& command, const std::vector<std::string>& layerVariables, int output)
+pid_t spawn(const ProgramCommand& command, const std::vector<std::string>& layerVariables, int output, int errors)
 {
     std::vector<std::string> words = command.words;
     auto environment = environmentOf(command, layerVariables);
@@ -92,7 +95,7 @@ pid_t spawn(const ProgramCommand& command, const std::vector<std::string>& layer
         ::posix_spawn_file_actions_addchdir_np(&actions, command.workingFolder.c_str());
     if (output >= 0) {
         ::posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-        ::posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+        ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
         ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
         // What this process blocks or ignores for its own ends must not reach the program.
         sigset_t signals;
@@ -112,13 +115,13 @@ pid_t spawn(const ProgramCommand& command, const std::vector<std::string>& layer
     return child;
 }
 
-/// False once there can be no more.
-bool passOutput(int pipe, const ProgramCommand& command)
+/// Returns false once the pipe is closed.
+bool passOutput(int pipe, const std::function<void(std::string_view)>& receive)
 {
     std::string block(1 << 16, '\0');
     const auto count = ::read(pipe, block.data(), block.size());
     if (count > 0)
-        command.output(std::string_view(block).substr(0, static_cast<std::size_t>(count)));
+        receive(std::string_view(block).substr(0, static_cast<std::size_t>(count)));
     return count > 0 || (count < 0 && errno == EINTR);
 }
 
@@ -153,22 +156,25 @@ ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string
         !command.workingFolder.empty() && !std::filesystem::is_directory(command.workingFolder, error))
         throw InputError(command.workingFolder, 0, "is not a folder");
     auto [output, outputInlet] = command.output ? makePipe() : std::pair<Descriptor, Descriptor>();
+    const bool isSplit = command.output && command.standardOutput;
+    auto [results, resultsInlet] = isSplit ? makePipe() : std::pair<Descriptor, Descriptor>();
     auto [ended, endedInlet] = makePipe();
     std::optional<SignalRelay> relay;
     if (!command.output)
         relay.emplace();
 
-    // Where whoever started this process ignores it, the system would discard the program's status.
+    // With SIGCHLD ignored, as a parent may leave it, the system would discard the program's status.
     if (struct sigaction old{}; ::sigaction(SIGCHLD, nullptr, &old) == 0 && old.sa_handler == SIG_IGN)
         std::signal(SIGCHLD, SIG_DFL);
 
     ProgramRun run;
     const Stopwatch stopwatch;
-    const pid_t child = spawn(command, layerVariables, outputInlet.get());
+    const pid_t child = spawn(command, layerVariables, (isSplit ? resultsInlet : outputInlet).get(), outputInlet.get());
     outputInlet = Descriptor();
+    resultsInlet = Descriptor();
     if (relay)
         SignalRelay::relayTo(child);
-    // It is not reaped here, so its number stays its own for as long as signals may be sent to it.
+    // The child is reaped only later, so that its pid cannot be reused while signals may still be sent to it.
     std::jthread waiter([&run, &stopwatch, child, inlet = endedInlet.get()] {
         siginfo_t info{};
         while (::waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
@@ -179,11 +185,16 @@ ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string
 
     const pid_t target = command.output ? -child : child;
     std::optional<Stopwatch> sinceStop;
-    std::array<pollfd, 2> watched{{{ended.get(), POLLIN, 0}, {output.get(), POLLIN, 0}}};
+    std::array<pollfd, 3> watched{{{ended.get(), POLLIN, 0}, {output.get(), POLLIN, 0}, {results.get(), POLLIN, 0}}};
+    const auto passReadyOutput = [&] {
+        for (pollfd& pipe : std::span(watched).subspan(1)) {
+            if (std::exchange(pipe.revents, 0) != 0 &&
+                !passOutput(pipe.fd, pipe.fd == output.get() ? command.output : command.standardOutput))
+                pipe.fd = -1;
+        }
+    };
     while (::poll(watched.data(), watched.size(), pollMs) < 0 || watched[0].revents == 0) {
-        if (watched[1].revents != 0 && !passOutput(output.get(), command))
-            watched[1].fd = -1;
-        watched[1].revents = 0;
+        passReadyOutput();
         if (stop.stop_requested() && !sinceStop) {
             sinceStop.emplace();
             ::kill(target, SIGTERM);
@@ -193,8 +204,8 @@ ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string
     }
     waiter.join();
     // One read empties a pipe. Children that it left behind could go on writing for ever.
-    if (::poll(&watched[1], 1, 0) > 0)
-        passOutput(output.get(), command);
+    if (::poll(&watched[1], 2, 0) > 0)
+        passReadyOutput();
     if (sinceStop)
         ::kill(target, SIGKILL);
     relay.reset();

@@ -17,7 +17,7 @@ private:
 };
 
 /// Runs the program to its end, with the layer's variables. The result has no capture yet. While a program shares this
-/// process's terminal, the signals that ask for an end are its to answer. Throws CannotStart.
+/// process's terminal, Ctrl-C and SIGTERM go to the program and do not end this process. Throws CannotStart.
 ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string>& layerVariables,
                     const std::stop_token& stop);
 

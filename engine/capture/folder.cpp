@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,11 +81,21 @@ void prepareCaptureFolder(const std::string& folder)
     }
 }
 
+bool fitsFileLimit(std::uint64_t bytes)
+{
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || bytes <= limit.rlim_cur)
+        return true;
+    errno = EFBIG;
+    return false;
+}
+
 void writePrivateFile(const std::string& path, std::string_view content)
 {
     std::string draft = fs::path(path).parent_path() / (std::string(draftPrefix) + "XXXXXX");
     const Descriptor file(::mkostemp(draft.data(), O_CLOEXEC));
-    if (file && writeAll(file.get(), content) && ::rename(draft.c_str(), path.c_str()) == 0)
+    if (file && fitsFileLimit(content.size()) && writeAll(file.get(), content) &&
+        ::rename(draft.c_str(), path.c_str()) == 0)
         return;
     const int errorNumber = errno;
     if (file)

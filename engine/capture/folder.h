@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,8 @@ inline constexpr int captureVersion = 1;
 inline constexpr const char* captureMarker = "capture.json";
 inline constexpr const char* captureLogFolder = "log";
 inline constexpr const char* captureDataFolder = "data";
+/// For sampled problems whose source includes files from elsewhere, which a problem in the capture itself may not.
+inline constexpr const char* captureIncludingFolder = "including";
 
 /// Makes the folder a capture that only its owner can read, unless it is one. Throws InputError where it cannot, or
 /// where the folder holds something else.
@@ -25,7 +28,11 @@ bool isPlainFile(const std::string& path);
 /// Makes a folder that only its owner can enter, unless there is one. Throws Error.
 void makePrivateFolder(const std::string& path);
 
-/// Writes a file that only its owner can read, and that is whole from the moment it has its name. Throws Error.
+/// Whether this process may have a file of that size. Writing past the limit (ulimit -f) would kill it. Where not,
+/// errno is set.
+bool fitsFileLimit(std::uint64_t bytes);
+
+/// Writes a file that only its owner can read, and that appears under its name only when it is complete. Throws Error.
 void writePrivateFile(const std::string& path, std::string_view content);
 
 /// A private folder in the system's place for temporary files, removed with its content.

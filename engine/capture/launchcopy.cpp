@@ -4,6 +4,7 @@
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
+#include "engine/base/shellwords.h"
 #include "engine/base/text.h"
 #include "engine/capture/folder.h"
 #include "engine/space/launchrules.h"
@@ -11,6 +12,7 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <map>
 
 #include <fcntl.h>
@@ -71,10 +73,25 @@ std::string argumentLine(const LaunchCopy::Argument& argument)
     return formatText("{{ bytes = \"{}\" }},{}", digits, reading(argument.value));
 }
 
+/// The folders in which the program's compiler looked for included files, as a TOML list.
+std::string includeFolders(const LaunchCopy& copy)
+{
+    std::vector<std::string> folders{literal(copy.includesFrom)};
+    const std::vector<std::string> words = splitShellWords(copy.options);
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        const bool isApart = words[index] == "-I" && index + 1 < words.size();
+        if (isApart || words[index].starts_with("-I"))
+            folders.push_back(
+                literal((std::filesystem::path(copy.includesFrom) / (isApart ? words[++index] : words[index].substr(2)))
+                            .string()));
+    }
+    return "[" + join(folders, ", ") + "]";
+}
+
 /// A problem file's text, and the files that it names.
 class ProblemWriter {
 public:
-    explicit ProblemWriter(const LaunchCopy& copy)
+    explicit ProblemWriter(const LaunchCopy& copy) : m_up(copy.includesFrom.empty() ? "" : "../")
     {
         m_text = "# A captured launch. Its output must equal the program's own, byte for byte. To allow for rounding,\n"
                  "# give a buffer its real type, its count in elements and a tolerance.\nformat = 1\n";
@@ -106,7 +123,7 @@ private:
     {
         const std::string name = formatText("{}/{}{}", captureDataFolder, contentHash(content), ending);
         m_files[name] = content;
-        set(key, literal(name));
+        set(key, literal(m_up + name));
     }
 
     void addMemory(const LaunchCopy::Memory& memory)
@@ -147,15 +164,17 @@ private:
         set("kernel", literal(copy.kernel));
         if (!trimmed(copy.options).empty())
             set("options", literal(trimmed(copy.options)));
+        if (!copy.includesFrom.empty())
+            set("include_dirs", includeFolders(copy));
         set("global", list(geometry.gws, geometry.dimensions));
         if (geometry.offset != Size3{})
             set("offset", list(geometry.offset, geometry.dimensions));
         if (geometry.lws != driverChoice)
             set("default_local", list(geometry.lws, geometry.dimensions));
-        // Past its local arrays a kernel can give the right output by luck, so checking it would prove nothing.
+        // A larger group would overrun the local arrays, and might still give the right output by luck.
         if (geometry.lws != driverChoice && copy.usesLocalMemory)
             set("max_local", list(geometry.lws, geometry.dimensions) + " # its local memory was sized for this");
-        // The options of a binary or a linked program need not tell, but a launch that relies on it does.
+        // A binary's options may not show non-uniform groups, but a size that does not divide the global size does.
         if (paddedSize(geometry.gws, geometry.lws) != geometry.gws)
             set("non_uniform", "true");
         else if (!copy.nonUniformGroups)
@@ -166,6 +185,7 @@ private:
         m_text += "]\n";
     }
 
+    std::string m_up; ///< from the problem file's folder to the capture's
     std::string m_text;
     std::map<std::string, std::string_view> m_files;
 };
@@ -192,28 +212,31 @@ std::string overSizeCap(std::uint64_t bytes, std::uint64_t maxBytes)
                       formatBytes(maxBytes));
 }
 
-std::optional<std::string> storeCopy(const LaunchCopy& copy, const std::string& folder, std::uint64_t maxBytes)
+std::optional<std::string> storeCopy(const LaunchCopy& copy, const std::string& folder, const std::string& name,
+                                     bool replace, std::uint64_t maxBytes)
 {
     const ProblemWriter problem(copy);
-    const std::string path = formatText("{}/{}.toml", folder, copy.configId);
+    const std::string path = folder + "/" + name;
     const std::string totalPath = formatText("{}/{}/stored-bytes", folder, captureLogFolder);
     const FolderLock lock(folder);
-    if (isPlainFile(path))
+    if (!replace && isPlainFile(path))
         return std::nullopt;
 
     auto files = problem.files();
     std::erase_if(files, [&](const auto& file) { return isPlainFile(folder + "/" + file.first); });
     std::uint64_t bytes = 0;
-    for (const auto& [name, content] : files)
+    for (const auto& [file, content] : files)
         bytes += content.size();
     const auto stored = isPlainFile(totalPath) ? parseInteger(trimmed(readFile(totalPath, 64))) : std::nullopt;
     const std::uint64_t total = static_cast<std::uint64_t>(stored.value_or(0)) + bytes;
     if (bytes != 0 && total > maxBytes)
         return overSizeCap(bytes, maxBytes);
 
+    for (const auto& [file, content] : files)
+        writePrivateFile(folder + "/" + file, content);
     writePrivateFile(totalPath, formatText("{}\n", total));
-    for (const auto& [name, content] : files)
-        writePrivateFile(folder + "/" + name, content);
+    if (!copy.includesFrom.empty())
+        makePrivateFolder(folder + "/" + captureIncludingFolder);
     // Last, so that a problem file never names what is not there.
     writePrivateFile(path, problem.text());
     return std::nullopt;

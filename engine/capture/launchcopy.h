@@ -10,7 +10,7 @@
 
 namespace ndtune {
 
-/// All that it takes to make one launch again, in the words of a problem file.
+/// Everything needed to replay one launch, in the terms of a problem file.
 struct LaunchCopy {
     struct Memory {
         std::string name;
@@ -46,6 +46,8 @@ struct LaunchCopy {
     Code codeKind = Code::Source;
     std::shared_ptr<const std::string> code;
     std::string options;
+    /// The source includes files, which are looked for from this folder. Empty for a program that is whole.
+    std::string includesFrom;
     bool nonUniformGroups = false;
     bool usesLocalMemory = false;
     Geometry geometry;
@@ -54,9 +56,11 @@ struct LaunchCopy {
     std::vector<Argument> arguments;
 };
 
-/// Writes the copy into a capture as a problem file, unless it has that one, and each content that it lacks. Returns
-/// why not where that would take the contents past `maxBytes`. Safe across threads and processes. Throws Error.
-std::optional<std::string> storeCopy(const LaunchCopy& copy, const std::string& folder, std::uint64_t maxBytes);
+/// Writes the copy into a capture as the problem file `name`, with each content that the capture lacks. A file of that
+/// name stays unless `replace` is set. Returns why not where that would take the contents past `maxBytes`. Safe across
+/// threads and processes. Throws Error.
+std::optional<std::string> storeCopy(const LaunchCopy& copy, const std::string& folder, const std::string& name,
+                                     bool replace, std::uint64_t maxBytes);
 
 /// The reason that is given for such a launch.
 std::string overSizeCap(std::uint64_t bytes, std::uint64_t maxBytes);

@@ -6,6 +6,7 @@
 #include "engine/table/keyparts.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ndtune {
 
@@ -72,6 +73,20 @@ std::string launchConfigId(const std::string& kernel, const Geometry& geometry, 
     if (geometry.lws != driverChoice)
         id += "_by" + sizeText(geometry.lws, geometry.dimensions);
     return id + "_" + program.text();
+}
+
+std::string similarSizesConfigId(const std::string& kernel, const Geometry& geometry, const ProgramTag& program)
+{
+    constexpr std::uint64_t largestPower = std::uint64_t{1} << 63;
+    return shortName(kernel) + "_upto" + std::to_string(std::bit_ceil(std::min(volume(geometry.gws), largestPower))) +
+           (geometry.lws != driverChoice ? "_by_" : "_") + program.text();
+}
+
+std::string launchKeyPattern(const std::string& kernel, const Size3& lws, std::string_view key)
+{
+    const std::size_t tag = splitEnding(key).configId.rfind('_');
+    return shortName(kernel) + (lws != driverChoice ? "_*_by*" : "_*") +
+           std::string(key.substr(std::min(tag, key.size())));
 }
 
 std::optional<LaunchKey> parseLaunchKey(std::string_view key)

@@ -21,7 +21,8 @@ struct Geometry {
 /// Names a built program in a key. Tables hold these, so the way they are made must never change.
 class ProgramTag {
 public:
-    /// `codeHash` is the contentHash of the source or IL, or of the binary where that is all there is.
+    /// `codeHash` is the contentHash of the source without its inert text, of the IL, or of the binary where that is
+    /// all there is.
     ProgramTag(bool fromBinary, std::string_view codeHash, std::string_view options);
     static std::optional<ProgramTag> parse(std::string_view text);
 
@@ -41,6 +42,13 @@ private:
 /// "blur_1920x1080_at0x8_by16x8_s1a2b3c4d5e6f"; the offset and the local size appear only where the program gave
 /// them. It is also the name of the problem file.
 std::string launchConfigId(const std::string& kernel, const Geometry& geometry, const ProgramTag& program);
+
+/// Names all launches of the kernel that have about as many work-items: "blur_upto4096_s1a2b3c4d5e6f".
+std::string similarSizesConfigId(const std::string& kernel, const Geometry& geometry, const ProgramTag& program);
+
+/// The keys of the launch's kernel at every size, as a SizeRule has them: "blur_*_by*_s1a2b3c4d5e6f_g76_MP12". Launches
+/// that leave the local size to the driver have another pattern than those that give one.
+std::string launchKeyPattern(const std::string& kernel, const Size3& lws, std::string_view key);
 
 /// A captured launch's table key, taken apart.
 struct LaunchKey {

@@ -7,6 +7,7 @@
 #include "engine/base/text.h"
 #include "engine/capture/capturejson.h"
 #include "engine/capture/folder.h"
+#include "engine/capture/launchnotes.h"
 
 #include <nlohmann/json.hpp>
 
@@ -18,16 +19,20 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ndtune {
 
 namespace {
 
-/// A whole number of pages on every system.
-constexpr std::size_t blockBytes = 65'536;
-constexpr std::size_t talliesInBlock = blockBytes / sizeof(Tally);
-constexpr std::uint64_t maxLogBytes = std::uint64_t{256} << 20;
+/// Counters are mapped a page at a time.
+std::size_t talliesInBlock()
+{
+    return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE)) / sizeof(Tally);
+}
+
+constexpr std::string_view notesEnding = ".notes";
 constexpr std::string_view logEnding = ".jsonl";
 
 using Counts = std::array<std::uint64_t, 4>;
@@ -63,6 +68,8 @@ void readLine(const Json& json, Capture& log)
     const std::size_t number = json.at("launch");
     if (json.contains("key") && number == log.launches.size()) {
         log.launches.push_back(launchFromJson(json));
+    } else if (json.value("repeats", number) < number && number == log.launches.size()) {
+        log.launches.push_back(CapturedLaunch(log.launches[json["repeats"]]));
     } else if (json.contains("key") || number >= log.launches.size()) {
         throw InputError(formatText("launch {} is out of order", number));
     } else if (json.contains("why_refused")) {
@@ -75,7 +82,8 @@ void readLine(const Json& json, Capture& log)
 
 } // namespace
 
-LaunchLog::LaunchLog(const std::string& captureFolder)
+LaunchLog::LaunchLog(const std::string& captureFolder, std::function<void(const std::string&)> onFailure)
+    : m_onFailure(std::move(onFailure))
 {
     m_unwritten.processes = 1;
     if (captureFolder.empty())
@@ -90,17 +98,33 @@ LaunchLog::LaunchLog(const std::string& captureFolder)
 LaunchLog::Entry LaunchLog::add(const CapturedLaunch& launch)
 {
     const std::lock_guard lock(m_mutex);
-    if (m_count == m_blocks.size() * talliesInBlock)
-        m_blocks.push_back(newBlock());
+    const Entry entry = newEntry();
     if (m_stem.empty()) {
         m_unwritten.launches.push_back(launch);
     } else {
-        Json json{{"launch", m_count}};
+        Json json{{"launch", entry.number}};
         json.update(launchDescription(launch));
         append(dumpJson(json));
     }
+    return entry;
+}
+
+LaunchLog::Entry LaunchLog::addRepeat(const Entry& first)
+{
+    const std::lock_guard lock(m_mutex);
+    if (m_stem.empty() || m_count >= maxLaunches)
+        return first;
+    const Entry entry = newEntry();
+    append(dumpJson({{"launch", entry.number}, {"repeats", first.number}}));
+    return entry;
+}
+
+LaunchLog::Entry LaunchLog::newEntry()
+{
+    if (m_count == m_blocks.size() * talliesInBlock())
+        m_blocks.push_back(newBlock());
     const std::size_t number = m_count++;
-    return {number, m_blocks.back() + number % talliesInBlock};
+    return {number, m_blocks.back() + number % talliesInBlock()};
 }
 
 void LaunchLog::noteNotReplayed(const Entry& entry, const std::string& why)
@@ -133,7 +157,7 @@ Capture LaunchLog::unwritten() const
     const std::lock_guard lock(m_mutex);
     Capture capture = m_unwritten;
     for (std::size_t number = 0; number < capture.launches.size(); ++number) {
-        const Tally& tally = m_blocks[number / talliesInBlock][number % talliesInBlock];
+        const Tally& tally = m_blocks[number / talliesInBlock()][number % talliesInBlock()];
         setCounts(capture.launches[number], {tally.launches, tally.changed, tally.timed, tally.deviceNs});
     }
     std::erase_if(capture.launches, [](const CapturedLaunch& launch) { return launch.count == 0; });
@@ -144,25 +168,54 @@ Tally* LaunchLog::newBlock()
 {
     if (!m_stem.empty()) {
         const Descriptor file(::open((m_stem + ".counts").c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
+        const std::size_t blockBytes = talliesInBlock() * sizeof(Tally);
         const auto start = static_cast<off_t>(m_blocks.size() * blockBytes);
         // On a full disk, a write to a page that was never allocated would kill the program.
-        if (file && ::posix_fallocate(file.get(), start, blockBytes) == 0) {
+        const int errorNumber = file && fitsFileLimit((m_blocks.size() + 1) * blockBytes)
+                                    ? ::posix_fallocate(file.get(), start, static_cast<off_t>(blockBytes))
+                                    : errno;
+        if (errorNumber == 0) {
             void* block = ::mmap(nullptr, blockBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), start);
             if (block != MAP_FAILED)
                 return static_cast<Tally*>(block);
         }
         append(dumpJson({{"warning", "some launches are not listed, since their counts could not be written"}}));
+        reportFailure(errorNumber != 0 ? errorNumber : ENOMEM);
     }
-    return new Tally[talliesInBlock]{};
+    return new Tally[talliesInBlock()]{};
 }
 
-void LaunchLog::append(const std::string& line)
+void LaunchLog::appendNote(const std::string& line)
+{
+    const std::lock_guard lock(m_mutex);
+    append(line, notesEnding);
+}
+
+void LaunchLog::append(const std::string& line, std::string_view ending)
 {
     if (m_stem.empty())
         return;
-    const Descriptor file(::open((m_stem + std::string(logEnding)).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    if (file)
-        writeAll(file.get(), line + "\n");
+    const std::string path = m_stem + std::string(ending);
+    // Notes with a gap would call an argument constant that has changed, so they are all written or none is.
+    if (ending == notesEnding && m_failed)
+        return;
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
+    struct stat status{};
+    if (!file || ::fstat(file.get(), &status) != 0 ||
+        !fitsFileLimit(static_cast<std::uint64_t>(status.st_size) + line.size() + 1) ||
+        !writeAll(file.get(), line + "\n"))
+        reportFailure(errno);
+}
+
+void LaunchLog::reportFailure(int errorNumber)
+{
+    if (std::exchange(m_failed, true))
+        return;
+    ::unlink((m_stem + std::string(notesEnding)).c_str());
+    if (m_onFailure)
+        m_onFailure(formatText("cannot write in {}: {}; the capture is incomplete",
+                               std::filesystem::path(m_stem).parent_path().parent_path().string(),
+                               systemMessage(errorNumber)));
 }
 
 Capture readLaunchLog(const std::string& path)
@@ -203,7 +256,12 @@ Capture readLaunchLog(const std::string& path)
     if (log.warnings.empty() &&
         bytes.find_first_not_of('\0', log.launches.size() * sizeof(Counts)) != std::string::npos)
         log.warnings.push_back(path + " lacks the lines of some launches that were counted, so those are not listed");
-    // What the driver refused was never a launch.
+    if (log.warnings.empty() && !hasVersion)
+        log.warnings.push_back(path + " is empty, so its process's launches are not listed");
+    log.incomplete = !hasVersion || bytes.size() < log.launches.size() * sizeof(Counts) ||
+                     bytes.find_first_not_of('\0', log.launches.size() * sizeof(Counts)) != std::string::npos;
+    readLaunchNotes(std::filesystem::path(path).replace_extension(notesEnding), log);
+    // A count of 0 means that the driver refused every attempt.
     std::erase_if(log.launches, [](const CapturedLaunch& launch) { return launch.count == 0; });
     return log;
 }

@@ -4,11 +4,15 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ndtune {
+
+inline constexpr std::uint64_t maxLogBytes = std::uint64_t{256} << 20;
 
 /// The counters of one distinct launch, as they lie in a ".counts" file.
 struct Tally {
@@ -25,30 +29,40 @@ class LaunchLog {
 public:
     static constexpr std::size_t maxLaunches = 65'536;
 
-    /// Starts a log in a capture folder; with none it only counts. Throws Error.
-    explicit LaunchLog(const std::string& captureFolder);
+    /// Starts a log in a capture folder; with none it only counts. `onFailure` hears of the first write that fails.
+    /// Throws Error.
+    explicit LaunchLog(const std::string& captureFolder, std::function<void(const std::string&)> onFailure = {});
 
     struct Entry {
         std::size_t number = 0;
         Tally* tally = nullptr;
     };
     Entry add(const CapturedLaunch& launch);
+    /// An entry of its own for a further launch of that one. Past the limit, the same entry.
+    Entry addRepeat(const Entry& first);
     void noteNotReplayed(const Entry& entry, const std::string& why);
     void noteRefused(const Entry& entry, const std::string& why);
     /// Each text is noted once.
     void warn(const std::string& text);
 
+    /// For LaunchNotes.
+    void appendNote(const std::string& line);
+
     /// All of it so far, where there is no folder to read it from.
     Capture unwritten() const;
 
 private:
+    Entry newEntry();
     Tally* newBlock();
-    void append(const std::string& line);
+    void append(const std::string& line, std::string_view ending = ".jsonl");
+    void reportFailure(int errorNumber);
 
     mutable std::mutex m_mutex;
+    std::function<void(const std::string&)> m_onFailure;
     std::string m_stem;
     std::size_t m_count = 0;
     std::vector<Tally*> m_blocks;
+    bool m_failed = false;
     Capture m_unwritten;
 };
 

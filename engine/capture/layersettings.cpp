@@ -17,12 +17,21 @@ namespace {
 namespace fs = std::filesystem;
 
 const std::string layerName = "libndtune-layer.so";
-constexpr std::array<std::string_view, 3> recordNames{"counts", "times", "copies"};
+constexpr std::array<std::string_view, 4> recordNames{"counts", "times", "profile", "copies"};
 
 std::string variable(const char* name)
 {
     const char* value = ::secure_getenv(name);
     return value != nullptr ? value : "";
+}
+
+/// 0 for no text.
+std::uint64_t wholeNumber(const char* name, std::string_view text)
+{
+    const auto number = text.empty() ? 0 : parseInteger(text);
+    if (!number || *number < 0)
+        throw InputError(formatText("{} takes a whole number, not {}", name, inQuotes(text)));
+    return static_cast<std::uint64_t>(*number);
 }
 
 /// The program may change its working folder.
@@ -52,8 +61,16 @@ LayerSettings layerSettingsFromEnvironment()
     if (const std::string text = variable("NDTUNE_RECORD"); !text.empty()) {
         const auto record = valueNamed<LayerSettings::Record>(recordNames, text);
         if (!record)
-            throw InputError("NDTUNE_RECORD takes counts, times or copies, not " + inQuotes(text));
+            throw InputError("NDTUNE_RECORD takes counts, times, profile or copies, not " + inQuotes(text));
         settings.record = *record;
+    }
+    settings.maxSizes = wholeNumber("NDTUNE_MAX_SIZES", variable("NDTUNE_MAX_SIZES"));
+    settings.wantsSources = wholeNumber("NDTUNE_SOURCES", variable("NDTUNE_SOURCES")) != 0;
+    settings.listsEachLaunch = wholeNumber("NDTUNE_EACH_LAUNCH", variable("NDTUNE_EACH_LAUNCH")) != 0;
+    const std::string samples = variable("NDTUNE_SAMPLES");
+    for (const std::string_view sample : split(samples, ",")) {
+        if (const auto parts = split(sample, "@"); parts.size() == 2)
+            settings.samples.push_back({std::string(parts[0]), wholeNumber("NDTUNE_SAMPLES", parts[1])});
     }
     return settings;
 }
@@ -72,11 +89,18 @@ std::vector<std::string> layerEnvironment(const LayerSettings& settings, const s
             layers.emplace_back(other);
     }
     layers.push_back(layer);
+    std::vector<std::string> samples;
+    for (const auto& [key, occurrence] : settings.samples)
+        samples.push_back(formatText("{}@{}", key, occurrence));
     return {"OPENCL_LAYERS=" + join(layers, ":"),
             "NDTUNE_TABLE=" + absolute(settings.table),
             "NDTUNE_CAPTURE=" + absolute(settings.capture.folder),
             "NDTUNE_CAPTURE_KERNELS=" + join(settings.capture.kernels, ","),
             formatText("NDTUNE_CAPTURE_MAX_BYTES={}", settings.capture.maxBytes),
+            formatText("NDTUNE_MAX_SIZES={}", settings.maxSizes),
+            formatText("NDTUNE_SOURCES={:d}", settings.wantsSources),
+            formatText("NDTUNE_EACH_LAUNCH={:d}", settings.listsEachLaunch),
+            "NDTUNE_SAMPLES=" + join(samples, ","),
             formatText("NDTUNE_RECORD={}", recordNames[static_cast<std::size_t>(settings.record)])};
 }
 

@@ -12,13 +12,27 @@ namespace ndtune {
 /// What the layer is to do. It gets these through the program's environment.
 struct LayerSettings {
     /// What goes into the capture folder. Each includes those before it.
-    enum class Record { Counts, Times, Copies };
+    /// A profile also says how the arguments and times of a launch differ from one occurrence to the next.
+    enum class Record { Counts, Times, Profile, Copies };
+    /// An occurrence to copy. `key` is a launch's, or a launchKeyPattern for the first launch that has it.
+    struct Sample {
+        std::string key;
+        std::uint64_t occurrence = 0;
+    };
 
     std::string table;      ///< empty for none
     CaptureOptions capture; ///< without a folder, nothing is written
     Record record = Record::Copies;
+    /// Past this many sizes of one kernel, similar sizes are listed together. 0 for no limit.
+    std::uint64_t maxSizes = 0;
+    std::vector<Sample> samples; ///< where there are any, only these are copied
+    /// Refuses the program's binaries, so that one that caches them builds from source.
+    bool wantsSources = false;
+    /// Gives every launch an entry of its own in the log, in order. readCapture still sums them.
+    bool listsEachLaunch = false;
 
     bool times() const { return !capture.folder.empty() && record != Record::Counts; }
+    bool profiles() const { return !capture.folder.empty() && record >= Record::Profile; }
     bool copies() const { return !capture.folder.empty() && record == Record::Copies; }
 };
 

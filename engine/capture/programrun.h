@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ struct ProgramCommand {
     /// Gets its standard output and error as they come, on the calling thread; it then has no input, and a stop ends
     /// its children too. Without this it shares this process's streams and terminal.
     std::function<void(std::string_view)> output;
+    /// With `output`, takes the standard output apart from it.
+    std::function<void(std::string_view)> standardOutput;
 };
 
 struct CaptureOptions {
@@ -40,6 +43,10 @@ struct ProgramRun {
 
 // These block until the program ends. A stop asks it to end, kills it after two seconds, and returns what there is.
 // They throw InputError for an unusable folder or table, CannotStart (childprocess.h), or Error.
+
+struct LayerSettings;
+/// Without a folder in the settings, and unless they ask for copies, the launches are listed and nothing stays on disk.
+ProgramRun runWithLayer(const ProgramCommand& command, LayerSettings settings, const std::stop_token& stop);
 
 ProgramRun runCaptured(const ProgramCommand& command, const CaptureOptions& options, const std::stop_token& stop = {});
 
@@ -64,7 +71,11 @@ struct ComparedTime {
 struct Comparison {
     int status = 0; ///< of the run that failed and so ended the comparison
     std::string failure;
+    std::string lastOutput; ///< the end of that run's output
     bool stopped = false;
+    /// Whether standard output and the checked files were the same both ways. Nothing where that cannot be told.
+    std::optional<bool> sameOutput;
+    std::string outputDifference; ///< where and how they were not
     ComparedTime device;
     ComparedTime wall;
     Capture applied; ///< of the last run with the table
@@ -73,8 +84,9 @@ struct Comparison {
 
 /// Runs it `pairs` times without the table and as often with it, interleaved, after one uncounted run of each.
 /// `progress` hears the runs done and their total. The program's output goes to `command.output`, or nowhere.
+/// `checkFiles` are files that it writes, which are compared like its standard output.
 Comparison compareProgram(const ProgramCommand& command, const std::string& tablePath, unsigned pairs,
                           const std::function<void(unsigned, unsigned)>& progress = {},
-                          const std::stop_token& stop = {});
+                          const std::stop_token& stop = {}, const std::vector<std::string>& checkFiles = {});
 
 } // namespace ndtune

@@ -4,6 +4,7 @@
 #include "engine/base/format.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ndtune {
 
@@ -29,7 +30,7 @@ void addRows(Lines& lines, std::vector<Lines> rows, std::size_t maxRows)
 
 std::string outcomeOf(const CapturedLaunch& launch)
 {
-    const std::string size = sizeText(launch.rowLws, launch.dimensions);
+    const std::string size = sizeText(launch.rowLws, launch.dimensions) + (launch.ruleKey.empty() ? "" : " by rule");
     if (launch.use == RowUse::Refused)
         return size + ": " + launch.whyRefused;
     if (launch.use != RowUse::Applied)
@@ -55,6 +56,8 @@ Lines timeRow(const char* name, const ComparedTime& time)
 
 std::string conclusion(const Comparison& comparison)
 {
+    if (comparison.sameOutput == false)
+        return "Do not use this table: with it the program's output differs. In " + comparison.outputDifference + ".";
     if (std::ranges::none_of(comparison.applied.launches, &CapturedLaunch::changedCount))
         return "No gain: the table changed no launch of this program.";
     const auto phrase = [](const ComparedTime& time, const char* measure) {
@@ -116,19 +119,23 @@ Lines applySummary(const Capture& capture, std::size_t maxRows)
     if (const auto why = capture.whyEmpty())
         return {*why};
     std::vector<Lines> rows;
-    const auto list = [&](RowUse use) {
-        const std::size_t before = rows.size();
+    // Returns the number of rows, since one with a rule serves many launches.
+    const auto list = [&](RowUse use, bool changed, const char* label) {
+        std::set<std::pair<std::string, std::string>> keys;
         for (const CapturedLaunch& launch : capture.launches) {
-            if (launch.use == use)
-                rows.push_back(
-                    {toString(use), launch.key, counted(launch.count, "launch", "launches"), outcomeOf(launch)});
+            if (launch.use != use || (use == RowUse::Applied && (launch.changedCount != 0) != changed))
+                continue;
+            keys.emplace(launch.ruleKey.empty() ? launch.key : launch.ruleKey, launch.device);
+            rows.push_back({label, launch.key, counted(launch.count, "launch", "launches"), outcomeOf(launch)});
         }
-        return rows.size() - before;
+        return keys.size();
     };
-    const std::size_t refused = list(RowUse::Refused);
-    const std::size_t applied = list(RowUse::Applied);
-    const std::size_t missed = list(RowUse::Missed);
-    Lines lines{formatText("{} applied, {} missed, {} refused", counted(applied, "row", "rows"), missed, refused)};
+    const std::size_t refused = list(RowUse::Refused, false, "refused");
+    const std::size_t applied = list(RowUse::Applied, true, "applied");
+    const std::size_t missed = list(RowUse::Missed, false, "missed");
+    const std::size_t idle = list(RowUse::Applied, false, "unchanged");
+    Lines lines{formatText("{} applied, {} missed, {} refused{}", counted(applied, "row", "rows"), missed, refused,
+                           idle == 0 ? "" : "; " + counted(idle, "row", "rows") + " matched" + " and changed nothing")};
     addRows(lines, std::move(rows), maxRows);
     return lines;
 }
@@ -145,6 +152,8 @@ Lines comparisonSummary(const Comparison& comparison)
              timeRow("device time", comparison.device),
              timeRow("wall time", comparison.wall)},
             3);
+    if (comparison.sameOutput == true)
+        lines.emplace_back("The output is the same both ways.");
     lines.push_back(conclusion(comparison));
     return lines;
 }

@@ -1,22 +1,21 @@
 #include "engine/cli/applycommand.h"
 
-#include "engine/search/strategies.h"
+#include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
-#include "engine/base/installation.h"
 #include "engine/base/text.h"
-#include "engine/capture/childprocess.h"
 #include "engine/capture/folder.h"
 #include "engine/capture/summary.h"
 #include "engine/cli/console.h"
 #include "engine/cli/interruption.h"
 #include "engine/cli/programoptions.h"
+#include "engine/cli/terminalobserver.h"
+#include "engine/program/newlaunches.h"
+#include "engine/search/strategies.h"
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
-#include <map>
-#include <utility>
+#include <cstdio>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -33,79 +32,47 @@ struct Arguments : ProgramOptions {
     bool tuneNew = false;
     bool compare = false;
     std::optional<std::uint64_t> runs;
-    /// Passed on to 'ndtune tune'.
+    std::vector<std::string> checkFiles;
     std::string mode;
-    std::optional<std::uint64_t> maxLaunches, maxConfigs, seed;
-    std::optional<double> maxSeconds, timeout;
+    Budget budget;
+    std::optional<std::uint64_t> seed;
+    std::optional<double> timeout;
 
-    std::vector<std::string> tuneOptions() const
+    bool hasTuningOptions() const
     {
-        std::vector<std::string> words;
-        const auto add = [&](const char* name, const auto& value) {
-            if (value)
-                words.insert(words.end(), {name, formatText("{}", *value)});
-        };
-        add("--mode", mode.empty() ? std::nullopt : std::optional(mode));
-        add("--max-launches", maxLaunches);
-        add("--max-configs", maxConfigs);
-        add("--max-seconds", maxSeconds);
-        add("--timeout", timeout);
-        add("--seed", seed);
-        return words;
+        return !mode.empty() || budget.maxLaunches || budget.maxConfigs || budget.maxSeconds || seed || timeout ||
+               !out.empty() || !kernels.empty() || !maxBytes.empty();
+    }
+
+    TuneOptions tuneOptions() const
+    {
+        TuneOptions options{.budget = budget};
+        options.mode = parseMode(mode).value_or(options.mode);
+        options.timeoutSeconds = timeout.value_or(options.timeoutSeconds);
+        options.seed = seed.value_or(options.seed);
+        return options;
     }
 };
 
-/// Runs 'ndtune tune' with its results on standard error, where they cannot mix with the program's.
-int runTune(std::vector<std::string> words)
+/// The results go to standard error, where they cannot mix with the program's output.
+void tuneAfterRun(const Arguments& arguments, const ProgramRun& run)
 {
-    words.insert(words.begin(), {installedPath("bin/ndtune"), "tune"});
+    if (run.signal == SIGINT || run.signal == SIGTERM || run.signal == SIGHUP)
+        return printNote("The program was interrupted, so nothing is tuned.");
     const Descriptor output(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
-    int status = 1;
     try {
-        status = runChild({words}, {}, {}).status;
+        const Interruption interruption;
+        TerminalObserver observer(true);
+        const CampaignResult result =
+            tuneNewLaunches(run.capture, arguments.table, arguments.tuneOptions(), observer, interruption.token());
+        if (result.error)
+            std::rethrow_exception(result.error);
     } catch (const Error& error) {
-        printError(error.what());
+        printWarning(formatText("not every new launch was tuned: {}", error.what()));
     }
+    std::fflush(stdout);
     ::dup2(output.get(), STDOUT_FILENO);
-    return status;
-}
-
-bool isInterruption(int signal)
-{
-    return signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
-}
-
-void tuneNewLaunches(const Arguments& arguments, const ProgramRun& run)
-{
-    std::map<std::string, std::vector<std::string>> problemsOfDevice;
-    for (const CapturedLaunch& launch : run.capture.launches) {
-        if (launch.use == RowUse::Missed && launch.problemPath.empty())
-            printWarning(formatText("{} is not tuned: {}", launch.key, launch.whyNotReplayed));
-        else if (launch.use == RowUse::Missed)
-            problemsOfDevice[launch.device].push_back(std::filesystem::absolute(launch.problemPath));
-    }
-    if (!problemsOfDevice.empty() && isInterruption(run.signal)) {
-        printNote("The program was interrupted, so nothing is tuned.");
-        return;
-    }
-    for (const auto& [device, problems] : problemsOfDevice) {
-        printNote(formatText("Tuning {} new {} on {}", problems.size(), problems.size() == 1 ? "launch" : "launches",
-                             device));
-        // A command line has a limit.
-        constexpr std::ptrdiff_t atOnce = 500;
-        for (auto first = problems.begin(); first != problems.end();) {
-            const auto last = first + std::min(atOnce, problems.end() - first);
-            std::vector<std::string> words = arguments.tuneOptions();
-            words.insert(words.end(), {"--table=" + arguments.table, "--device=" + device});
-            words.insert(words.end(), std::exchange(first, last), last);
-            const int status = runTune(words);
-            if (status != 0)
-                printWarning("not every new launch was tuned");
-            if (isInterruption(status - 128))
-                return;
-        }
-    }
 }
 
 ProgramRun applyTable(const Arguments& arguments, const ProgramCommand& command)
@@ -119,7 +86,7 @@ ProgramRun applyTable(const Arguments& arguments, const ProgramCommand& command)
     ProgramRun run = runApplied(command, arguments.table, arguments.tuneNew ? &options : nullptr);
     printOutcome(run, applySummary(run.capture));
     if (arguments.tuneNew)
-        tuneNewLaunches(arguments, run);
+        tuneAfterRun(arguments, run);
     for (CapturedLaunch& launch : run.capture.launches) {
         if (temporary && !launch.problemPath.empty()) {
             launch.problemPath.clear();
@@ -129,32 +96,24 @@ ProgramRun applyTable(const Arguments& arguments, const ProgramCommand& command)
     return run;
 }
 
-Comparison compare(const Arguments& arguments, ProgramCommand command)
+Comparison compare(const Arguments& arguments, const ProgramCommand& command)
 {
     const std::uint64_t runs = arguments.runs.value_or(defaultRuns);
     if (runs > maxRuns)
         throw InputError(formatText("--runs takes at most {}", maxRuns));
-    // Only a run that fails has its output shown.
-    constexpr std::size_t keptBytes = 4096;
-    std::string output;
-    command.output = [&](std::string_view text) {
-        output += text;
-        output.erase(0, output.size() - std::min(output.size(), keptBytes));
-    };
     const auto progress = [&](unsigned done, unsigned total) {
-        output.clear();
         if (done == 0)
             printNote(formatText("Running the program {} times, with its output hidden", total));
     };
     const Interruption interruption;
-    Comparison comparison =
-        compareProgram(command, arguments.table, static_cast<unsigned>(runs), progress, interruption.token());
+    Comparison comparison = compareProgram(command, arguments.table, static_cast<unsigned>(runs), progress,
+                                           interruption.token(), arguments.checkFiles);
     if (comparison.stopped)
         comparison.status = interruption.exitStatus();
     std::ranges::for_each(comparison.warnings, printWarning);
     if (!comparison.failure.empty()) {
-        if (!output.empty())
-            printNote(std::string(trimmed(output)));
+        if (!comparison.lastOutput.empty())
+            printNote(std::string(trimmed(comparison.lastOutput)));
         printError(comparisonSummary(comparison).front());
         comparison.status = comparison.status != 0 ? comparison.status : 1;
         return comparison;
@@ -172,8 +131,9 @@ int applyCommand(const Arguments& arguments)
         throw InputError("--compare cannot go with --tune-new: tune first, then compare");
     if (arguments.runs && !arguments.compare)
         throw InputError("--runs goes with --compare");
-    if (!arguments.tuneNew && !(arguments.tuneOptions().empty() && arguments.out.empty() && arguments.kernels.empty() &&
-                                arguments.maxBytes.empty()))
+    if (!arguments.checkFiles.empty() && !arguments.compare)
+        throw InputError("--check goes with --compare");
+    if (!arguments.tuneNew && arguments.hasTuningOptions())
         throw InputError("the options for capturing and tuning go with --tune-new");
     if (arguments.compare)
         return arguments.run([&](const ProgramCommand& command) { return compare(arguments, command); });
@@ -189,12 +149,13 @@ void addApplyCommand(Command program)
     applies.text("--table", arguments->table, "FILE", "The tuning table", Command::Need::Required);
     applies.flag("--compare", arguments->compare, "Time the program with and without the table");
     applies.count("--runs", arguments->runs, 2, formatText("Runs each way in a comparison (default {})", defaultRuns));
+    applies.texts("--check", arguments->checkFiles, "FILE", "A file that the program writes, to compare both ways");
     applies.flag("--tune-new", arguments->tuneNew, "Capture the launches that have no row, and tune them afterwards");
     applies.text("--out", arguments->out, "DIR", "Keep the new launches in this folder");
     applies.choice("--mode", arguments->mode, modeNames(), "As for tune");
-    applies.count("--max-launches", arguments->maxLaunches, 1, "As for tune");
-    applies.count("--max-configs", arguments->maxConfigs, 1, "As for tune");
-    applies.seconds("--max-seconds", arguments->maxSeconds, 0.01, "As for tune");
+    applies.count("--max-launches", arguments->budget.maxLaunches, 1, "As for tune");
+    applies.count("--max-configs", arguments->budget.maxConfigs, 1, "As for tune");
+    applies.seconds("--max-seconds", arguments->budget.maxSeconds, 0.01, "As for tune");
     applies.seconds("--timeout", arguments->timeout, 0.01, "As for tune");
     applies.count("--seed", arguments->seed, 0, "As for tune");
     arguments->addTo(applies);

@@ -1,6 +1,8 @@
-// Follows kernels' arguments and the objects that can be one, for copies.
+// Follows kernels' arguments and the objects that can be one.
 
 #include "engine/layer/hooks.h"
+
+#include "engine/layer/overlap.h"
 
 namespace ndtune::layer {
 
@@ -61,6 +63,8 @@ cl_int setKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* va
         // Drivers seldom tell an argument's type, so a value that is a living object's handle is taken for it.
         if (const void* object = argument.pointer())
             argument.object = layer.objects.find(object);
+        if (argument.object == ObjectKind::Memory)
+            argument.extent = extentOf(static_cast<cl_mem>(argument.pointer()));
         setArgument(layer, handle, index, std::move(argument));
     });
     return status;

@@ -2,7 +2,9 @@
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "engine/capture/blankcopy.h"
 #include "engine/capture/compilerfiles.h"
+#include "engine/capture/folder.h"
 #include "engine/layer/programidentity.h"
 
 #include <algorithm>
@@ -35,7 +37,7 @@ std::string optionsForBinary(std::string options)
     return options;
 }
 
-/// A kernel does not hold its arguments. Some drivers forgive a program that relies on that, but not a query.
+/// A kernel does not retain its arguments. Some drivers launch with a released one, but crash when it is queried.
 void requireLivingArguments(const Layer& layer, const Kernel& kernel)
 {
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
@@ -46,6 +48,18 @@ void requireLivingArguments(const Layer& layer, const Kernel& kernel)
     }
 }
 
+/// A replay would start such variables afresh, while the program's launch saw what earlier ones left there.
+void requireNoProgramState(const Kernel& kernel, cl_device_id device)
+{
+    // Not every driver reports them, and a binary has no source to look through.
+    if (const std::string& name = kernel.build->code.programScopeVariable; !name.empty())
+        throw Error(formatText("its program has the program-scope variable '{}', whose value cannot be copied", name));
+    if (kernel.build->code.form != Form::Source &&
+        queryValue<std::size_t>(next.clGetProgramBuildInfo, kernel.program.get(), device,
+                                CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) != 0)
+        throw Error("its program has program-scope variables, whose values cannot be copied");
+}
+
 LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel handle, const Kernel& kernel,
                           const Geometry& geometry)
 {
@@ -53,12 +67,14 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
     if (code.form == Form::BuiltIn)
         throw Error("the kernel is built into the device");
     const auto device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-    LaunchCopy copy{.configId = site.configId,
+    requireNoProgramState(kernel, device);
+    LaunchCopy copy{.configId = launchConfigId(kernel.name, geometry, *site.program),
                     .kernel = kernel.name,
                     .device = site.device->name,
                     .codeKind = code.form == Form::Il ? LaunchCopy::Code::Il : LaunchCopy::Code::Source,
-                    .code = code.content,
+                    .code = code.content ? code.content : code.includingSource,
                     .options = code.optionsOn(device),
+                    .includesFrom = code.workingFolder,
                     .nonUniformGroups = allowsNonUniformGroups(*site.device, code.optionsOn(device)),
                     // NVIDIA's driver reports one byte for none.
                     .usesLocalMemory = queryKernel(handle, device, nextInfoCalls()).localMemoryBytes > 1 ||
@@ -70,30 +86,46 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
     }
     if (!copy.code) {
         copy.codeKind = LaunchCopy::Code::Binary;
+        copy.includesFrom.clear();
         copy.options = optionsForBinary(copy.options);
-        copy.code =
-            binaryOf(*kernel.build, queryValue<cl_program>(next.clGetKernelInfo, handle, CL_KERNEL_PROGRAM), device);
+        copy.code = binaryOf(*kernel.build, kernel.program.get(), device);
         if (copy.code->empty())
             throw Error("the program needs more than its source, and the driver gives no binary of it");
     }
     return copy;
 }
 
-/// A later launch may have better luck, but a program that fails all the time must not be slowed all the time.
-void retryLater(Site& site)
+std::string problemName(const LaunchCopy& copy, const CopyRequest& request)
 {
-    constexpr int maxAttempts = 8;
-    site.wantsCopy = ++site.copyAttempts < maxAttempts;
+    const std::string folder = copy.includesFrom.empty() ? "" : std::string(captureIncludingFolder) + "/";
+    return folder + copy.configId + (request.occurrence == 0 ? "" : formatText("-{}", request.occurrence)) + ".toml";
 }
 
-void store(Layer& layer, const Site& site, const LaunchCopy& copy)
+/// A copy on blank data is kept only until a later launch gives a better one.
+void store(Layer& layer, Site& site, CopyRequest& request, std::uint64_t occurrence, const Snapshot& snapshot)
 {
     const CaptureOptions& options = layer.settings().capture;
-    try {
-        if (const auto why = storeCopy(copy, options.folder, options.maxBytes))
-            layer.log().noteNotReplayed(site.entry, *why);
-    } catch (const Error& error) {
-        layer.log().noteNotReplayed(site.entry, error.what());
+    const LaunchCopy& copy = snapshot.copy();
+    const bool blank = isBlank(copy);
+    std::optional<std::string> failure;
+    if (!blank || !request.hasBlankCopy) {
+        const std::string name = problemName(copy, request);
+        try {
+            failure = storeCopy(copy, options.folder, name, request.hasBlankCopy || request.isSample, options.maxBytes);
+        } catch (const Error& error) {
+            failure = error.what();
+        }
+        if (!failure && request.isSample)
+            site.notes->addSample({request.occurrence, name, copy.geometry.gws, copy.geometry.lws});
+    }
+    if (failure) {
+        layer.log().noteNotReplayed(site.entry, *failure);
+        // A much smaller launch may still fit.
+        layer.largestCopy = std::min(layer.largestCopy.load(), snapshot.bytes() / 2);
+    } else if (blank) {
+        request.hasBlankCopy = true;
+        // The gaps grow, so that a few attempts reach past a long fade-in.
+        request.retryFrom(occurrence + 1 + (occurrence - request.occurrence) / 2);
     }
 }
 
@@ -110,6 +142,9 @@ std::vector<cl_event> Copying::begin(cl_command_queue queue, cl_kernel handle, c
         const std::uint64_t bytes = snapshot->bytes();
         if (bytes > maxBytes)
             throw Error(overSizeCap(bytes, maxBytes));
+        if (bytes > m_layer.largestCopy)
+            throw Error(formatText("the capture has reached its size cap of {} (--max-bytes), or the disk's limit",
+                                   formatBytes(maxBytes)));
         m_mayRetry = true;
         if (m_layer.bytesBeingRead + bytes > maxBytes)
             throw Error("the launches that were waiting to be copied already filled the size cap (--max-bytes)");
@@ -136,20 +171,21 @@ cl_event Copying::end(cl_event launch)
     if (launch != nullptr && !whole)
         m_layer.log().noteNotReplayed(m_site.entry, m_failure);
     if (launch == nullptr || (!whole && m_mayRetry))
-        retryLater(m_site);
+        m_request.retryFrom(m_occurrence);
     if (!m_snapshot)
         return nullptr;
 
-    // From here on it is freed only once the driver is known to have done with it.
+    // The driver may still write into the snapshot, so it is freed only after its reads have ended.
     Snapshot* snapshot = m_snapshot.release();
-    const auto finish = [&layer = m_layer, &site = m_site, snapshot, whole](cl_event, bool succeeded) {
+    const auto finish = [&layer = m_layer, &site = m_site, &request = m_request, occurrence = m_occurrence, snapshot,
+                         whole](cl_event, bool succeeded) {
         layer.bytesBeingRead -= snapshot->bytes();
         const std::unique_ptr<Snapshot> owned(snapshot->isBeingRead() ? nullptr : snapshot);
         if (whole && succeeded) {
-            store(layer, site, snapshot->copy());
+            store(layer, site, request, occurrence, *snapshot);
         } else if (whole) {
             layer.log().noteNotReplayed(site.entry, "the launch failed or was cancelled");
-            retryLater(site);
+            request.retryFrom(occurrence);
         }
     };
     const cl_event marker = snapshot->enqueueMarker(openClVersion(*m_site.device) >= 120);

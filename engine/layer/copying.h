@@ -5,10 +5,14 @@
 
 namespace ndtune::layer {
 
-/// The making of a site's replayable copy, around one launch. Where it fails, the log gets the reason.
+/// Makes a replayable copy of one launch. Where it fails, the log gets the reason.
 class Copying {
 public:
-    Copying(Layer& layer, Site& site) : m_layer(layer), m_site(site) {}
+    /// The caller has claimed the request.
+    Copying(Layer& layer, Site& site, CopyRequest& request, std::uint64_t occurrence)
+        : m_layer(layer), m_site(site), m_request(request), m_occurrence(occurrence)
+    {
+    }
 
     /// Returns the events that the launch must wait for in place of `waits`.
     std::vector<cl_event> begin(cl_command_queue queue, cl_kernel handle, const Kernel& kernel,
@@ -21,6 +25,8 @@ public:
 private:
     Layer& m_layer;
     Site& m_site;
+    CopyRequest& m_request;
+    std::uint64_t m_occurrence;
     std::unique_ptr<Snapshot> m_snapshot;
     std::string m_failure;
     bool m_mayRetry = false;

@@ -56,7 +56,7 @@ void forgetParent()
     starting = false;
 }
 
-/// Without a folder there is no ndtune to read it, so the summary is the layer's to give.
+/// Without a capture folder no ndtune command reads the log, so the layer prints the summary itself.
 void summarise()
 {
     if (current == nullptr)
@@ -97,7 +97,7 @@ void install()
         hookQueues(hooked);
         hookEvents(hooked);
     }
-    if (inEffect.copies())
+    if (current.load()->followsArguments())
         hookArguments(hooked);
     ::pthread_atfork(nullptr, nullptr, forgetParent);
     std::atexit(summarise);

@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/layer/copying.h"
 #include "engine/layer/hooks.h"
+#include "engine/layer/overlap.h"
 #include "engine/opencl/eventtimes.h"
 
 namespace ndtune::layer {
@@ -32,7 +33,7 @@ struct Call {
                                                     event);
     }
 
-    /// Nothing for a call that is malformed or launches nothing, which is the driver's to answer.
+    /// Nothing for a malformed or empty call, which goes to the driver unchanged.
     std::optional<Geometry> geometry() const
     {
         if (dimensions < 1 || dimensions > 3 || global == nullptr || (waitCount == 0) != (waits == nullptr))
@@ -51,9 +52,10 @@ struct Call {
 };
 
 /// Makes the call with the row's size, and where the driver refuses that, as the program made it.
-cl_int launchWithRow(const Call& original, Site& site, const Kernel& kernel)
+cl_int launchWithRow(const Call& original, const LaunchPlan& plan, const Kernel& kernel, const Geometry& geometry)
 {
-    const Size3& lws = site.row.lws;
+    Site& site = *plan.site;
+    const Size3& lws = plan.lws;
     const std::array local{static_cast<std::size_t>(lws[0]), static_cast<std::size_t>(lws[1]),
                            static_cast<std::size_t>(lws[2])};
     Call changed = original;
@@ -63,7 +65,7 @@ cl_int launchWithRow(const Call& original, Site& site, const Kernel& kernel)
                                         sizeof(modifier), &modifier) == CL_SUCCESS;
     };
     const bool modified = site.row.wbsm != 0 && !kernel.hasOwnScheduling && setModifier(site.row.wbsm);
-    if (!modified && !site.changesSize)
+    if (!modified && lws == geometry.lws)
         return original.make();
     const cl_int refusal = changed.make();
     // It would stay on the kernel, whose next launch may have another row or none.
@@ -75,7 +77,7 @@ cl_int launchWithRow(const Call& original, Site& site, const Kernel& kernel)
     }
     const cl_int status = original.make();
     // Where that fails too, the row was not to blame.
-    if (status == CL_SUCCESS && site.changesLaunch.exchange(false)) {
+    if (status == CL_SUCCESS && !site.rowRefused.exchange(true)) {
         withLayer([&](Layer& layer) {
             layer.log().noteRefused(site.entry, formatText("the driver would not launch it (error {})", refusal));
         });
@@ -83,12 +85,12 @@ cl_int launchWithRow(const Call& original, Site& site, const Kernel& kernel)
     return status;
 }
 
-void time(Layer& layer, cl_event launch, Tally* tally)
+void time(Layer& layer, cl_event launch, Site& site, Tally* tally, std::uint64_t occurrence)
 {
     if (layer.timings.size() >= maxTimedInFlight && tally->launches > alwaysTimed)
         return;
     next.clRetainEvent(launch);
-    layer.timings.add(launch, [tally](cl_event event, bool succeeded) {
+    layer.timings.add(launch, [&site, tally, occurrence](cl_event event, bool succeeded) {
         const auto read = [&](cl_profiling_info name, cl_ulong& stamp) {
             return next.clGetEventProfilingInfo(event, name, sizeof(stamp), &stamp, nullptr) == CL_SUCCESS;
         };
@@ -98,6 +100,8 @@ void time(Layer& layer, cl_event launch, Tally* tally)
             arePossibleStamps(start, end)) {
             tally->deviceNs += end - start;
             ++tally->timed;
+            if (site.notes)
+                site.notes->addDuration(occurrence, end - start);
         }
     });
 }
@@ -118,29 +122,42 @@ void handOver(cl_event launch, cl_event standIn, cl_event* wanted)
 
 cl_int enqueue(const Call& original)
 {
+    const std::optional<Geometry> geometry = original.geometry();
     std::shared_ptr<Kernel> kernel;
-    Site* site = nullptr;
+    LaunchPlan plan;
+    Tally* tally = nullptr;
+    std::uint64_t occurrence = 0;
     bool timed = false;
     std::optional<Copying> copying;
     std::vector<cl_event> waits;
     withLayer([&](Layer& layer) {
-        const auto geometry = original.geometry();
         kernel = layer.kernels.find(original.kernel);
         const auto device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, original.queue, CL_QUEUE_DEVICE);
         if (!geometry || !kernel || device == nullptr)
             return;
-        site = layer.siteOf(original.kernel, *kernel, device, *geometry);
+        plan = layer.sites().planOf(original.kernel, *kernel, device, *geometry);
+        if (plan.site == nullptr)
+            return;
+        Site& site = *plan.site;
+        const bool isRepeat = layer.settings().listsEachLaunch && site.entry.tally->launches != 0;
+        tally = (isRepeat ? layer.log().addRepeat(site.entry) : site.entry).tally;
+        // Counted first: a kernel that takes the process down was launched all the same.
+        occurrence = tally->launches.fetch_add(1, std::memory_order_relaxed);
         timed = layer.settings().times();
-        if (site == nullptr || !timed)
+        if (!timed)
             return;
         collectAtExit();
         collectEnded(layer, 1);
-        if (site->wantsCopy && site->wantsCopy.exchange(false))
-            waits =
-                copying.emplace(layer, *site)
-                    .begin(original.queue, original.kernel, *kernel, *geometry, {original.waits, original.waitCount});
+        if (site.notes)
+            site.notes->addArguments(argumentsOf(*kernel));
+        for (CopyRequest& request : site.copyRequests) {
+            if (!copying && request.claim(occurrence))
+                waits = copying.emplace(layer, site, request, occurrence)
+                            .begin(original.queue, original.kernel, *kernel, *geometry,
+                                   {original.waits, original.waitCount});
+        }
     });
-    if (site == nullptr)
+    if (tally == nullptr)
         return original.make();
 
     Call call = original;
@@ -151,10 +168,8 @@ cl_int enqueue(const Call& original)
         call.waitCount = static_cast<cl_uint>(waits.size());
         call.waits = waits.data();
     }
-    // Counted first: a kernel that takes the process down was launched all the same.
-    Tally* tally = site->entry.tally;
-    tally->launches.fetch_add(1, std::memory_order_relaxed);
-    const cl_int status = site->changesLaunch ? launchWithRow(call, *site, *kernel) : call.make();
+    const bool hasRow = plan.site->row.use == RowUse::Applied && !plan.site->rowRefused;
+    const cl_int status = hasRow ? launchWithRow(call, plan, *kernel, *geometry) : call.make();
     if (status != CL_SUCCESS) {
         --tally->launches;
         launch = nullptr;
@@ -167,7 +182,7 @@ cl_int enqueue(const Call& original)
         if (copying)
             standIn = copying->end(launch);
         if (launch != nullptr)
-            time(layer, launch, tally);
+            time(layer, launch, *plan.site, tally, occurrence);
     });
     if (launch != nullptr)
         handOver(launch, standIn, original.event);

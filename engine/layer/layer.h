@@ -4,21 +4,9 @@
 #include "engine/capture/layersettings.h"
 #include "engine/layer/completions.h"
 #include "engine/layer/handlemap.h"
-#include "engine/layer/rowchoice.h"
+#include "engine/layer/sites.h"
 
 namespace ndtune::layer {
-
-/// One distinct launch. What is done about it is decided once.
-struct Site {
-    std::string configId;
-    const DeviceInfo* device = nullptr;
-    LaunchLog::Entry entry;
-    RowChoice row;
-    bool changesSize = false;
-    std::atomic<bool> changesLaunch = false; ///< until the driver refuses the row
-    std::atomic<bool> wantsCopy = false;
-    std::atomic<int> copyAttempts = 0;
-};
 
 /// All that the layer knows in one process. It is never destroyed: the program may call OpenCL to its last moment.
 class Layer {
@@ -27,9 +15,9 @@ public:
 
     const LayerSettings& settings() const { return m_settings; }
     LaunchLog& log() { return *m_log; }
-
-    /// Null for a launch that is past the limit and has no row.
-    Site* siteOf(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry);
+    Sites& sites() { return *m_sites; }
+    /// Whether each Kernel has its arguments.
+    bool followsArguments() const { return m_settings.profiles(); }
 
     HandleMap<std::shared_ptr<Build>> programs;
     HandleMap<std::shared_ptr<Kernel>> kernels;
@@ -42,20 +30,14 @@ public:
     Completions timings;
     Completions copies;
     std::atomic<std::uint64_t> bytesBeingRead = 0;
+    /// Launches with more content are not read. It falls each time that the capture has no room for one.
+    std::atomic<std::uint64_t> largestCopy = 0;
 
 private:
-    Site* newSite(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry);
-    const DeviceInfo& deviceInfo(cl_device_id device);
-    std::string whyNoCopy(const CapturedLaunch& launch) const;
-
     LayerSettings m_settings;
     std::optional<LaunchLog> m_log;
     std::optional<RowChooser> m_rows;
-
-    std::mutex m_mutex;
-    std::map<std::string, DeviceInfo> m_devices;
-    std::map<cl_device_id, const DeviceInfo*> m_wholeDevices;
-    std::map<std::string, Site> m_sites;
+    std::optional<Sites> m_sites;
 };
 
 /// Writes "ndtune: " and the text to standard error.

@@ -3,10 +3,12 @@
 #include "engine/capture/launchkey.h"
 #include "engine/layer/next.h"
 
+#include <cstdint>
 #include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 namespace ndtune::layer {
 
@@ -24,8 +26,13 @@ struct ProgramCode {
 
     Form form = Form::Source;
     std::string hash;
+    std::string verbatimHash; ///< of a source with its inert text, where it has any
     /// The source or IL, where copies are kept and it alone makes the program.
     Bytes content;
+    /// A source that includes files, where samples are kept, and the working folder in which it was built.
+    Bytes includingSource;
+    std::string workingFolder;
+    std::string programScopeVariable; ///< the name of one, where copies are kept
     std::map<cl_device_id, Binary> binaries;
     std::string options; ///< of the latest build
     std::map<cl_device_id, std::string> deviceOptions;
@@ -41,12 +48,21 @@ struct ProgramCode {
 struct ProgramIdentity {
     ProgramTag tag;
     bool guessed = false; ///< a binary that is only taken to come from that source
+    /// The tag of the source with its inert text. Older tables and captures have this one.
+    std::optional<ProgramTag> verbatimTag;
 };
 
-/// The distinct launches of the kernels of one name in one build.
-struct KernelSites {
+/// What to do with launches of one geometry.
+struct LaunchPlan {
+    Site* site = nullptr;
+    Size3 lws = driverChoice; ///< where the site's row is applied
+    bool sharesSite = false;  ///< with launches of similar sizes
+};
+
+/// The plans for the kernels of one name in one build.
+struct KernelPlans {
     std::mutex mutex;
-    std::map<std::pair<cl_device_id, Geometry>, Site*> sites;
+    std::map<std::pair<cl_device_id, Geometry>, LaunchPlan> plans;
 };
 
 /// One build of a program, with what has been worked out about it.
@@ -55,7 +71,7 @@ struct Build {
 
     const ProgramCode code;
     std::mutex mutex;
-    std::map<std::string, KernelSites> kernels;
+    std::map<std::string, KernelPlans> kernels;
     std::map<cl_device_id, ProgramIdentity> identities;
     std::map<cl_device_id, Bytes> fetchedBinaries;
 };
@@ -63,11 +79,19 @@ struct Build {
 /// What a kernel's argument can be, other than plain bytes.
 enum class ObjectKind { None, Memory, Sampler, Pipe, Graphics, SharedVirtualMemory };
 
+/// A range of bytes in a device's allocation, or in the host's memory where `allocation` is null.
+struct MemoryExtent {
+    const void* allocation = nullptr;
+    std::uintptr_t start = 0;
+    std::uintptr_t end = 0;
+};
+
 struct Argument {
     std::size_t size = 0; ///< 0 until it is set
     std::string bytes;    ///< empty where the program passed none, as for local memory
     ObjectKind object = ObjectKind::None;
     bool isLocal = false;
+    MemoryExtent extent; ///< of a buffer or an image
 
     /// The bytes as a handle; null where they are too few or too many for one.
     void* pointer() const
@@ -83,8 +107,10 @@ struct Argument {
 struct Kernel {
     std::shared_ptr<Build> build;
     std::string name;
-    KernelSites* sites = nullptr;    ///< the build's
-    std::vector<Argument> arguments; ///< only where copies are kept
+    /// Retained, because some drivers refuse queries on a program that its owner has released.
+    std::shared_ptr<_cl_program> program;
+    KernelPlans* plans = nullptr;    ///< the build's
+    std::vector<Argument> arguments; ///< only where the layer follows them
     bool reachesSharedMemory = false;
     bool hasOwnScheduling = false;
 };

@@ -3,10 +3,12 @@
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
 #include "engine/capture/compilerfiles.h"
+#include "engine/capture/sourcescan.h"
 #include "engine/layer/hooks.h"
 #include "engine/layer/programidentity.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 
 namespace ndtune::layer {
@@ -22,9 +24,20 @@ Bytes kept(const Layer& layer, std::string_view content)
 
 ProgramCode sourceCode(const Layer& layer, const std::string& source)
 {
-    // The layer cannot see which files the compiler reads, so such a program is kept as its binary.
-    const bool keep = layer.settings().copies() && !sourceReadsFiles(source);
-    return {Form::Source, contentHash(source), keep ? kept(layer, source) : nullptr};
+    const std::string effective = withoutInertText(source);
+    ProgramCode code{Form::Source, contentHash(effective), effective != source ? contentHash(source) : ""};
+    if (!layer.settings().copies())
+        return code;
+    code.programScopeVariable = programScopeVariable(source).value_or("");
+    // The layer cannot see which files the compiler reads, so a capture keeps such a program as its binary. Samples are
+    // tuned on this machine, where the files can be found again.
+    if (!sourceReadsFiles(source)) {
+        code.content = kept(layer, source);
+    } else if (std::error_code error; !layer.settings().samples.empty()) {
+        code.includingSource = kept(layer, source);
+        code.workingFolder = std::filesystem::current_path(error);
+    }
+    return code;
 }
 
 /// For a program that an extension made, or that the program released and then got back from a kernel.
@@ -91,11 +104,13 @@ void addKernel(Layer& layer, cl_kernel handle)
     if (!kernel->build)
         kernel->build = std::make_shared<Build>(codeFromDriver(layer, program));
     kernel->name = queryText(next.clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
-    if (layer.settings().copies())
+    if (next.clRetainProgram(program) == CL_SUCCESS)
+        kernel->program.reset(program, next.clReleaseProgram);
+    if (layer.followsArguments())
         kernel->arguments.resize(queryValue<cl_uint>(next.clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS));
     {
         const std::lock_guard lock(kernel->build->mutex);
-        kernel->sites = &kernel->build->kernels[kernel->name];
+        kernel->plans = &kernel->build->kernels[kernel->name];
     }
     layer.kernels.add(handle, std::move(kernel));
 }
@@ -118,6 +133,13 @@ void hookCreation(cl_icd_dispatch& table)
     table.clCreateProgramWithBinary = [](cl_context context, cl_uint count, const cl_device_id* devices,
                                          const size_t* lengths, const unsigned char** binaries, cl_int* statuses,
                                          cl_int* status) {
+        bool refused = false;
+        withLayer([&](Layer& layer) { refused = layer.settings().wantsSources; });
+        if (refused) {
+            std::fill_n(statuses, statuses != nullptr ? count : 0, CL_INVALID_BINARY);
+            std::fill_n(status, status != nullptr ? 1 : 0, CL_INVALID_BINARY);
+            return cl_program{};
+        }
         const auto program =
             next.clCreateProgramWithBinary(context, count, devices, lengths, binaries, statuses, status);
         return created(program, [&](Layer& layer) {
@@ -133,7 +155,7 @@ void hookCreation(cl_icd_dispatch& table)
     table.clCreateProgramWithIL = [](cl_context context, const void* il, size_t length, cl_int* status) {
         return created(next.clCreateProgramWithIL(context, il, length, status), [&](Layer& layer) {
             const std::string_view content(static_cast<const char*>(il), length);
-            return ProgramCode{Form::Il, contentHash(content), kept(layer, content)};
+            return ProgramCode{.form = Form::Il, .hash = contentHash(content), .content = kept(layer, content)};
         });
     };
     table.clCreateProgramWithBuiltInKernels = [](cl_context context, cl_uint count, const cl_device_id* devices,
@@ -148,8 +170,10 @@ void hookCreation(cl_icd_dispatch& table)
         return created(program, [&](Layer& layer) {
             std::string parts = options != nullptr ? options : "";
             for (const cl_program input : std::span(inputs, count)) {
+                // A constant that its own part never names may serve another part.
                 if (const auto build = layer.programs.find(input))
-                    parts += build->code.hash + build->code.options;
+                    parts += (build->code.verbatimHash.empty() ? build->code.hash : build->code.verbatimHash) +
+                             build->code.options;
             }
             return ProgramCode{Form::Linked, contentHash(parts)};
         });

@@ -58,15 +58,21 @@ fs::path sourcesFolder(cl_program program, cl_device_id device)
 
 void writeOrigin(const std::string& binaryHash, const ProgramIdentity& identity)
 {
-    writePrivateFile(cacheFolder() / binaryHash, identity.tag.text() + std::string(identity.guessed ? guessMark : ""));
+    const std::string verbatim = identity.verbatimTag ? " " + identity.verbatimTag->text() : "";
+    writePrivateFile(cacheFolder() / binaryHash,
+                     identity.tag.text() + verbatim + std::string(identity.guessed ? guessMark : ""));
 }
 
 std::optional<ProgramIdentity> readOrigin(const std::string& binaryHash)
 {
     const std::string path = cacheFolder() / binaryHash;
     const std::string note = isPlainFile(path) ? readFile(path, maxNoteBytes) : "";
-    const auto tag = ProgramTag::parse(note.substr(0, note.find(' ')));
-    return tag ? std::optional(ProgramIdentity{*tag, note.ends_with(guessMark)}) : std::nullopt;
+    const auto words = split(note, " ");
+    const auto tag = ProgramTag::parse(words.at(0));
+    if (!tag)
+        return std::nullopt;
+    return ProgramIdentity{*tag, note.ends_with(guessMark),
+                           words.size() > 1 ? ProgramTag::parse(words[1]) : std::nullopt};
 }
 
 /// The one known source with the same kernels and options, unless another binary has been taken for it.
@@ -88,12 +94,14 @@ std::optional<ProgramIdentity> guessOrigin(const std::string& binaryHash, const 
     return ProgramIdentity{candidates[0], true};
 }
 
-ProgramIdentity workOut(const ProgramCode& code, cl_program program, cl_device_id device, bool noteSource)
+ProgramIdentity findIdentity(const ProgramCode& code, cl_program program, cl_device_id device, bool noteSource)
 {
     const bool fromBinary = code.form == ProgramCode::Form::Binary;
     const auto binary = code.binaries.find(device);
     const std::string& hash = binary != code.binaries.end() ? binary->second.hash : code.hash;
-    const ProgramIdentity own{ProgramTag(fromBinary, hash, code.optionsOn(device))};
+    ProgramIdentity own{ProgramTag(fromBinary, hash, code.optionsOn(device))};
+    if (!code.verbatimHash.empty())
+        own.verbatimTag.emplace(false, code.verbatimHash, code.optionsOn(device));
     try {
         if (fromBinary) {
             if (const auto known = readOrigin(hash))
@@ -109,7 +117,7 @@ ProgramIdentity workOut(const ProgramCode& code, cl_program program, cl_device_i
                 writePrivateFile(sources / own.tag.text(), "");
         }
     } catch (const Error&) {
-        // Without the cache, a binary goes by its own content.
+        // Without the cache, a binary is named by the hash of its content.
     }
     return own;
 }
@@ -123,7 +131,7 @@ ProgramIdentity identify(Build& build, cl_program program, cl_device_id device, 
         if (const auto found = build.identities.find(device); found != build.identities.end())
             return found->second;
     }
-    const ProgramIdentity identity = workOut(build.code, program, device, noteSource);
+    const ProgramIdentity identity = findIdentity(build.code, program, device, noteSource);
     const std::lock_guard lock(build.mutex);
     return build.identities.emplace(device, identity).first->second;
 }
@@ -135,7 +143,7 @@ void rememberBinaries(Build& build, cl_program program, const unsigned char* con
     for (std::size_t index = 0; index < std::min({count, devices.size(), sizes.size()}); ++index) {
         if (binaries[index] != nullptr && sizes[index] != 0)
             writeOrigin(contentHash({reinterpret_cast<const char*>(binaries[index]), sizes[index]}),
-                        workOut(build.code, program, devices[index], false));
+                        findIdentity(build.code, program, devices[index], false));
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace ndtune::test {
@@ -122,7 +123,11 @@ TEST_F(Replaying, FfmpegsFramesAreIdentical)
     ASSERT_EQ(tuned.status, 0) << tuned.err;
     putRow({.key = launchOf(found, "avgblur_vert_160x120").key, .lws = {20, 6, 1}, .device = found.launches[0].device});
     const Finished applied = apply(ffmpeg);
-    EXPECT_CONTAINS(applied.err, "4 rows applied, 0 missed, 0 refused");
+    const std::vector<Row> rows = readTable(m_scratch.path("table.json")).rowsInEffect();
+    const auto winners = std::ranges::count_if(rows, [](const Row& row) { return row.lws != driverChoice; });
+    EXPECT_EQ(rows.size(), 4U);
+    EXPECT_CONTAINS(applied.err,
+                    std::to_string(winners) + (winners == 1 ? " row" : " rows") + " applied, 0 missed, 0 refused");
     const std::string log = takeDriverLog();
     EXPECT_CONTAINS(log, "avgblur_vert 160x120 20x6\n");
     EXPECT_LACKS(log, "avgblur_vert 160x120 driver\n");

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/table/row.h"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ndtune {
+
+class Table;
+
+// The C header repeats these rules in C (cheaderrules.cpp), and a test compares the two.
+
+/// Whether the key is one of those that a SizeRule's pattern stands for.
+bool matchesKeyPattern(std::string_view pattern, std::string_view key);
+
+/// The rows of a table that have a rule. It holds copies of them.
+class RuleIndex {
+public:
+    RuleIndex() = default;
+    explicit RuleIndex(const Table& table);
+
+    /// Of the rows whose rule covers the key and the global size, the one that was measured at the nearest size.
+    const Row* find(std::string_view key, std::string_view deviceName, const Size3& gws) const;
+    /// Whether a rule has that key, whatever its range.
+    bool covers(std::string_view key) const;
+    bool empty() const { return m_rows.empty(); }
+
+private:
+    /// By their pattern without its numbers, which a key that matches has too.
+    std::map<std::string, std::vector<Row>, std::less<>> m_rows;
+};
+
+/// The local size that a row with a rule gives at another global size. It has no more work-items than the row's, and
+/// divides the global size unless `anyGlobalSize` says that it need not. Nothing where the launch should stay as it is.
+std::optional<Size3> localSizeByRule(const Row& row, const Size3& gws, bool anyGlobalSize = false);
+
+} // namespace ndtune
