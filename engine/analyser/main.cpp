@@ -1,4 +1,5 @@
 #include "engine/analyser/factsreader.h"
+#include "engine/analyser/rewritetree.h"
 #include "engine/analyser/tracer.h"
 #include "engine/analysis/traceencoding.h"
 #include "engine/base/files.h"
@@ -30,6 +31,7 @@ const std::map<std::string_view, std::string (*)(std::string)> handlers{
     {"facts", serve<readKernelFacts>},
     {"kernels", serve<readKernelList>},
     {"trace", serve<runTrace>},
+    {"tree", serve<readKernelTree>},
 };
 
 void limitProcess(std::uint64_t maxBytes)

@@ -1,5 +1,6 @@
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
+#include "engine/base/names.h"
 #include "engine/base/text.h"
 #include "engine/problem/includes.h"
 #include "engine/problem/reading.h"
@@ -12,18 +13,6 @@ namespace ndtune {
 namespace {
 
 constexpr std::uint64_t defaultMaxRepeats = 10'000;
-
-bool mentions(const std::string& source, const std::string& name)
-{
-    const auto isPart = [&](std::size_t at) {
-        return at < source.size() && isIdentifier(std::string{'_', source[at]});
-    };
-    for (auto at = source.find(name); at != std::string::npos; at = source.find(name, at + 1)) {
-        if (!isPart(at - 1) && !isPart(at + name.size()))
-            return true;
-    }
-    return false;
-}
 
 std::vector<Expression> readSizes(const Node* node, const Names& names, Slots allowed)
 {
@@ -160,7 +149,7 @@ private:
         // Token pasting can spell a name that the source never writes out, and so can an include by macro.
         const bool opaque = source.find("##") != std::string::npos || source.find("#include") != std::string::npos;
         for (std::size_t index = 0; index < parameters.size(); ++index) {
-            if (opaque || mentions(source, parameters[index].name) || mentions(build, parameters[index].name))
+            if (opaque || mentionsName(source, parameters[index].name) || mentionsName(build, parameters[index].name))
                 stage.parameters |= slots::only(slots::firstParameter + index);
         }
     }
@@ -203,7 +192,7 @@ private:
         stage.name = name.expand(m_problem.variables({}));
         const auto brace = name.text().find('{');
         if (!turn.variable.empty() &&
-            (brace == std::string::npos || !mentions(name.text().substr(brace), turn.variable)))
+            (brace == std::string::npos || !mentionsName(name.text().substr(brace), turn.variable)))
             stage.name += turn.suffix;
         if (given != nullptr && m_problem.findStage(stage.name))
             given->fail("two stages are called " + inQuotes(stage.name));

@@ -1,1 +1,1 @@
-ndtune_library(rewrite ndtune_base)
+ndtune_library(rewrite ndtune_analysis)

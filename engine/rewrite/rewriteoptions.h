@@ -21,6 +21,10 @@ struct RewriteOptions {
     bool exact = false;
     /// Arguments, from 0, that must not be compiled in, beside those that a capture saw change.
     std::vector<unsigned> varyingArguments;
+    /// Where set, exactly these rewrites are made, as `--with` spells them, and they win whatever their speed.
+    std::string recipe;
+
+    bool any() const { return !kinds.empty() || !recipe.empty(); }
 };
 
 } // namespace ndtune

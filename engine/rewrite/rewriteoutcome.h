@@ -37,6 +37,7 @@ struct RewriteOutcome {
     Size3 gws{};                    ///< of the winner's launch
     std::string patch;              ///< a unified diff against the user's own files
     std::vector<std::string> terms; ///< what must hold of a launch, in words
+    bool dependsOnGroup = false;    ///< the kernel can tell its local size
     std::vector<Contribution> contributions;
     double speedupOfSize = 1; ///< what the local size and the parameters gain without rewrites
     /// The largest absolute difference from the original's output. Absent where every byte is the same.
