@@ -7,12 +7,24 @@
 namespace ndtune {
 
 // The parts of `ndtune table`.
+void addTableShow(Command table);
+void addTableContents(Command table);
 void addTableReports(Command table);
 void addTableEdits(Command table);
 void addTableTransforms(Command table);
 
 /// Opens the table and prints its warnings.
 OpenedTable openTableAloud(const std::string& path);
+
+/// The links beside the table, or null. Links that cannot be read give a warning, since the table is usable without.
+std::shared_ptr<const TableLinks> readLinksAloud(const std::string& tablePath);
+
+/// Throws InputError where the file has none.
+ProgramHashes programHashesOf(const std::string& path);
+
+/// A sentence on what the other file's hashes void in the table, if anything.
+std::optional<std::string> describeVoided(const Table& table, const std::string& name, const ProgramHashes& hashes,
+                                          const std::string& otherName);
 
 /// What `table check` compares rows with: the built-in kernels and `targets`, and the device where one is named.
 struct CheckOptions {

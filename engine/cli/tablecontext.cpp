@@ -22,7 +22,7 @@ CheckContext checkContextFor(const CheckOptions& options)
                 parameters[setting.name] = setting.value;
         }
         for (const auto& stage : target.stages)
-            kernels.push_back({stage.configId, stage.sourceHash, stage.gws, parameters});
+            kernels.push_back({stage.configId, stage.sourceHash, stage.gws, parameters, false, stage.argumentsHash});
     }
 
     CheckContext context;

@@ -10,11 +10,13 @@
 
 #include <set>
 
+#include <fnmatch.h>
+
 namespace ndtune {
 
 namespace {
 
-struct Options {
+struct EditOptions {
     std::string file;
     std::string key;
     std::string size;
@@ -30,7 +32,7 @@ struct Options {
 };
 
 /// Every row of the key on the chosen device, duplicates too. Without a device they must all be for one.
-std::vector<std::size_t> rowsNamed(const Table& table, const Options& options)
+std::vector<std::size_t> rowsNamed(const Table& table, const EditOptions& options)
 {
     if (!options.device.empty() && !table.format().holds(Field::Device))
         throw InputError(table.format().application + "'s table names no devices; leave out --device");
@@ -38,7 +40,9 @@ std::vector<std::size_t> rowsNamed(const Table& table, const Options& options)
     std::set<std::string> devices;
     for (std::size_t index = 0; index < table.size(); ++index) {
         const Row& row = table.row(index);
-        if (row.key == options.key && (options.device.empty() || row.device == options.device)) {
+        const bool named = row.key == options.key || (!row.device.empty() && options.key.starts_with(row.key) &&
+                                                      options.key == row.key + "@" + row.device);
+        if (named && (options.device.empty() || row.device == options.device)) {
             indices.push_back(index);
             devices.insert(inQuotes(row.device));
         }
@@ -51,7 +55,7 @@ std::vector<std::size_t> rowsNamed(const Table& table, const Options& options)
     return indices;
 }
 
-std::vector<std::size_t> existingRows(const Table& table, const Options& options)
+std::vector<std::size_t> existingRows(const Table& table, const EditOptions& options)
 {
     auto indices = rowsNamed(table, options);
     if (indices.empty())
@@ -59,7 +63,7 @@ std::vector<std::size_t> existingRows(const Table& table, const Options& options
     return indices;
 }
 
-TablePatch set(const Table& table, const Options& options)
+TablePatch set(const Table& table, const EditOptions& options)
 {
     const auto lws = parseSize(options.size);
     if (!lws || (*lws != driverChoice && volume(*lws) == 0))
@@ -68,7 +72,7 @@ TablePatch set(const Table& table, const Options& options)
     if (options.key.empty())
         throw InputError("a key cannot be empty");
     const auto indices = rowsNamed(table, options);
-    const Row old = indices.empty() ? Row{.key = options.key, .device = options.device} : table.row(indices[0]);
+    const Row old = indices.empty() ? table.format().newRow(table, options.key, options.device) : table.row(indices[0]);
     Row row = options.wbsm.empty() ? old : withCell(old, Column::Wbsm, options.wbsm);
     row.lws = *lws;
     for (const auto& [name, value] : parseParameters(joinShellWords(options.parameters)))
@@ -76,24 +80,38 @@ TablePatch set(const Table& table, const Options& options)
     if (!table.format().holdsAllOf(row))
         throw InputError(formatText("{} ({}) has no place for {}; convert it first", options.file, table.format().title,
                                     row.parameters.empty() ? "wbsm" : "parameters"));
-    return patchToPut(table, {retyped(old, row)});
+    Row typed = retyped(old, row);
+    // Where the application itself reads the time, a new row needs one too.
+    if (!table.format().takesOurKeys)
+        typed.timeMs = old.timeMs;
+    return patchToPut(table, {typed});
 }
 
-TablePatch removeRow(const Table& table, const Options& options)
+TablePatch removeRow(const Table& table, const EditOptions& options)
 {
     return patchToRemove(table, existingRows(table, options));
 }
 
-TablePatch markOverriding(const Table& table, const Options& options)
+TablePatch markOverriding(const Table& table, const EditOptions& options)
 {
     if (!table.format().holds(Field::Permissions))
         throw InputError("only a JSON table can mark a row as overriding; convert it first");
     PatchBuilder builder(table);
-    builder.setCell(existingRows(table, options)[0], Column::Overrides, options.off ? "no" : "yes");
+    std::vector<std::size_t> indices;
+    for (std::size_t index = 0; index < table.size() && options.key.find_first_of("*?") != std::string::npos; ++index) {
+        const Row& row = table.row(index);
+        if (::fnmatch(options.key.c_str(), row.key.c_str(), 0) == 0 &&
+            (options.device.empty() || row.device == options.device))
+            indices.push_back(index);
+    }
+    if (indices.empty())
+        indices = {existingRows(table, options)[0]};
+    for (const std::size_t index : indices)
+        builder.setCell(index, Column::Overrides, options.off ? "no" : "yes");
     return builder.patch();
 }
 
-TablePatch replace(const Table& table, const Options& options)
+TablePatch replace(const Table& table, const EditOptions& options)
 {
     const auto column = parseColumn(options.column);
     if (!column || !isEditable(table.format(), *column))
@@ -104,28 +122,33 @@ TablePatch replace(const Table& table, const Options& options)
     return patchToReplaceText(table, selectRows(table, {options.filter}).indices, replacement);
 }
 
-TablePatch dedupe(const Table& table, const Options&)
+TablePatch dedupe(const Table& table, const EditOptions&)
 {
     return patchToRemoveHidden(table);
 }
 
-using Edit = TablePatch (*)(const Table&, const Options&);
+using Edit = TablePatch (*)(const Table&, const EditOptions&);
 
-int editFile(const Options& options, Edit edit)
+int editFile(const EditOptions& options, Edit edit)
 {
     if (edit != set && fileStamp(options.file).empty())
         throw InputError(options.file, 0, "does not exist");
     std::vector<std::string> warnings;
     std::size_t changed = 0;
     std::size_t rows = 0;
+    CheckContext context;
+    context.links = readLinksAloud(options.file);
     const auto change = [&](Table& table) {
         const TablePatch patch = edit(table, options);
         table.apply(patch);
         changed = std::max(patch.removed.size(), patch.inserted.size());
         rows = table.size();
         for (const auto& insertion : patch.inserted) {
-            for (const auto& finding : checkRow(table, insertion.index, {}))
-                warnings.push_back(located(finding, options.file));
+            for (const auto& finding : checkRow(table, insertion.index, context)) {
+                // The summary of the save says so for the whole table.
+                if (finding.kind != "never_looked_up" || !table.format().isLinkable)
+                    warnings.push_back(located(finding, options.file));
+            }
         }
     };
     const std::string summary = updateTable(options.file, change, &warnings);
@@ -142,13 +165,13 @@ int editFile(const Options& options, Edit edit)
 void addTableEdits(Command table)
 {
     constexpr auto required = Command::Need::Required;
-    const auto options = std::make_shared<Options>();
+    const auto options = std::make_shared<EditOptions>();
     const auto add = [&](const char* name, const char* description, Edit edit, bool byKey) {
         Command command = table.subcommand(name, description);
         command.text("FILE", options->file, "FILE", "The table, which is changed in place", required);
         if (byKey) {
             command.text("KEY", options->key, "KEY", "The row's key", required);
-            command.text("--device", options->device, "NAME", "The row's device, in a JSON table");
+            command.text("--device", options->device, "NAME", "The row's device, in a JSON table or an MNN cache");
         }
         command.flag("--json", options->json, "Print JSON");
         command.action([options, edit] { return editFile(*options, edit); });
@@ -161,7 +184,8 @@ void addTableEdits(Command table)
     setCommand.texts("--parameter", options->parameters, "NAME=VALUE", "A compile-time parameter");
 
     add("remove", "Remove a row, with its duplicates", removeRow, true);
-    add("override", "Let a row replace the size that a program chose itself", markOverriding, true)
+    add("override", "Let a row replace the size that a program chose itself; KEY may have * and ?", markOverriding,
+        true)
         .flag("--off", options->off, "Take that leave back");
 
     Command replaceCommand = add("replace", "Find and replace text in a column", replace, false);

@@ -7,11 +7,10 @@
 #include "engine/table/acl/aclformat.h"
 #include "engine/table/acl/aclloader.h"
 #include "engine/table/compare.h"
-#include "engine/table/edits.h"
 #include "engine/table/filecheck.h"
+#include "engine/table/formats.h"
 #include "engine/table/json/jsontext.h"
 #include "engine/table/limits.h"
-#include "engine/table/query.h"
 
 #include <algorithm>
 
@@ -19,25 +18,13 @@ namespace ndtune {
 
 namespace {
 
-struct Options {
+struct ReportOptions {
     std::string file;
     std::string other;
-    std::string filter;
-    std::string sort;
-    std::string group;
     std::string release;
     CheckOptions check;
-    bool descending = false;
-    bool all = false;
     bool json = false;
 };
-
-std::optional<Column> columnNamed(const std::string& name)
-{
-    if (!name.empty() && !parseColumn(name))
-        throw InputError(formatText("{} is not a column; the columns are {}", inQuotes(name), columnNames()));
-    return parseColumn(name);
-}
 
 // A document tree of a million rows would take gigabytes, so these reports write their JSON as text.
 std::string jsonOf(const Row* row)
@@ -51,56 +38,6 @@ std::string jsonOf(const Row* row)
 std::string jsonList(const std::vector<std::string>& items)
 {
     return "[" + join(items, ", ") + "]";
-}
-
-void printRows(const Table& table, const std::vector<std::size_t>& indices, bool markHidden)
-{
-    using enum Column;
-    std::vector<std::vector<std::string>> lines(indices.size() + 1);
-    for (const Column column :
-         {Key, X, Y, Z, Wbsm, Parameters, Time, Speedup, Origin, Overrides, Rewrite, Rule, Program, Device}) {
-        const std::string blank = cellText(Row(), column);
-        const auto says = [&](std::size_t index) { return cellText(table.row(index), column) != blank; };
-        if (column > Z && std::ranges::none_of(indices, says))
-            continue;
-        lines[0].emplace_back(infoOf(column).title);
-        for (std::size_t at = 0; at < indices.size(); ++at)
-            lines[at + 1].push_back(cellText(table.row(indices[at]), column));
-    }
-    for (std::size_t at = 0; markHidden && at < indices.size(); ++at)
-        lines[at + 1].emplace_back(table.isInEffect(indices[at]) ? "" : "(duplicate, no effect)");
-    printColumns(lines);
-}
-
-int show(const Options& options)
-{
-    const RowQuery query{options.filter, false, columnNamed(options.sort), options.descending,
-                         columnNamed(options.group)};
-    Table table = openTableAloud(options.file).table;
-    const std::size_t total = table.size();
-    if (!options.all)
-        table.apply(patchToRemoveHidden(table));
-    const RowSelection selection = selectRows(table, query);
-    if (options.json) {
-        std::string text = formatText(R"({{"dialect": "{}", "rows": [)", table.format().name);
-        for (const std::size_t index : selection.indices)
-            appendJsonRow(text.append(text.back() == '[' ? "" : ", "), table.row(index), true);
-        printLine(text + "]}");
-        return 0;
-    }
-    for (const auto& group : selection.groups) {
-        const auto first = selection.indices.begin() + static_cast<std::ptrdiff_t>(group.first);
-        printLine(formatText("{}{}: {}", group.first > 0 ? "\n" : "", group.value.empty() ? "(none)" : group.value,
-                             countOf(group.count)));
-        printRows(table, {first, first + static_cast<std::ptrdiff_t>(group.count)}, options.all);
-    }
-    if (!query.groupBy && !selection.indices.empty())
-        printRows(table, selection.indices, options.all);
-    const std::size_t hidden = total - table.size();
-    printNote(formatText("{}{} ({}){}", options.filter.empty() ? "" : formatText("{} of ", selection.indices.size()),
-                         countOf(table.size()), table.format().title,
-                         hidden > 0 ? "; --all also shows " + countOf(hidden, "duplicate") + " without effect" : ""));
-    return 0;
 }
 
 void printCheckAsJson(const FileCheck& report)
@@ -122,11 +59,15 @@ void printCheckAsJson(const FileCheck& report)
                    report.count(Finding::Level::Warning), jsonList(findings), jsonList(readers)));
 }
 
-int check(const Options& options)
+int check(const ReportOptions& options)
 {
     const auto release = options.release.empty() ? std::nullopt : std::optional(parseAclRelease(options.release));
     const std::string bytes = readFile(options.file, maxTableBytes);
-    const FileCheck report = checkTableFile(bytes, options.file, checkContextFor(options.check), release);
+    CheckContext context = checkContextFor(options.check);
+    context.links = readLinksAloud(options.file);
+    if (!options.other.empty())
+        context.programHashes = programHashesOf(options.other);
+    const FileCheck report = checkTableFile(bytes, options.file, context, release);
     const std::size_t errors = report.count(Finding::Level::Error);
     if (options.json) {
         printCheckAsJson(report);
@@ -134,7 +75,8 @@ int check(const Options& options)
     }
     bool repairable = false;
     for (Finding finding : report.findings) {
-        repairable = repairable || (finding.kind.starts_with("acl_") && finding.level != Finding::Level::Note);
+        repairable = repairable || ((finding.kind == "acl_refuses" || finding.kind == "acl_misreads") &&
+                                    finding.level != Finding::Level::Note);
         finding.message = toString(finding.level) + ": " + finding.message;
         printLine(located(finding, options.file));
     }
@@ -144,8 +86,10 @@ int check(const Options& options)
         if (verdict.reads())
             printLine(verdict.text() + ".");
     }
-    if (repairable && std::ranges::count(report.findings, "syntax", &Finding::kind) == 0) {
-        const bool keepsFormat = !report.readers.empty() && (!release || loaderOf(*release) == AclLoader::New);
+    if (repairable && report.table.format().takesOurKeys &&
+        std::ranges::count(report.findings, "syntax", &Finding::kind) == 0) {
+        const bool keepsFormat = report.table.format().application == aclFormat().application &&
+                                 (!release || loaderOf(*release) == AclLoader::New);
         printLine("To make it load: " +
                   joinShellWords({"ndtune", "table", "convert", options.file, "--to",
                                   (keepsFormat ? report.table.format() : aclFormat()).name, "--out", "repaired.csv"}));
@@ -153,7 +97,7 @@ int check(const Options& options)
     return errors > 0 ? 1 : 0;
 }
 
-int diff(const Options& options)
+int diff(const ReportOptions& options)
 {
     const Table left = openTableAloud(options.file).table;
     const Table right = openTableAloud(options.other).table;
@@ -179,6 +123,13 @@ int diff(const Options& options)
     if (!options.json)
         printNote(
             formatText("{}; {} the same", countOf(result.differences.size(), "difference"), countOf(result.same)));
+    std::vector<std::string> kinds;
+    for (const ContentKind kind : differingExtras(left, right))
+        kinds.push_back(toString(kind));
+    if (!kinds.empty())
+        printNote("The files also differ in: " + join(kinds, ", ") + "; 'ndtune table contents' lists those.");
+    if (const auto voided = describeVoided(left, options.file, ProgramHashes(right), options.other))
+        printNote(*voided);
     return result.differences.empty() ? 0 : 1;
 }
 
@@ -186,8 +137,9 @@ int diff(const Options& options)
 
 void addTableReports(Command table)
 {
-    const auto options = std::make_shared<Options>();
-    const auto add = [&](const char* name, const char* description, const char* file, int (*run)(const Options&)) {
+    const auto options = std::make_shared<ReportOptions>();
+    const auto add = [&](const char* name, const char* description, const char* file,
+                         int (*run)(const ReportOptions&)) {
         Command command = table.subcommand(name, description);
         command.text(file, options->file, file, "A table", Command::Need::Required);
         command.flag("--json", options->json, "Print JSON");
@@ -195,20 +147,14 @@ void addTableReports(Command table)
         return command;
     };
 
-    Command showCommand = add("show", "List the rows in effect", "FILE", show);
-    showCommand.text("--filter", options->filter, "WORDS", "Only rows that match, as in 'gemm type:f16 x>4'");
-    showCommand.text("--sort", options->sort, "COLUMN", "Order the rows");
-    showCommand.flag("--descending", options->descending, "Largest first");
-    showCommand.text("--group", options->group, "COLUMN", "Group the rows");
-    showCommand.flag("--all", options->all, "Also the duplicates that an earlier row hides");
-    showCommand.footer("Columns: " + columnNames());
-
-    Command checkCommand = add("check", "Find faults, and say which ACL releases can read the file", "FILE", check);
+    Command checkCommand = add("check", "Find faults, and say which releases can read the file", "FILE", check);
     checkCommand.text("--acl-release", options->release, "V", "It is an error if this release cannot read it");
     checkCommand.text("--device", options->check.device, "INDEX|TEXT", "Check against this device's limits and driver");
     checkCommand.texts("--runner", options->check.runners, "COMMAND", "Reach the device through this command");
     checkCommand.texts("--target", options->check.targets, "TARGET", "Find stale rows of this problem too");
     checkCommand.texts("--set", options->check.settings, "NAME=VALUE", "A size or variant of those targets");
+    checkCommand.text("--against", options->other, "FILE",
+                      "Find the rows that the release of this MNN cache would drop");
     checkCommand.footer("Exit status: 0 no errors, 1 errors, 2 not a table.");
 
     Command diffCommand = add("diff", "Show side by side the rows that launch differently", "A", diff);

@@ -19,9 +19,7 @@ namespace ndtune {
 
 namespace {
 
-namespace fs = std::filesystem;
-
-struct Options {
+struct TransformOptions {
     std::string file;
     std::vector<std::string> files;
     std::string out;
@@ -30,18 +28,19 @@ struct Options {
     std::string prefer;
     std::string device;
     std::string prefix = "ndtune";
+    bool binaries = false;
     bool json = false;
 };
 
 /// Reads the inputs and writes the result, which may replace one of them unless another program got there first.
 class Job {
 public:
-    explicit Job(const Options& options) : m_options(options) {}
+    explicit Job(const TransformOptions& options) : m_options(options) {}
 
     Table read(const std::string& path)
     {
         OpenedTable opened = openTableAloud(path);
-        if (std::error_code ignored; fs::equivalent(path, m_options.out, ignored))
+        if (std::error_code ignored; std::filesystem::equivalent(path, m_options.out, ignored))
             m_stamp = opened.stamp;
         return std::move(opened.table);
     }
@@ -68,11 +67,11 @@ public:
     }
 
 private:
-    const Options& m_options;
+    const TransformOptions& m_options;
     std::optional<std::string> m_stamp;
 };
 
-int convertFile(const Options& options)
+int convertFile(const TransformOptions& options)
 {
     Job job(options);
     Table table = job.read(options.file);
@@ -84,12 +83,28 @@ int convertFile(const Options& options)
         }
         if (others.size() == table.size())
             throw Error(formatText("{} has no row for the device {}", options.file, inQuotes(options.device)));
-        table.apply(patchToRemove(table, others));
+        TablePatch patch = patchToRemove(table, others);
+        patch.layout = table.format().trimmedLayout(table, {.keptDevice = options.device});
+        table.apply(patch);
     }
     return job.write(convert(table, formatNamed(options.to)));
 }
 
-void printConflicts(const Merge& merge, const Options& options)
+int trimFile(const TransformOptions& options)
+{
+    if (!options.binaries && options.device.empty())
+        throw InputError("say what to drop: --binaries, or every device but --device NAME");
+    Job job(options);
+    Table table = job.read(options.file);
+    if (options.binaries && table.format().contents(table).empty())
+        throw Error(formatText("{} ({}) holds no binaries", options.file, table.format().title));
+    const std::size_t before = formatTable(table).size();
+    table.apply(patchToTrim(table, {options.binaries, options.device}));
+    return job.write({table},
+                     formatText("Trimmed {} to {}. ", formatBytes(before), formatBytes(formatTable(table).size())));
+}
+
+void printConflicts(const Merge& merge, const TransformOptions& options)
 {
     std::vector<std::string> items;
     for (const auto& conflict : merge.conflicts) {
@@ -99,7 +114,8 @@ void printConflicts(const Merge& merge, const Options& options)
             appendJsonRow(text, row, true);
             choices.push_back(options.json
                                   ? formatText(R"({{"file": {}, "row": {}}})", jsonString(options.files[source]), text)
-                                  : settingsText(row) + " in " + options.files[source]);
+                                  : settingsText(row) + (row.program.empty() ? "" : " for md5 " + row.sourceHash) +
+                                        " in " + options.files[source]);
         }
         const Row& row = conflict.choices[0].row;
         const std::string line = formatText("conflict: {}: {}", rowTitle(row), join(choices, ", "));
@@ -112,7 +128,7 @@ void printConflicts(const Merge& merge, const Options& options)
         printLine(R"({"conflicts": [)" + join(items, ", ") + "]}");
 }
 
-int mergeFiles(const Options& options)
+int mergeFiles(const TransformOptions& options)
 {
     Job job(options);
     std::vector<Table> tables;
@@ -134,6 +150,9 @@ int mergeFiles(const Options& options)
     for (const auto& conflict : merge.conflicts)
         merge.resolve(conflict, options.prefer == "last" ? conflict.choices.size() - 1 : 0);
 
+    // What is no row has no conflicts to list, and comes from the preferred file.
+    if (options.prefer == "last")
+        std::ranges::reverse(sources);
     Table table(format.freshLayout(sources), {});
     for (const Row& row : merge.rows)
         table.put(row);
@@ -144,7 +163,7 @@ int mergeFiles(const Options& options)
                                                                   countOf(merge.conflicts.size(), "conflict")));
 }
 
-int retargetFile(const Options& options)
+int retargetFile(const TransformOptions& options)
 {
     Job job(options);
     Table table = job.read(options.file);
@@ -154,16 +173,16 @@ int retargetFile(const Options& options)
     return job.write(&format == &table.format() ? Conversion{table} : convert(table, format), moved.summary() + " ");
 }
 
-int splitFile(const Options& options)
+int splitFile(const TransformOptions& options)
 {
     const Table table = openTableAloud(options.file).table;
     if (table.size() == 0)
         throw Error(options.file + " has no rows to split");
-    if (std::error_code error; !fs::create_directories(options.out, error) && error)
+    if (std::error_code error; !std::filesystem::create_directories(options.out, error) && error)
         throw Error(formatText("cannot make the folder {}: {}", options.out, error.message()));
     std::vector<std::string> lines;
-    for (const auto& part : splitByDevice(table, fs::path(options.file).stem())) {
-        const std::string path = fs::path(options.out) / part.fileName;
+    for (const auto& part : splitByDevice(table, std::filesystem::path(options.file).stem())) {
+        const std::string path = std::filesystem::path(options.out) / part.fileName;
         const std::string summary = saveTable(path, part.table).summary;
         lines.push_back(options.json ? formatText(R"({{"file": {}, "device": {}, "row_count": {}}})", jsonString(path),
                                                   jsonString(part.device.title()), part.table.size())
@@ -173,9 +192,9 @@ int splitFile(const Options& options)
     return 0;
 }
 
-int writeHeader(const Options& options)
+int writeHeader(const TransformOptions& options)
 {
-    if (std::error_code ignored; fs::equivalent(options.file, options.out, ignored))
+    if (std::error_code ignored; std::filesystem::equivalent(options.file, options.out, ignored))
         throw InputError("the header would replace the table; give --out another name");
     Table table = openTableAloud(options.file).table;
     table.apply(patchToRemoveHidden(table));
@@ -193,8 +212,8 @@ int writeHeader(const Options& options)
 void addTableTransforms(Command table)
 {
     constexpr auto required = Command::Need::Required;
-    const auto options = std::make_shared<Options>();
-    const auto add = [&](const char* name, const char* description, int (*run)(const Options&)) {
+    const auto options = std::make_shared<TransformOptions>();
+    const auto add = [&](const char* name, const char* description, int (*run)(const TransformOptions&)) {
         Command command = table.subcommand(name, description);
         if (run == mergeFiles)
             command.texts("FILE", options->files, "FILE", "The tables", required);
@@ -208,8 +227,9 @@ void addTableTransforms(Command table)
 
     Command mergeCommand = add("merge", "Join tables into one", mergeFiles);
     mergeCommand.choice("--prefer", options->prefer, {"first", "last"}, "Which file wins a conflict");
-    mergeCommand.footer("Without --prefer, conflicts are listed and nothing is written.\n"
-                        "A name in .csv gives an ACL table, and any other JSON.");
+    mergeCommand.footer(
+        "Without --prefer, conflicts are listed and nothing is written.\n"
+        "A name in .csv gives an ACL table. Any other gives JSON, but caches of MNN and TNN keep their format.");
 
     Command convertCommand = add("convert", "Write a table afresh in a format, which also repairs it", convertFile);
     std::vector<std::string> formats;
@@ -223,6 +243,10 @@ void addTableTransforms(Command table)
     retargetCommand.text("--from", options->from, "DEVICE", "Such as g76_MP12", required);
     retargetCommand.text("--to", options->to, "DEVICE", "Such as g78_MP14", required);
     retargetCommand.footer("A Mali's midgard rows move with it, and stay midgard.");
+
+    Command trimCommand = add("trim", "Drop an MNN cache's program binaries, or other devices", trimFile);
+    trimCommand.flag("--binaries", options->binaries, "Drop the binaries, and keep the tuning");
+    trimCommand.text("--device", options->device, "NAME", "Keep only what this device has");
 
     add("split", "Write one table for each device", splitFile);
     add("header", "Write a C header with the rows and a look-up function", writeHeader)

@@ -4,13 +4,14 @@
 #include "engine/remote/runnerclient.h"
 #include "engine/session/rows.h"
 #include "engine/session/target.h"
+#include "engine/table/format.h"
+#include "engine/table/growingtable.h"
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <filesystem>
 #include <mutex>
 #include <thread>
 
@@ -21,8 +22,10 @@ namespace {
 /// The targets that are left, and what has come of the others.
 class Dispatcher {
 public:
-    Dispatcher(const Campaign& campaign, RunObserver& observer)
-        : m_campaign(campaign), m_observer(observer), m_runs(campaign.targets.size()), m_alive(campaign.devices.size())
+    /// `table` may be null.
+    Dispatcher(const Campaign& campaign, GrowingTable* table, RunObserver& observer)
+        : m_campaign(campaign), m_table(table), m_observer(observer), m_runs(campaign.targets.size()),
+          m_alive(campaign.devices.size())
     {
         for (std::size_t index = 0; index < campaign.targets.size(); ++index)
             m_waiting.push_back(index);
@@ -40,9 +43,8 @@ public:
         while (const auto index = take()) {
             try {
                 listener.runs = &m_runs[*index];
-                const auto table =
-                    m_campaign.table.empty() ? std::nullopt : std::optional(readTableOrNew(m_campaign.table));
-                session.tune(m_campaign.targets[*index], options, table ? &*table : nullptr, m_stop.get_token());
+                const auto table = m_table ? m_table->current() : nullptr;
+                session.tune(m_campaign.targets[*index], options, table.get(), m_stop.get_token());
                 release(std::nullopt);
             } catch (const DeviceLost& lost) {
                 return giveUp(*index, lost.what());
@@ -55,8 +57,14 @@ public:
         }
     }
 
-    CampaignResult result()
+    CampaignResult finish()
     {
+        try {
+            if (const auto saved = m_table ? m_table->finish() : std::nullopt)
+                m_observer.noted(Severity::Note, *saved);
+        } catch (const Error&) {
+            fail();
+        }
         CampaignResult result{.error = m_error};
         for (auto& runs : m_runs)
             std::move(runs.begin(), runs.end(), std::back_inserter(result.runs));
@@ -74,7 +82,11 @@ private:
             const std::lock_guard lock(owner.m_telling);
             (owner.m_observer.*event)(arguments...);
         }
-        void started(const RunInfo& info) override { tell(&RunObserver::started, info); }
+        void started(const RunInfo& info) override
+        {
+            owner.requireSavable(info);
+            tell(&RunObserver::started, info);
+        }
         void measured(const Measurement& measurement, bool resumed) override
         {
             tell(&RunObserver::measured, measurement, resumed);
@@ -92,13 +104,21 @@ private:
                 runs->push_back(run);
                 tell(&RunObserver::finished, run);
             }
-            if (const auto rows = rowsOf(run); !rows.empty() && !owner.m_campaign.table.empty())
-                noted(Severity::Note, putRows(owner.m_campaign.table, rows));
+            if (const auto rows = rowsOf(run); !rows.empty() && owner.m_table)
+                noted(Severity::Note, owner.m_table->put(rows));
         }
 
         Dispatcher& owner;
         std::vector<Run>* runs = nullptr;
     };
+
+    /// A read-only table still serves the targets that have a row, so it is refused only as a search starts.
+    void requireSavable(const RunInfo& info)
+    {
+        const auto why = m_table && info.space ? whyUnsavable(m_campaign.table) : std::nullopt;
+        if (why && (m_campaign.options.retune || !m_table->current()->find(info.key, info.device.name)))
+            throw Error(*why);
+    }
 
     /// Waits while others are busy, since they may yet give a target back.
     std::optional<std::size_t> take()
@@ -145,6 +165,7 @@ private:
     }
 
     const Campaign& m_campaign;
+    GrowingTable* m_table;
     RunObserver& m_observer;
     std::mutex m_telling;
     std::vector<std::vector<Run>> m_runs;
@@ -159,30 +180,33 @@ private:
 };
 
 /// A fault that would surface only after hours of tuning is looked for first.
-void checkAhead(const Campaign& campaign, RunObserver& observer)
+std::unique_ptr<GrowingTable> checkAhead(const Campaign& campaign, RunObserver& observer)
 {
     if (campaign.targets.size() > 1) {
         for (const TargetRequest& target : campaign.targets)
             describeTarget(target);
     }
     if (campaign.table.empty())
-        return;
-    std::error_code error;
-    if (const auto folder = std::filesystem::absolute(campaign.table).parent_path();
-        !std::filesystem::is_directory(folder, error))
-        throw Error(formatText("cannot save {}: there is no folder {}", campaign.table, folder.string()));
+        return nullptr;
     std::vector<std::string> warnings;
-    readTableOrNew(campaign.table, &warnings);
+    auto table = std::make_unique<GrowingTable>(campaign.table, &warnings);
+    if (const auto why = table->current()->size() == 0 ? whyUnsavable(campaign.table) : std::nullopt)
+        throw Error(*why);
+    if (const TableFormat& format = table->current()->format(); !format.takesOurKeys)
+        throw InputError(campaign.table, 0,
+                         formatText("is {}, and {} would never look up the rows of a search; use a JSON table",
+                                    format.title, format.application));
     for (const auto& warning : warnings)
         observer.noted(Severity::Warning, warning);
+    return table;
 }
 
 } // namespace
 
 CampaignResult runCampaign(const Campaign& campaign, RunObserver& observer, const std::stop_token& stop)
 {
-    checkAhead(campaign, observer);
-    Dispatcher dispatcher(campaign, observer);
+    const auto table = checkAhead(campaign, observer);
+    Dispatcher dispatcher(campaign, table.get(), observer);
     const std::stop_callback onStop(stop, [&] { dispatcher.stop(); });
     {
         std::vector<std::jthread> others;
@@ -190,7 +214,7 @@ CampaignResult runCampaign(const Campaign& campaign, RunObserver& observer, cons
             others.emplace_back([&dispatcher, device] { dispatcher.work(device); });
         dispatcher.work(0);
     }
-    return dispatcher.result();
+    return dispatcher.finish();
 }
 
 } // namespace ndtune

@@ -9,7 +9,7 @@ struct Campaign {
     std::vector<TargetRequest> targets;
     std::vector<DeviceChoice> devices; ///< at least one
     TuneOptions options;               ///< the second device's journal gets ".2" appended, and so on
-    std::string table;                 ///< a path, or empty; each row is saved as soon as it is found
+    std::string table;                 ///< a path, or empty; each row is on the disk as soon as it is found
 };
 
 struct CampaignResult {

@@ -15,7 +15,7 @@ std::vector<Row> rowsFor(const Run& run, const Configuration& configuration, std
 {
     const RunInfo& info = run.info;
     if (launches.empty())
-        launches.push_back({info.key, info.rules.gws, configuration.lws, info.sourceHash});
+        launches.push_back({info.key, info.rules.gws, configuration.lws, info.sourceHash, info.argumentsHash});
     const auto place = run.find(configuration);
     const Trial* trial = place ? &run.trials()[*place] : nullptr;
     const bool isBest = run.result && run.result->best == configuration;
@@ -39,6 +39,7 @@ std::vector<Row> rowsFor(const Run& run, const Configuration& configuration, std
         row.lws = launch.lws;
         row.gws = launch.gws;
         row.sourceHash = launch.sourceHash;
+        row.argumentsHash = launch.argumentsHash;
         row.wbsm = launch.lws == configuration.lws ? std::exchange(wbsm, 0) : 0;
         row.aboveKernelLimit = isAboveKernelLimit(info, launch.lws);
     }

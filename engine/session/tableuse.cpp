@@ -66,11 +66,11 @@ TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
         const Row* row = result.rows[stage];
         if (row == nullptr)
             continue;
-        if (const auto reason =
-                whyStale(*row, {.sourceHash = problem.stages[stage].sourceHash, .driver = unit.device.driver}))
+        const StageSpec& spec = problem.stages[stage];
+        if (const auto reason = whyStale(*row, {spec.sourceHash, spec.argumentsHash, unit.device.driver}))
             result.warnings[stage].push_back(
                 formatText("the row {} is stale: {}; --retune measures it again", row->key, *reason));
-        if (problem.stages[stage].isFree()) {
+        if (spec.isFree()) {
             result.choice.lws[stage] = row->lws;
             result.choice.wbsm[stage] = unit.device.batchSizeModifier ? row->wbsm : 0;
         }
@@ -85,10 +85,13 @@ std::vector<Configuration> hintsFromTable(const TuningUnit& unit, const Table* t
     const auto free = freeStages(*unit.problem, unit.scope);
     const std::string key = unit.keyOf(free.empty() ? unit.scope.first : free.front());
     const KeyParts ours = splitKey(key);
+    // Taking a key apart is slow, so most of a large table is ruled out by one word.
+    const std::string firstWord = ours.kernel.substr(0, ours.kernel.find('_'));
     std::vector<std::pair<double, Configuration>> found;
     for (std::size_t index = 0; index < table->size(); ++index) {
         const Row& row = table->row(index);
-        if (row.key == key || (!row.device.empty() && row.device != unit.device.name) ||
+        if (row.key.find(firstWord) == std::string::npos || row.key == key ||
+            (!row.device.empty() && row.device != unit.device.name) ||
             splitEnding(row.key).device() != ours.ending.device() || splitKey(row.key).kernel != ours.kernel)
             continue;
         Configuration hint = info.baseline;

@@ -25,6 +25,17 @@ std::optional<std::string> takeQuoted(std::string_view& line)
     return std::nullopt;
 }
 
+/// Only where every digit is shown: "1.02E+03" is how a spreadsheet rounds 1024.
+std::optional<std::int64_t> parseScientific(std::string_view mantissa, std::int64_t exponent)
+{
+    const auto point = std::min(mantissa.find_first_of(".,"), mantissa.size());
+    const auto decimals = mantissa.substr(std::min(point + 1, mantissa.size()));
+    const auto shifted = static_cast<std::size_t>(exponent);
+    if (exponent < 0 || shifted > decimals.size() || decimals.find_first_not_of('0', shifted) != std::string_view::npos)
+        return std::nullopt;
+    return parseInteger(std::string(mantissa.substr(0, point)).append(decimals.substr(0, shifted)));
+}
+
 Cells splitOnce(std::string_view line)
 {
     // A spreadsheet pads short lines with its own separator, which need not be the line's.
@@ -101,6 +112,8 @@ std::string quotedCell(const std::string& text)
 
 std::optional<std::int64_t> parseCellInteger(std::string_view cell)
 {
+    if (const auto mark = cell.find_first_of("Ee"); mark != std::string_view::npos)
+        return parseScientific(cell.substr(0, mark), parseInteger(cell.substr(mark + 1)).value_or(-1));
     // Three zeros stay an error: "1.000" is a thousand in much of the world.
     if (cell.ends_with(".0") || cell.ends_with(",0"))
         cell.remove_suffix(2);

@@ -25,7 +25,7 @@ Cells splitCells(std::string_view line);
 /// The text as one cell, in quotes where it needs them.
 std::string quotedCell(const std::string& text);
 
-/// A whole number, also as a spreadsheet shows it: "4.0", "4.00".
+/// A whole number, also as a spreadsheet shows it: "4.0", "4.00", "4E+00".
 std::optional<std::int64_t> parseCellInteger(std::string_view cell);
 
 } // namespace ndtune

@@ -46,6 +46,25 @@ static inline int @_compare(const char *a, const char *b)
     return (unsigned char)*a - (unsigned char)*b;
 }
 
+static inline int @_is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* Some drivers pad a device's name with blanks, and the table has it without. */
+static inline int @_is_device(const char *stored, const char *name)
+{
+    while (@_is_blank(*name))
+        ++name;
+    for (; *stored != 0; ++stored, ++name) {
+        if (*stored != *name)
+            return 0;
+    }
+    while (@_is_blank(*name))
+        ++name;
+    return *name == 0;
+}
+
 /* The device's own row for the key, else the one for any device, else null.
  * With a null device_name it is the key's first row. */
 static inline const struct @_row *@_find(const char *key, const char *device_name)
@@ -61,7 +80,7 @@ static inline const struct @_row *@_find(const char *key, const char *device_nam
             end = middle;
     }
     for (; row->key && @_compare(row->key, key) == 0; ++row) {
-        if (!device_name || @_compare(row->device, device_name) == 0)
+        if (!device_name || @_is_device(row->device, device_name))
             return row;
         if (row->device[0] == 0)
             found = row;
@@ -119,8 +138,9 @@ std::string formatCHeader(const Table& table, const std::string& prefix)
 
     std::string text = withPrefix(opening, prefix);
     for (const Row* row : rows)
-        text += formatText("    {{{}, {}, {{{}, {}, {}}}, {}, {}}},\n", literal(row->key), literal(row->device),
-                           row->lws[0], row->lws[1], row->lws[2], row->wbsm, literal(buildOptions(row->parameters)));
+        text +=
+            formatText("    {{{}, {}, {{{}, {}, {}}}, {}, {}}},\n", literal(row->key), literal(trimmed(row->device)),
+                       row->lws[0], row->lws[1], row->lws[2], row->wbsm, literal(buildOptions(row->parameters)));
     return text + withPrefix(closing, prefix);
 }
 

@@ -1,9 +1,11 @@
 #include "engine/table/check.h"
 
 #include "engine/base/format.h"
+#include "engine/base/text.h"
 #include "engine/table/columns.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/layout.h"
+#include "engine/table/links.h"
 #include "engine/table/stale.h"
 
 #include <algorithm>
@@ -50,6 +52,27 @@ void checkDivision(const Row& row, const Size3& gws, const DeviceInfo* device, s
              formatText("{} does not divide the global size {}, so it needs {}", toString(row.lws), toString(gws),
                         lacking ? "non-uniform groups, which " + device->name + " lacks"
                                 : "non-uniform groups or padding")});
+    }
+}
+
+void checkUse(const Row& row, const TableFormat& format, const CheckContext& context, std::vector<Finding>& findings)
+{
+    if (const auto why = format.whyNeverLookedUp(row.key))
+        findings.push_back({Level::Warning, "never_looked_up",
+                            formatText("{} will never look this row up: {}", format.application, *why)});
+    if (context.programHashes.voids(row.program, row.sourceHash))
+        findings.push_back({Level::Warning, "voided",
+                            formatText("the other cache has another md5 for {}, so its release drops this row",
+                                       inQuotes(row.program))});
+    const auto* launches = context.links ? context.links->launchesOf(row.key) : nullptr;
+    if (!launches)
+        return;
+    if (launches->empty())
+        findings.push_back({Level::Note, "unused", "the linked program never uses this row"});
+    for (const RowLaunch& launch : *launches) {
+        if (const auto why = whyAclDrops(row.lws, launch))
+            findings.push_back(
+                {Level::Warning, "acl_drops", *why + ", so ACL drops the size and leaves the choice to the driver"});
     }
 }
 
@@ -108,7 +131,7 @@ std::vector<Finding> checkRow(const Table& table, std::size_t index, const Check
         now.driver = device->driver;
     if (const auto why = whyStale(row, now))
         findings.push_back({Level::Warning, "stale", "stale: " + *why});
-    table.format().checkRow(row, findings);
+    checkUse(row, table.format(), context, findings);
 
     for (auto& finding : findings)
         finding.line = table.line(index);

@@ -2,12 +2,15 @@
 
 #include "engine/base/aclrelease.h"
 #include "engine/base/device.h"
+#include "engine/table/contents.h"
 #include "engine/table/finding.h"
 #include "engine/table/table.h"
 
 #include <map>
 
 namespace ndtune {
+
+struct TableLinks;
 
 /// A kernel that we have the source of, at one size.
 struct KnownKernel {
@@ -23,6 +26,8 @@ struct KnownKernel {
 class CheckContext {
 public:
     std::optional<DeviceInfo> device;
+    std::shared_ptr<const TableLinks> links; ///< from readLinks; may be null
+    ProgramHashes programHashes;             ///< of another cache, whose release is to load this one
 
     void setKernels(const std::vector<KnownKernel>& kernels);
     /// The kernel that a key is for, or null.
@@ -32,8 +37,8 @@ private:
     std::map<std::string, KnownKernel, std::less<>> m_kernels;
 };
 
-/// Duplicates, partial zeros, sizes above the device's limits or in need of non-uniform groups, and stale rows.
-/// The gravest comes first.
+/// Duplicates, partial zeros, sizes above the device's limits or in need of non-uniform groups, stale rows, and rows
+/// that the application would not use. The gravest comes first.
 std::vector<Finding> checkRow(const Table& table, std::size_t index, const CheckContext& context);
 
 } // namespace ndtune

@@ -8,6 +8,7 @@
 #include "engine/table/cells.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
+#include "engine/table/links.h"
 #include "engine/table/sizerule.h"
 
 namespace ndtune {
@@ -40,6 +41,8 @@ constexpr ColumnInfo infos[columnCount] = {
     {"program", "Program", "The application's source file that holds the kernel", false, false, Field::Measurement},
     {"rewrite", "Rewrite", "The rewritten kernel that the settings are for", false, false, Field::Rewrite},
     {"rule", "Rule", "How global sizes without a row are launched", false, false, Field::Rule},
+    {"share", "Share (%)", "Of the linked program's device time", true, false},
+    {"launches", "Launches", "The kernels and global sizes that take their size from this row", false, false},
 };
 
 std::size_t axisOf(Column column)
@@ -97,6 +100,8 @@ std::string columnNames()
 
 bool hasColumn(const TableFormat& format, Column column)
 {
+    if (column == Column::Share || column == Column::Launches)
+        return format.isLinkable;
     const auto field = infoOf(column).field;
     return !field || format.holds(*field);
 }
@@ -107,7 +112,7 @@ bool isEditable(const TableFormat& format, Column column)
     return info.editable && hasColumn(format, column) && !(info.field && format.fixedFields.has(*info.field));
 }
 
-std::string cellText(const Row& row, Column column)
+std::string cellText(const Row& row, Column column, const TableLinks* links)
 {
     switch (column) {
     case Column::Key:
@@ -162,6 +167,10 @@ std::string cellText(const Row& row, Column column)
         return row.rewrite ? row.rewrite->recipe : "";
     case Column::Rule:
         return row.rule ? toString(*row.rule) : "";
+    case Column::Share:
+        return links && links->launchesOf(row.key) ? formatText("{:.2f}", 100 * links->shareOf(row.key)) : "";
+    case Column::Launches:
+        return links && links->launchesOf(row.key) ? launchesText(*links->launchesOf(row.key)) : "";
     }
     return {};
 }

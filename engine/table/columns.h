@@ -4,6 +4,8 @@
 
 namespace ndtune {
 
+struct TableLinks;
+
 /// A row seen as cells. Kernel to ComputeUnits are parts of the key.
 enum class Column {
     Key,
@@ -29,8 +31,10 @@ enum class Column {
     Program,
     Rewrite,
     Rule,
+    Share,
+    Launches,
 };
-inline constexpr int columnCount = static_cast<int>(Column::Rule) + 1;
+inline constexpr int columnCount = static_cast<int>(Column::Launches) + 1;
 
 struct ColumnInfo {
     const char* name; ///< in filters and on the command line
@@ -49,7 +53,8 @@ std::string columnNames();
 bool hasColumn(const TableFormat& format, Column column);
 bool isEditable(const TableFormat& format, Column column);
 
-std::string cellText(const Row& row, Column column);
+/// Share and Launches come from the links, and are empty without them.
+std::string cellText(const Row& row, Column column, const TableLinks* links = nullptr);
 
 /// The row with the cell typed in, as `retyped` leaves it. Throws InputError.
 Row withCell(const Row& row, Column column, std::string_view text);

@@ -56,7 +56,9 @@ Merge mergeTables(const std::vector<const Table*>& tables, const TableFormat& fo
             if (!index) {
                 merged.put(row);
                 sources.push_back(source);
-            } else if (const Row& held = merged.row(*index); conflicts.contains(*index) || !sameSettings(held, row)) {
+            } else if (const Row& held = merged.row(*index);
+                       conflicts.contains(*index) || !sameSettings(held, row) ||
+                       (!row.program.empty() && row.sourceHash != held.sourceHash)) {
                 const MergeConflict first{*index, {{sources[*index], held}}};
                 conflicts.try_emplace(*index, first).first->second.choices.push_back({source, std::move(row)});
             } else if (row.verified && !held.verified) {
@@ -66,6 +68,10 @@ Merge mergeTables(const std::vector<const Table*>& tables, const TableFormat& fo
         }
     }
     Merge merge{merged.rowsInEffect(), {}, losses.phrases()};
+    for (const Table* table : tables) {
+        if (&table->format() != &format)
+            std::ranges::copy(describeExtras(*table), std::back_inserter(merge.dropped));
+    }
     for (auto& [index, conflict] : conflicts)
         merge.conflicts.push_back(std::move(conflict));
     return merge;

@@ -41,6 +41,7 @@ struct Merge {
 };
 
 /// The rows in effect of all the tables, as the format holds them. Of rows that launch alike, a verified one is kept.
+/// Rows for different versions of an application's program conflict, since it would drop one of them.
 Merge mergeTables(const std::vector<const Table*>& tables, const TableFormat& format);
 
 struct CatchUp {

@@ -4,6 +4,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/table/edits.h"
+#include "engine/table/key.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
 
@@ -73,7 +74,8 @@ std::vector<TablePart> splitByDevice(const Table& table, const std::string& stem
         Table::Entries entries;
         for (const std::size_t index : device.indices)
             entries.push_back(table.entries()[index]);
-        const Table rows(table.layout(), std::move(entries));
+        const auto own = table.format().trimmedLayout(table, {.keptDevice = device.name});
+        const Table rows(own ? own : table.layout(), std::move(entries));
         parts.push_back({formatText("{}-{}{}", stem, name, table.format().suffix), std::move(device),
                          convert(rows, table.format()).table});
     }
@@ -87,7 +89,8 @@ std::string Retargeting::summary() const
         text += formatText("; another device keeps a copy of {}", countOf(copied, "midgard row"));
     if (yielded > 0)
         text += formatText("; left out {} whose new key the table had already", countOf(yielded));
-    return text + ". They were not measured on the new device.";
+    return text + ". They were not measured on the new device." +
+           (whyNeverLookedUp.empty() ? "" : " ACL will never look them up: " + whyNeverLookedUp + ".");
 }
 
 Retargeting retarget(const Table& table, const std::string& from, const std::string& to)
@@ -113,7 +116,7 @@ Retargeting retarget(const Table& table, const std::string& from, const std::str
         throw Error(formatText("no row is for {}; the table has {}", inQuotes(from),
                                present.empty() ? "no rows" : printable(join(present, ", "))));
 
-    Retargeting result;
+    Retargeting result{.whyNeverLookedUp = whyNoAclTarget(destination.target).value_or("")};
     PatchBuilder builder(table);
     for (const std::size_t index : chosen) {
         const Row& old = table.row(index);

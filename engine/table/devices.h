@@ -28,8 +28,9 @@ std::vector<TablePart> splitByDevice(const Table& table, const std::string& stem
 struct Retargeting {
     TablePatch patch;
     std::size_t moved = 0;
-    std::size_t copied = 0;  ///< midgard rows that another device of the table needs too
-    std::size_t yielded = 0; ///< left out, because the table has a row for the new key already
+    std::size_t copied = 0;       ///< midgard rows that another device of the table needs too
+    std::size_t yielded = 0;      ///< left out, because the table has a row for the new key already
+    std::string whyNeverLookedUp; ///< empty unless ACL has no such target
 
     std::string summary() const;
 };

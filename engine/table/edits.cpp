@@ -147,6 +147,8 @@ Conversion convert(const Table& table, const TableFormat& format)
 
     auto warnings = format.arrange(kept);
     Conversion conversion{Table(format.freshLayout({&table}), std::move(kept)), losses.phrases(), std::move(warnings)};
+    if (&format != &table.format())
+        std::ranges::copy(describeExtras(table), std::back_inserter(conversion.dropped));
     if (rewritten > 0)
         conversion.dropped.push_back(countOf(rewritten) + " whose size is for a rewritten kernel");
     if (hidden > 0)

@@ -51,6 +51,11 @@ std::shared_ptr<const TableLayout> TableFormat::freshLayout(const std::vector<co
     return std::make_shared<const TableLayout>(*this);
 }
 
+Row TableFormat::newRow(const Table&, const std::string& key, const std::string& device) const
+{
+    return {.key = key, .device = device};
+}
+
 std::vector<ReaderVerdict> TableFormat::checkFile(std::string_view, const Table&,
                                                   const std::optional<AclRelease>& release,
                                                   std::vector<Finding>& findings) const

@@ -2,6 +2,7 @@
 
 #include "engine/base/aclrelease.h"
 #include "engine/base/filepieces.h"
+#include "engine/table/contents.h"
 #include "engine/table/fields.h"
 #include "engine/table/finding.h"
 #include "engine/table/table.h"
@@ -34,6 +35,7 @@ struct FormatDeclaration {
     Fields fixedFields;      ///< those of them that the key or the file decides, and that cannot be typed
     bool isBinary = false;
     bool takesOurKeys = true;    ///< false where only the application can make a key
+    bool isLinkable = false;     ///< 'ndtune table link' can find its rows' launches
     bool padsGlobalSize = false; ///< the application rounds the global size up to whole groups
 };
 
@@ -72,8 +74,15 @@ public:
     virtual std::vector<ReaderVerdict> checkFile(std::string_view bytes, const Table& table,
                                                  const std::optional<AclRelease>& release,
                                                  std::vector<Finding>& findings) const;
-    /// Adds what the application would make of the row.
-    virtual void checkRow(const Row&, std::vector<Finding>&) const {}
+    /// Why no launch of the application can have this key, as a clause about the application.
+    virtual std::optional<std::string> whyNeverLookedUp(std::string_view) const { return std::nullopt; }
+
+    /// The row that a user adds under a new key, before its settings are typed. Throws InputError.
+    virtual Row newRow(const Table& table, const std::string& key, const std::string& device) const;
+    /// What the file holds, where that is more than rows.
+    virtual std::vector<TableContent> contents(const Table&) const { return {}; }
+    /// Without the contents that the trim drops. Null where the layout stays.
+    virtual std::shared_ptr<const TableLayout> trimmedLayout(const Table&, const Trim&) const { return nullptr; }
 
 protected:
     /// The format's own part of `fitted`.

@@ -5,6 +5,8 @@
 #include "engine/base/text.h"
 #include "engine/table/acl/aclformat.h"
 #include "engine/table/layout.h"
+#include "engine/table/mnn/mnncache.h"
+#include "engine/table/tnn.h"
 
 #include <algorithm>
 
@@ -52,6 +54,8 @@ const std::vector<const TableFormat*>& tableFormats()
     // Never destroyed, like the formats: the layer and the library use tables in a program's exit handlers.
     static const auto* formats = new std::vector<const TableFormat*>{
         &jsonFormat(),
+        &mnnFormat(),
+        &tnnFormat(),
         &aclFormat(AclHeader::None), // takes any text, so other text formats go above it
         &aclFormat(AclHeader::Lws),
         &aclFormat(AclHeader::LwsWbsm),

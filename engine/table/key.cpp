@@ -4,6 +4,8 @@
 #include "engine/base/text.h"
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 
 namespace ndtune {
 
@@ -96,6 +98,32 @@ std::string aclTarget(const std::string& deviceName, const std::optional<AclRele
     if (*release >= exactMatching)
         return targetByWord(version.value_or(""));
     return version ? targetBySubstring(*version, *release) : "midgard";
+}
+
+std::optional<std::string> whyNoAclTarget(std::string_view target)
+{
+    static const auto* known = [] {
+        // 22.02 has an empty name for the G31, and 24.01 to 24.12 have "fifthgen".
+        auto* names =
+            new std::set<std::string, std::less<>>{"midgard", "bifrost", "valhall", "5th Gen", "fifthgen", ""};
+        for (const Model& model : models)
+            names->insert(lowerCase(model.name));
+        for (const auto model : midgardModels)
+            names->insert(lowerCase(model));
+        return names;
+    }();
+    if (known->contains(target))
+        return std::nullopt;
+    const std::string lower = lowerCase(target);
+    std::string model(target);
+    std::ranges::transform(model, model.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+    const bool isMali = model.size() > 1 && model.find_first_of("GT") == 0 && model.find_first_of("0123456789") == 1;
+    const std::string right = known->contains(lower) ? lower
+                              : isMali               ? targetByWord(model)
+                              : lower == "5th gen"   ? "5th Gen"
+                                                     : "";
+    return formatText("it has no target {}{}", inQuotes(target),
+                      right.empty() ? "" : ", and calls that GPU " + inQuotes(right));
 }
 
 std::string tableKey(const std::string& configId, const DeviceInfo& device, const std::optional<AclRelease>& release)

@@ -41,12 +41,12 @@ std::vector<Term> parseFilter(const std::string& filter)
     return terms;
 }
 
-bool matches(const Row& row, const Term& term)
+bool matches(const Row& row, const Term& term, const TableLinks* links)
 {
     const auto within = [&](std::string_view text) { return lowerCase(text).find(term.text) != std::string::npos; };
     if (!term.column)
         return within(row.key) || within(row.device) || (!row.parameters.empty() && within(toString(row.parameters)));
-    const std::string cell = cellText(row, *term.column);
+    const std::string cell = cellText(row, *term.column, links);
     if (term.relation == ':')
         return lowerCase(cell) == term.text;
     const auto value = parseReal(cell);
@@ -84,9 +84,10 @@ void sortWith(std::vector<std::size_t>& indices, bool descending, KeyOf keyOf)
     std::ranges::transform(keyed, indices.begin(), [](const auto& pair) { return pair.second; });
 }
 
-void sortBy(std::vector<std::size_t>& indices, const Table& table, Column column, bool descending)
+void sortBy(std::vector<std::size_t>& indices, const Table& table, Column column, bool descending,
+            const TableLinks* links)
 {
-    const auto text = [&](std::size_t index) { return cellText(table.row(index), column); };
+    const auto text = [&](std::size_t index) { return cellText(table.row(index), column, links); };
     if (infoOf(column).numeric)
         sortWith(indices, descending, [&](std::size_t index) {
             return parseReal(text(index)).value_or(std::numeric_limits<double>::lowest());
@@ -99,6 +100,7 @@ void sortBy(std::vector<std::size_t>& indices, const Table& table, Column column
 
 RowSelection selectRows(const Table& table, const RowQuery& query, const CheckContext& context)
 {
+    const TableLinks* links = context.links.get();
     const auto terms = parseFilter(query.filter);
     const auto hasFinding = [&](std::size_t index) {
         const auto findings = checkRow(table, index, context);
@@ -107,18 +109,18 @@ RowSelection selectRows(const Table& table, const RowQuery& query, const CheckCo
     RowSelection selection;
     auto& indices = selection.indices;
     for (std::size_t index = 0; index < table.size(); ++index) {
-        const auto passes = [&](const Term& term) { return matches(table.row(index), term) != term.negated; };
+        const auto passes = [&](const Term& term) { return matches(table.row(index), term, links) != term.negated; };
         if (std::ranges::all_of(terms, passes) && (!query.onlyFindings || hasFinding(index)))
             indices.push_back(index);
     }
     if (query.sortBy)
-        sortBy(indices, table, *query.sortBy, query.descending);
+        sortBy(indices, table, *query.sortBy, query.descending, links);
     if (!query.groupBy)
         return selection;
 
-    sortBy(indices, table, *query.groupBy, query.groupBy == query.sortBy && query.descending);
+    sortBy(indices, table, *query.groupBy, query.groupBy == query.sortBy && query.descending, links);
     for (std::size_t at = 0; at < indices.size(); ++at) {
-        std::string value = cellText(table.row(indices[at]), *query.groupBy);
+        std::string value = cellText(table.row(indices[at]), *query.groupBy, links);
         if (selection.groups.empty() || selection.groups.back().value != value)
             selection.groups.push_back({std::move(value), at});
         ++selection.groups.back().count;

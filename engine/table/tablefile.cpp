@@ -5,10 +5,12 @@
 #include "engine/table/filelock.h"
 #include "engine/table/formats.h"
 #include "engine/table/limits.h"
+#include "engine/table/pendingrows.h"
 #include "engine/table/stamp.h"
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -37,7 +39,20 @@ Table tableOfBytes(std::string bytes, const std::string& path, std::vector<std::
     return std::move(parsed.table);
 }
 
-SavedTable write(const std::string& path, const Table& table)
+/// The rows that wait beside the file are read first: a save in between then has them, or newer ones.
+OpenedTable readWithPending(const std::string& path, std::vector<std::string>* warnings, bool stamps)
+{
+    const std::string pending = readPendingText(path);
+    std::string bytes = readFile(path, maxTableBytes);
+    OpenedTable opened{Table(), stamps ? Stamper().add(bytes).add(pending).stamp() : ""};
+    opened.table = tableOfBytes(std::move(bytes), path, warnings);
+    putPendingRows(opened.table, pending);
+    return opened;
+}
+
+} // namespace
+
+SavedTable writeLockedTable(const std::string& path, const Table& table)
 {
     std::string readers;
     Stamper stamper;
@@ -51,21 +66,21 @@ SavedTable write(const std::string& path, const Table& table)
             toFile(piece);
         });
     });
+    removePendingRows(path);
     return {stamper.stamp(),
             formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path, table.format().title, readers)};
 }
 
-} // namespace
-
 Table readTable(const std::string& path, std::vector<std::string>* warnings)
 {
-    return tableOfBytes(readFile(path, maxTableBytes), path, warnings);
+    return readWithPending(path, warnings, false).table;
 }
 
 Table readTableOrNew(const std::string& path, std::vector<std::string>* warnings)
 {
-    std::string bytes = isMissing(path) ? std::string() : readFile(path, maxTableBytes);
-    return bytes.empty() ? Table(formatForName(path)) : tableOfBytes(std::move(bytes), path, warnings);
+    std::error_code error;
+    const bool isNew = isMissing(path) || std::filesystem::file_size(path, error) == 0;
+    return isNew ? Table(formatForName(path)) : readTable(path, warnings);
 }
 
 std::string updateTable(const std::string& path, const std::function<void(Table&)>& change,
@@ -74,19 +89,39 @@ std::string updateTable(const std::string& path, const std::function<void(Table&
     const FileLock lock(path);
     Table table = readTableOrNew(path, warnings);
     change(table);
-    return write(path, table).summary;
+    return writeLockedTable(path, table).summary;
+}
+
+std::string putAndNameLosses(Table& table, const std::vector<Row>& rows)
+{
+    bool lostModifier = false;
+    for (const Row& row : rows) {
+        table.put(row);
+        lostModifier = lostModifier || table.find(row.key, row.device)->wbsm != row.wbsm;
+    }
+    return lostModifier ? " This format has no place for the batch size modifier; acl-wbsm has." : "";
 }
 
 std::string putRows(const std::string& path, const std::vector<Row>& rows)
 {
-    bool lostModifier = false;
-    const std::string summary = updateTable(path, [&](Table& table) {
-        for (const Row& row : rows) {
-            table.put(row);
-            lostModifier = lostModifier || table.find(row.key, row.device)->wbsm != row.wbsm;
-        }
-    });
-    return summary + (lostModifier ? " This format has no place for the batch size modifier; acl-wbsm has." : "");
+    std::string losses;
+    const std::string summary = updateTable(path, [&](Table& table) { losses = putAndNameLosses(table, rows); });
+    return summary + losses;
+}
+
+std::optional<std::string> whyUnsavable(const std::string& path)
+{
+    std::error_code error;
+    const std::string folder = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error).parent_path();
+    if (isStream(path))
+        return std::nullopt;
+    if (!std::filesystem::is_directory(folder, error))
+        return formatText("cannot save {}: there is no folder {}", path, folder);
+    if (!isMissing(path) && ::access(path.c_str(), W_OK) != 0)
+        return formatText("cannot save {}: it is read-only ({})", path, systemMessage(errno));
+    if (::access(folder.c_str(), W_OK) != 0)
+        return formatText("cannot save {}: the folder {} is read-only ({})", path, folder, systemMessage(errno));
+    return std::nullopt;
 }
 
 std::string fileStamp(const std::string& path)
@@ -106,14 +141,14 @@ std::string fileStamp(const std::string& path)
         stamper.add({block.data(), size});
         total += size;
     }
-    return stamper.stamp();
+    return stamper.add(readPendingText(path)).stamp();
 }
 
 OpenedTable openTable(const std::string& path)
 {
-    std::string bytes = readFile(path, maxTableBytes);
-    OpenedTable opened{Table(), Stamper().add(bytes).stamp()};
-    opened.table = tableOfBytes(std::move(bytes), path, &opened.warnings);
+    std::vector<std::string> warnings;
+    OpenedTable opened = readWithPending(path, &warnings, true);
+    opened.warnings = std::move(warnings);
     return opened;
 }
 
@@ -122,7 +157,7 @@ SavedTable saveTable(const std::string& path, const Table& table, const std::opt
     const FileLock lock(path);
     if (expectedStamp && !isMissing(path) && fileStamp(path) != *expectedStamp)
         throw ChangedOnDisk(path);
-    return write(path, table);
+    return writeLockedTable(path, table);
 }
 
 } // namespace ndtune

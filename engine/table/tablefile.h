@@ -49,4 +49,13 @@ struct SavedTable {
 SavedTable saveTable(const std::string& path, const Table& table,
                      const std::optional<std::string>& expectedStamp = std::nullopt);
 
+/// As saveTable, for one who holds the file's lock and has read the table under it.
+SavedTable writeLockedTable(const std::string& path, const Table& table);
+
+/// Returns a sentence, with a leading blank, where the format has no place for a row's settings.
+std::string putAndNameLosses(Table& table, const std::vector<Row>& rows);
+
+/// Why a save would fail: the folder is missing, or it or the file is read-only.
+std::optional<std::string> whyUnsavable(const std::string& path);
+
 } // namespace ndtune

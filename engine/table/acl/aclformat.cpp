@@ -3,6 +3,9 @@
 #include "engine/table/acl/aclline.h"
 #include "engine/table/acl/aclloader.h"
 #include "engine/table/encoding.h"
+#include "engine/table/key.h"
+#include "engine/table/keyparts.h"
+#include "engine/table/limits.h"
 
 #include <algorithm>
 
@@ -24,9 +27,26 @@ std::string withByteOrderMark(const Table& table)
     return mark + *bytes;
 }
 
+/// A captured launch's config id ends in the tag of its program: "s" or "b", and twelve hexadecimal digits.
+bool isCaptureId(std::string_view configId)
+{
+    const auto tag = configId.substr(configId.rfind('_') + 1);
+    return tag.size() == 13 && (tag[0] == 's' || tag[0] == 'b') &&
+           tag.find_first_not_of("0123456789abcdef", 1) == tag.npos;
+}
+
 class AclFormat : public TableFormat {
 public:
-    using TableFormat::TableFormat;
+    AclFormat(const char* ownName, const char* ownTitle, const char* ownReaders, Fields ownFields = {})
+        : TableFormat({.name = ownName,
+                       .title = ownTitle,
+                       .application = "ACL",
+                       .suffix = ".csv",
+                       .readers = ownReaders,
+                       .fields = ownFields,
+                       .isLinkable = true})
+    {
+    }
 
     bool recognises(const TableSource&) const override { return true; }
     ParsedTable read(TableSource source) const override { return parseAclTable(std::move(source)); }
@@ -46,8 +66,18 @@ public:
             take(withByteOrderMark(table));
         if (!current.verdict().reads())
             return current.verdict().text() + "; converting the table repairs it";
-        return old.verdict().reads() ? "every ACL release from 18.03 can read it"
-                                     : current.verdict().text() + ", 20.11 and older cannot";
+        return (old.verdict().reads() ? "every ACL release from 18.03 can read it"
+                                      : current.verdict().text() + ", 20.11 and older cannot") +
+               deadRowsClause(table);
+    }
+
+    std::optional<std::string> whyNeverLookedUp(std::string_view key) const override
+    {
+        const KeyEnding ending = splitEnding(key);
+        if (isCaptureId(ending.configId))
+            return "this is the key of a captured launch, which only 'ndtune apply' uses; 'ndtune optimize "
+                   "--acl-table' retunes ACL's own rows";
+        return whyNoAclTarget(ending.target);
     }
 
     std::shared_ptr<const TableLayout> freshLayout(const std::vector<const Table*>&) const override
@@ -103,6 +133,18 @@ public:
 
 protected:
     void fit(Row& row, const Row*) const override { requireAclKey(row.key); }
+
+private:
+    std::string deadRowsClause(const Table& table) const
+    {
+        std::size_t count = 0;
+        std::string first;
+        for (const auto& entry : table.entries()) {
+            if (const auto why = whyNeverLookedUp(entry->row.key); why && count++ == 0)
+                first = inQuotes(entry->row.key) + ": " + *why;
+        }
+        return count == 0 ? "" : ", but ACL will never look up " + countOf(count) + ", such as " + first;
+    }
 };
 
 } // namespace
@@ -111,9 +153,9 @@ const TableFormat& aclFormat(AclHeader header)
 {
     constexpr const char* recent = "ACL 21.02 and later read it";
     static const TableFormat* const formats[] = {
-        new AclFormat({"acl", "ACL, headerless", "ACL", ".csv", "every ACL release reads it"}),
-        new AclFormat({"acl-header", "ACL with the header 'lws'", "ACL", ".csv", recent}),
-        new AclFormat({"acl-wbsm", "ACL with the header 'lws wbsm'", "ACL", ".csv", recent, {Field::Wbsm}}),
+        new AclFormat("acl", "ACL, headerless", "every ACL release reads it"),
+        new AclFormat("acl-header", "ACL with the header 'lws'", recent),
+        new AclFormat("acl-wbsm", "ACL with the header 'lws wbsm'", recent, {Field::Wbsm}),
     };
     return *formats[static_cast<int>(header)];
 }

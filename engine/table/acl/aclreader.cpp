@@ -16,7 +16,7 @@ constexpr std::size_t maxTitleLines = 8;
 
 class AclReader {
 public:
-    explicit AclReader(TableSource source) : m_layout(aclFormat())
+    explicit AclReader(TableSource source) : m_name(std::move(source.name)), m_layout(aclFormat())
     {
         m_layout.text = std::move(source.content);
         m_layout.byteOrderMark = std::move(source.byteOrderMark);
@@ -39,6 +39,7 @@ public:
                 fail(m_line, error.cause());
             }
         }
+        refuseOtherData();
         judgeHeadings();
         std::ranges::stable_sort(m_findings, {}, &Finding::line);
         if (m_entries.empty())
@@ -134,6 +135,29 @@ private:
         m_entries.push_back(std::make_shared<const TableEntry>(TableEntry{std::move(row), m_line, m_offset, m_length}));
     }
 
+    /// Any four columns of numbers would pass for rows, and no repair would make a table of them.
+    void refuseOtherData() const
+    {
+        const auto hasNumberForKey = [](const auto& entry) { return parseReal(entry->row.key).has_value(); };
+        const auto namesShape = [](const Heading& heading) {
+            return std::ranges::all_of(std::array{"m", "n", "k"}, [&](const char* name) {
+                return std::ranges::any_of(heading.cells.values,
+                                           [&](const auto& cell) { return lowerCase(cell) == name; });
+            });
+        };
+        // In ACL's own form, one row may have any key.
+        if (!m_entries.empty() && std::ranges::all_of(m_entries, hasNumberForKey) &&
+            (m_layout.separator != ';' || m_entries.front()->row.key != m_entries.back()->row.key ||
+             m_entries.size() > 2))
+            throw InputError(m_name, m_entries.front()->line,
+                             "is not a tuning table: its lines are numbers, as in a list of GEMM shapes, and a table's "
+                             "start with a kernel's key");
+        if (const auto shape = std::ranges::find_if(m_headings, namesShape);
+            shape != m_headings.end() && !columnsOfNames(shape->cells))
+            throw InputError(m_name, shape->line,
+                             "is not a tuning table: its columns M, N and K are those of a list of GEMM shapes");
+    }
+
     /// A line without numbers is a heading only above valid rows.
     void judgeHeadings()
     {
@@ -158,6 +182,7 @@ private:
             m_findings.push_back({Finding::Level::Warning, std::string(kind), message, m_line});
     }
 
+    std::string m_name;
     AclLayout m_layout;
     Table::Entries m_entries;
     std::vector<Finding> m_findings;
