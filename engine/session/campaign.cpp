@@ -115,7 +115,7 @@ private:
     /// A read-only table still serves the targets that have a row, so it is refused only as a search starts.
     void requireSavable(const RunInfo& info)
     {
-        const auto why = m_table && info.space ? whyUnsavable(m_campaign.table) : std::nullopt;
+        const auto why = m_table && info.space->size() > 0 ? whyUnsavable(m_campaign.table) : std::nullopt;
         if (why && (m_campaign.options.retune || !m_table->current()->find(info.key, info.device.name)))
             throw Error(*why);
     }

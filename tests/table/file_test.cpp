@@ -252,7 +252,7 @@ TEST(CHeader, CompilesAndFinds)
 #include <stdio.h>
 int main(void)
 {
-    printf("%u %u %u %d %d %s", my_find("k", "A")->lws[0], my_find("k", "B")->lws[0],
+    printf("%u %u %u %d %d %s", my_find("k", "  A ")->lws[0], my_find("k", "A B")->lws[0],
            my_find("*/\"?\?/\\\303\251", 0)->lws[0], !my_find("z", 0), !ndtune_find("k", ""), my_find("k", "A")->options);
     return 0;
 })");
