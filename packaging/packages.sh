@@ -3,9 +3,9 @@
 # shellcheck disable=SC2034
 
 build_packages=(g++ cmake ninja-build ccache mold ocl-icd-opencl-dev opencl-clhpp-headers libboost-dev libcereal-dev
-    libcli11-dev libeigen3-dev libfmt-dev libstb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+    libcli11-dev libeigen3-dev libflatbuffers-dev libfmt-dev libstb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl-dev fonts-dejavu-core)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev pocl-opencl-icd oclgrind git make openssh-client openssh-server
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev flatbuffers-compiler pocl-opencl-icd oclgrind git make openssh-client openssh-server
     ffmpeg clpeak libclblast-dev clblast-utils libopencv-imgproc-dev libopencv-features2d-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 package_check_packages=(dpkg-dev file lintian appstream desktop-file-utils xvfb xauth xdotool)

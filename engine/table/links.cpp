@@ -33,6 +33,7 @@ TableLinks linksFromJson(const Json& json)
             formatText("it has version {}, and this NDTune reads version {}", countIn(json, "version"), linksVersion));
     TableLinks links{json.value("command", ""), json.value("device", ""), json.value("device_ms", 0.0),
                      countIn(json, "launch_count")};
+    links.workingFolder = json.value("working_folder", "");
     for (const Json& row : json.at("rows").get_ref<const Json::array_t&>()) {
         auto& launches = links.rows[row.at("key").get<std::string>()];
         for (const Json& launch : row.at("launches").get_ref<const Json::array_t&>())
@@ -97,9 +98,10 @@ Json toJson(const TableLinks& links)
                                 {"max_group_size", launch.maxGroupSize}});
         rows.push_back({{"key", key}, {"launches", std::move(launches)}});
     }
-    return {{"format", "ndtune-links"}, {"version", linksVersion},     {"command", links.command},
-            {"device", links.device},   {"device_ms", links.deviceMs}, {"launch_count", links.launches},
-            {"rows", std::move(rows)}};
+    return {{"format", "ndtune-links"},       {"version", linksVersion},
+            {"command", links.command},       {"working_folder", links.workingFolder},
+            {"device", links.device},         {"device_ms", links.deviceMs},
+            {"launch_count", links.launches}, {"rows", std::move(rows)}};
 }
 
 std::string linksPathOf(const std::string& tablePath)

@@ -21,12 +21,14 @@ struct RowLaunch {
 
 /// Which launches of a program each row of a table serves. They are kept in a file beside the table.
 struct TableLinks {
-    std::string command; ///< quoted for a shell
+    std::string command; ///< quoted for a shell, with {table} where it takes the table
     std::string device;
     double deviceMs = 0;        ///< of one run of the program
     std::uint64_t launches = 0; ///< in that run, with or without a row
     /// By key. A row that the program never uses has no launches, and one that was added since has no entry.
     std::map<std::string, std::vector<RowLaunch>, std::less<>> rows;
+
+    std::string workingFolder; ///< of the command
 
     /// Null for a row that was not linked.
     const std::vector<RowLaunch>* launchesOf(std::string_view key) const;
