@@ -31,6 +31,13 @@ Json toJson(const ComparedTime& time)
             {"runs_with_ms", time.withMs}};
 }
 
+ComparedTime comparedTimeFromJson(const Json& json)
+{
+    return {json.at("runs_without_ms"), json.at("runs_with_ms"), json.at("without_ms"),
+            json.at("with_ms"),         json.at("without_ci"),   json.at("with_ci"),
+            json.at("speedup"),         json.at("speedup_ci"),   json.at("verdict")};
+}
+
 } // namespace
 
 Json launchDescription(const CapturedLaunch& launch)
@@ -116,6 +123,18 @@ Json toJson(const Comparison& comparison)
     if (!comparison.failure.empty())
         json["failure"] = comparison.failure;
     return json;
+}
+
+Comparison comparisonFromJson(const Json& json)
+{
+    const Json& same = json.at("same_output");
+    return {.status = json.at("status"),
+            .failure = json.value("failure", ""),
+            .sameOutput = same.is_null() ? std::nullopt : std::optional(same.get<bool>()),
+            .outputDifference = json.value("output_difference", ""),
+            .device = comparedTimeFromJson(json.at("device_time")),
+            .wall = comparedTimeFromJson(json.at("wall_time")),
+            .warnings = json.at("warnings")};
 }
 
 } // namespace ndtune

@@ -13,5 +13,7 @@ CapturedLaunch launchFromJson(const Json& json);
 Json toJson(const Capture& capture);
 Json toJson(const ProgramRun& run);
 Json toJson(const Comparison& comparison);
+/// Without its launches. Throws one of nlohmann's exceptions.
+Comparison comparisonFromJson(const Json& json);
 
 } // namespace ndtune

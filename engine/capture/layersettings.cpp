@@ -14,8 +14,6 @@ namespace ndtune {
 
 namespace {
 
-namespace fs = std::filesystem;
-
 const std::string layerName = "libndtune-layer.so";
 constexpr std::array<std::string_view, 4> recordNames{"counts", "times", "profile", "copies"};
 
@@ -37,7 +35,7 @@ std::uint64_t wholeNumber(const char* name, std::string_view text)
 /// The program may change its working folder.
 std::string absolute(const std::string& path)
 {
-    return path.empty() ? path : fs::absolute(path).string();
+    return path.empty() ? path : std::filesystem::absolute(path).string();
 }
 
 } // namespace
@@ -79,13 +77,13 @@ std::vector<std::string> layerEnvironment(const LayerSettings& settings, const s
 {
     // The loader passes over a layer that it cannot find without a word.
     const std::string layer = absolute(installedPath("lib/ndtune/" + layerName));
-    if (std::error_code error; !fs::is_regular_file(layer, error))
+    if (std::error_code error; !std::filesystem::is_regular_file(layer, error))
         throw Error("the layer is not installed: " + layer + " is missing");
     if (layer.find(':') != std::string::npos)
         throw Error("the OpenCL loader cannot load a layer whose path holds a colon: " + layer);
     std::vector<std::string> layers;
     for (const std::string_view other : split(otherLayers, ":")) {
-        if (!other.empty() && fs::path(other).filename() != layerName)
+        if (!other.empty() && std::filesystem::path(other).filename() != layerName)
             layers.emplace_back(other);
     }
     layers.push_back(layer);

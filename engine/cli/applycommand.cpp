@@ -25,9 +25,8 @@ namespace ndtune {
 namespace {
 
 constexpr std::uint64_t defaultRuns = 10;
-constexpr std::uint64_t maxRuns = 10'000;
 
-struct Arguments : ProgramOptions {
+struct ApplyArguments : ProgramOptions {
     std::string table;
     bool tuneNew = false;
     bool compare = false;
@@ -55,7 +54,7 @@ struct Arguments : ProgramOptions {
 };
 
 /// The results go to standard error, where they cannot mix with the program's output.
-void tuneAfterRun(const Arguments& arguments, const ProgramRun& run)
+void tuneAfterRun(const ApplyArguments& arguments, const ProgramRun& run)
 {
     if (run.signal == SIGINT || run.signal == SIGTERM || run.signal == SIGHUP)
         return printNote("The program was interrupted, so nothing is tuned.");
@@ -75,7 +74,7 @@ void tuneAfterRun(const Arguments& arguments, const ProgramRun& run)
     ::dup2(output.get(), STDOUT_FILENO);
 }
 
-ProgramRun applyTable(const Arguments& arguments, const ProgramCommand& command)
+ProgramRun applyTable(const ApplyArguments& arguments, const ProgramCommand& command)
 {
     std::optional<TemporaryFolder> temporary;
     CaptureOptions options = arguments.captureOptions();
@@ -96,18 +95,16 @@ ProgramRun applyTable(const Arguments& arguments, const ProgramCommand& command)
     return run;
 }
 
-Comparison compare(const Arguments& arguments, const ProgramCommand& command)
+Comparison compare(const ApplyArguments& arguments, const ProgramCommand& command)
 {
-    const std::uint64_t runs = arguments.runs.value_or(defaultRuns);
-    if (runs > maxRuns)
-        throw InputError(formatText("--runs takes at most {}", maxRuns));
+    const unsigned runs = checkedRunCount(arguments.runs.value_or(defaultRuns));
     const auto progress = [&](unsigned done, unsigned total) {
         if (done == 0)
             printNote(formatText("Running the program {} times, with its output hidden", total));
     };
     const Interruption interruption;
-    Comparison comparison = compareProgram(command, arguments.table, static_cast<unsigned>(runs), progress,
-                                           interruption.token(), arguments.checkFiles);
+    Comparison comparison =
+        compareProgram(command, arguments.table, runs, progress, interruption.token(), arguments.checkFiles);
     if (comparison.stopped)
         comparison.status = interruption.exitStatus();
     std::ranges::for_each(comparison.warnings, printWarning);
@@ -125,7 +122,7 @@ Comparison compare(const Arguments& arguments, const ProgramCommand& command)
     return comparison;
 }
 
-int applyCommand(const Arguments& arguments)
+int applyCommand(const ApplyArguments& arguments)
 {
     if (arguments.compare && arguments.tuneNew)
         throw InputError("--compare cannot go with --tune-new: tune first, then compare");
@@ -144,7 +141,7 @@ int applyCommand(const Arguments& arguments)
 
 void addApplyCommand(Command program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ApplyArguments>();
     Command applies = program.subcommand("apply", "Run a program with a table's local sizes");
     applies.text("--table", arguments->table, "FILE", "The tuning table", Command::Need::Required);
     applies.flag("--compare", arguments->compare, "Time the program with and without the table");

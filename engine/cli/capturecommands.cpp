@@ -18,11 +18,11 @@ namespace ndtune {
 
 namespace {
 
-struct Arguments : ProgramOptions {
+struct CaptureArguments : ProgramOptions {
     std::string list;
 };
 
-int listCapture(const Arguments& arguments)
+int listCapture(const CaptureArguments& arguments)
 {
     if (!arguments.out.empty() || !arguments.program.empty())
         throw InputError("--list reads an earlier capture, so it takes neither --out nor a program");
@@ -40,7 +40,7 @@ int listCapture(const Arguments& arguments)
     return 0;
 }
 
-ProgramRun capture(const Arguments& arguments, const ProgramCommand& command)
+ProgramRun capture(const CaptureArguments& arguments, const ProgramCommand& command)
 {
     if (arguments.out.empty())
         throw InputError("name the capture's folder with --out");
@@ -64,7 +64,7 @@ ProgramRun capture(const Arguments& arguments, const ProgramCommand& command)
 
 void addCaptureCommands(Command program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CaptureArguments>();
 
     Command captures = program.subcommand("capture", "Run a program, and keep its kernel launches as problems to tune");
     captures.text("--out", arguments->out, "DIR", "A new or empty folder, or an earlier capture to add to");
@@ -78,6 +78,7 @@ void addCaptureCommands(Command program)
     });
 
     addApplyCommand(program);
+    addOptimizeCommand(program);
 }
 
 } // namespace ndtune

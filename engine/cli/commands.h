@@ -20,6 +20,8 @@ void addTableCommand(Command program);
 
 void addExportCommand(Command program);
 
+void addOptimizeCommand(Command program);
+
 void addCaptureCommands(Command program);
 
 } // namespace ndtune

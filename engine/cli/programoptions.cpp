@@ -7,6 +7,7 @@
 #include "engine/capture/childprocess.h"
 #include "engine/capture/layersettings.h"
 #include "engine/cli/console.h"
+#include "engine/program/optimizejson.h"
 
 #include <nlohmann/json.hpp>
 
@@ -18,7 +19,18 @@ namespace ndtune {
 
 namespace {
 
-/// A run can be long, so what would spoil its report is found first. Standard output is the program's.
+template <typename Result>
+int exitStatusOf(const Result& result)
+{
+    return result.status;
+}
+
+int exitStatusOf(const OptimizeReport& report)
+{
+    return report.comparison.status;
+}
+
+/// A run can be long, so the report's path is checked first.
 template <typename Work>
 int runReported(const ProgramOptions& options, const Work& work)
 {
@@ -36,7 +48,7 @@ int runReported(const ProgramOptions& options, const Work& work)
         }
         if (options.json)
             printJson(toJson(result));
-        return result.status;
+        return exitStatusOf(result);
     } catch (const CannotStart& error) {
         printError(error.what());
         return error.status();
@@ -70,6 +82,19 @@ int ProgramOptions::run(const std::function<ProgramRun(const ProgramCommand&)>& 
 int ProgramOptions::run(const std::function<Comparison(const ProgramCommand&)>& work) const
 {
     return runReported(*this, work);
+}
+
+int ProgramOptions::run(const std::function<OptimizeReport(const ProgramCommand&)>& work) const
+{
+    return runReported(*this, work);
+}
+
+unsigned checkedRunCount(std::uint64_t runs)
+{
+    constexpr std::uint64_t maxRuns = 10'000;
+    if (runs > maxRuns)
+        throw InputError(formatText("--runs takes at most {}", maxRuns));
+    return static_cast<unsigned>(runs);
 }
 
 void requireFolderOf(const std::string& file)

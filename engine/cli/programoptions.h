@@ -5,7 +5,9 @@
 
 namespace ndtune {
 
-/// What 'capture' and 'apply' share: the user's program, what to keep of it, and where the report goes.
+struct OptimizeReport;
+
+/// What 'capture', 'apply' and 'optimize' share: the user's program, what to keep of it, and where the report goes.
 struct ProgramOptions {
     std::vector<std::string> program;
     std::string out, maxBytes, report;
@@ -20,7 +22,11 @@ struct ProgramOptions {
     /// Has `work` run the program, delivers the report, and returns the exit status.
     int run(const std::function<ProgramRun(const ProgramCommand&)>& work) const;
     int run(const std::function<Comparison(const ProgramCommand&)>& work) const;
+    int run(const std::function<OptimizeReport(const ProgramCommand&)>& work) const;
 };
+
+/// The value of --runs. Throws InputError.
+unsigned checkedRunCount(std::uint64_t runs);
 
 /// Throws InputError where there is no place for the file.
 void requireFolderOf(const std::string& file);

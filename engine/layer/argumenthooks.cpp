@@ -8,8 +8,6 @@ namespace ndtune::layer {
 
 namespace {
 
-using Table = cl_icd_dispatch;
-
 template <ObjectKind Kind>
 void addObject(Layer& layer, const void* handle)
 {
@@ -18,7 +16,7 @@ void addObject(Layer& layer, const void* handle)
 }
 
 template <ObjectKind Kind, auto... Calls>
-void followCreation(Table& table)
+void followCreation(Dispatch& table)
 {
     (follow<Calls, addObject<Kind>>(table), ...);
 }
@@ -72,18 +70,18 @@ cl_int setKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* va
 
 } // namespace
 
-void hookArguments(Table& table)
+void hookArguments(Dispatch& table)
 {
-    followCreation<ObjectKind::Memory, &Table::clCreateBuffer, &Table::clCreateBufferWithProperties,
-                   &Table::clCreateSubBuffer, &Table::clCreateImage, &Table::clCreateImageWithProperties,
-                   &Table::clCreateImage2D, &Table::clCreateImage3D>(table);
-    followCreation<ObjectKind::Graphics, &Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture,
-                   &Table::clCreateFromGLTexture2D, &Table::clCreateFromGLTexture3D, &Table::clCreateFromGLRenderbuffer,
-                   &Table::clCreateFromEGLImageKHR>(table);
-    followCreation<ObjectKind::Pipe, &Table::clCreatePipe>(table);
-    followCreation<ObjectKind::Sampler, &Table::clCreateSampler, &Table::clCreateSamplerWithProperties>(table);
-    countHolds<&Table::clRetainMemObject, &Table::clReleaseMemObject, &Layer::objects>(table);
-    countHolds<&Table::clRetainSampler, &Table::clReleaseSampler, &Layer::objects>(table);
+    followCreation<ObjectKind::Memory, &Dispatch::clCreateBuffer, &Dispatch::clCreateBufferWithProperties,
+                   &Dispatch::clCreateSubBuffer, &Dispatch::clCreateImage, &Dispatch::clCreateImageWithProperties,
+                   &Dispatch::clCreateImage2D, &Dispatch::clCreateImage3D>(table);
+    followCreation<ObjectKind::Graphics, &Dispatch::clCreateFromGLBuffer, &Dispatch::clCreateFromGLTexture,
+                   &Dispatch::clCreateFromGLTexture2D, &Dispatch::clCreateFromGLTexture3D,
+                   &Dispatch::clCreateFromGLRenderbuffer, &Dispatch::clCreateFromEGLImageKHR>(table);
+    followCreation<ObjectKind::Pipe, &Dispatch::clCreatePipe>(table);
+    followCreation<ObjectKind::Sampler, &Dispatch::clCreateSampler, &Dispatch::clCreateSamplerWithProperties>(table);
+    countHolds<&Dispatch::clRetainMemObject, &Dispatch::clReleaseMemObject, &Layer::objects>(table);
+    countHolds<&Dispatch::clRetainSampler, &Dispatch::clReleaseSampler, &Layer::objects>(table);
 
     table.clSetKernelArg = setKernelArg;
     table.clSetKernelArgSVMPointer = [](cl_kernel kernel, cl_uint index, const void* pointer) {

@@ -13,8 +13,6 @@ namespace ndtune::layer {
 
 namespace {
 
-using Form = ProgramCode::Form;
-
 Bytes binaryOf(Build& build, cl_program program, cl_device_id device)
 {
     if (const auto given = build.code.binaries.find(device); given != build.code.binaries.end())
@@ -54,7 +52,7 @@ void requireNoProgramState(const Kernel& kernel, cl_device_id device)
     // Not every driver reports them, and a binary has no source to look through.
     if (const std::string& name = kernel.build->code.programScopeVariable; !name.empty())
         throw Error(formatText("its program has the program-scope variable '{}', whose value cannot be copied", name));
-    if (kernel.build->code.form != Form::Source &&
+    if (kernel.build->code.form != ProgramCode::Form::Source &&
         queryValue<std::size_t>(next.clGetProgramBuildInfo, kernel.program.get(), device,
                                 CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) != 0)
         throw Error("its program has program-scope variables, whose values cannot be copied");
@@ -64,14 +62,14 @@ LaunchCopy describeLaunch(const Site& site, cl_command_queue queue, cl_kernel ha
                           const Geometry& geometry)
 {
     const ProgramCode& code = kernel.build->code;
-    if (code.form == Form::BuiltIn)
+    if (code.form == ProgramCode::Form::BuiltIn)
         throw Error("the kernel is built into the device");
     const auto device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
     requireNoProgramState(kernel, device);
     LaunchCopy copy{.configId = launchConfigId(kernel.name, geometry, *site.program),
                     .kernel = kernel.name,
                     .device = site.device->name,
-                    .codeKind = code.form == Form::Il ? LaunchCopy::Code::Il : LaunchCopy::Code::Source,
+                    .codeKind = code.form == ProgramCode::Form::Il ? LaunchCopy::Code::Il : LaunchCopy::Code::Source,
                     .code = code.content ? code.content : code.includingSource,
                     .options = code.optionsOn(device),
                     .includesFrom = code.workingFolder,

@@ -7,7 +7,6 @@ namespace ndtune::layer {
 
 namespace {
 
-using Table = cl_icd_dispatch;
 using Notify = void(CL_CALLBACK*)(cl_event, cl_int, void*);
 
 void collect(Layer& layer)
@@ -17,7 +16,7 @@ void collect(Layer& layer)
 }
 
 template <auto... Calls>
-void collectAfter(Table& table)
+void collectAfter(Dispatch& table)
 {
     (follow<Calls, [](Layer& layer, auto) { collect(layer); }>(table), ...);
 }
@@ -101,7 +100,7 @@ cl_int setEventCallback(cl_event event, cl_int state, Notify notify, void* data)
 
 } // namespace
 
-void hookEvents(Table& table)
+void hookEvents(Dispatch& table)
 {
     table.clGetEventInfo = getEventInfo;
     table.clGetEventProfilingInfo = getProfilingInfo;
@@ -114,11 +113,11 @@ void hookEvents(Table& table)
         releaseStandIn(event);
         return next.clReleaseEvent(event);
     };
-    collectAfter<&Table::clFinish, &Table::clWaitForEvents, &Table::clEnqueueReadBuffer,
-                 &Table::clEnqueueReadBufferRect, &Table::clEnqueueReadImage, &Table::clEnqueueWriteBuffer,
-                 &Table::clEnqueueWriteBufferRect, &Table::clEnqueueWriteImage, &Table::clEnqueueMapBuffer,
-                 &Table::clEnqueueMapImage, &Table::clEnqueueSVMMap, &Table::clEnqueueSVMMemcpy,
-                 &Table::clReleaseCommandQueue, &Table::clReleaseContext>(table);
+    collectAfter<&Dispatch::clFinish, &Dispatch::clWaitForEvents, &Dispatch::clEnqueueReadBuffer,
+                 &Dispatch::clEnqueueReadBufferRect, &Dispatch::clEnqueueReadImage, &Dispatch::clEnqueueWriteBuffer,
+                 &Dispatch::clEnqueueWriteBufferRect, &Dispatch::clEnqueueWriteImage, &Dispatch::clEnqueueMapBuffer,
+                 &Dispatch::clEnqueueMapImage, &Dispatch::clEnqueueSVMMap, &Dispatch::clEnqueueSVMMemcpy,
+                 &Dispatch::clReleaseCommandQueue, &Dispatch::clReleaseContext>(table);
 }
 
 } // namespace ndtune::layer

@@ -4,6 +4,8 @@
 
 namespace ndtune::layer {
 
+using Dispatch = cl_icd_dispatch;
+
 /// Null only where there is no memory for it.
 Layer* currentLayer();
 

@@ -14,7 +14,7 @@ constexpr cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
 /// How a program for OpenCL 1.2 gives a queue properties.
 constexpr std::string_view extensionCall = "clCreateCommandQueueWithPropertiesKHR";
 
-cl_command_queue created(cl_command_queue queue, ProfiledQueue what)
+cl_command_queue addQueue(cl_command_queue queue, ProfiledQueue what)
 {
     if (queue != nullptr)
         withLayer([&](Layer& layer) { layer.queues.add(queue, std::move(what)); });
@@ -24,8 +24,8 @@ cl_command_queue created(cl_command_queue queue, ProfiledQueue what)
 cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command_queue_properties flags, cl_int* status)
 {
     if (const auto queue = next.clCreateCommandQueue(context, device, flags | profiling, status))
-        return created(queue, {.hidden = (flags & profiling) == 0});
-    return created(next.clCreateCommandQueue(context, device, flags, status), {});
+        return addQueue(queue, {.hidden = (flags & profiling) == 0});
+    return addQueue(next.clCreateCommandQueue(context, device, flags, status), {});
 }
 
 cl_command_queue createQueueWith(CreateWithProperties create, cl_context context, cl_device_id device,
@@ -49,9 +49,9 @@ cl_command_queue createQueueWith(CreateWithProperties create, cl_context context
     });
     if (what.hidden) {
         if (const auto queue = create(context, device, changed.data(), status))
-            return created(queue, std::move(what));
+            return addQueue(queue, std::move(what));
     }
-    return created(create(context, device, given, status), {});
+    return addQueue(create(context, device, given, status), {});
 }
 
 cl_command_queue createQueueByExtension(cl_context context, cl_device_id device, const cl_queue_properties* given,

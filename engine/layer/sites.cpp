@@ -3,12 +3,9 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/capture/folder.h"
+#include "engine/capture/kernelpatterns.h"
 #include "engine/layer/programidentity.h"
 #include "engine/table/key.h"
-
-#include <algorithm>
-
-#include <fnmatch.h>
 
 namespace ndtune::layer {
 
@@ -60,14 +57,11 @@ const DeviceInfo& Sites::deviceInfo(cl_device_id device)
 std::string Sites::whyNoCopy(const CapturedLaunch& launch) const
 {
     const auto& patterns = m_settings.capture.kernels;
-    const auto matches = [&](const std::string& pattern) {
-        return ::fnmatch(pattern.c_str(), launch.kernel.c_str(), 0) == 0;
-    };
     if (launch.use == RowUse::Applied || launch.use == RowUse::Refused)
         return "the table has a row for it";
     if (!m_settings.copies())
         return "no copies were asked for";
-    if (!patterns.empty() && std::ranges::none_of(patterns, matches))
+    if (!patterns.empty() && !matchesAnyPattern(patterns, launch.kernel))
         return "the kernel filter leaves it out";
     return {};
 }

@@ -58,6 +58,9 @@ struct OptimizeReport {
     std::string commandLine;
 };
 
+/// The kernels in columns, with a last line for those that do not fit one screen.
+std::vector<std::string> kernelTable(const std::vector<KernelReport>& kernels);
+
 /// One line on where the program's time goes, then the kernels that cannot be tuned.
 std::vector<std::string> profileSummary(const OptimizeReport& report);
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/program/profile.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ndtune {
+
+/// One launch that stands for a part of its kernel's time.
+struct KernelSample {
+    std::string key; ///< of the launch in the profile
+    std::uint64_t occurrence = 0;
+    double launchMs = 0;
+    double coveredMs = 0; ///< the device time of all the launches that it stands for
+    /// The same launch as an earlier sample, with other scalars. One row serves both, so this one only checks it.
+    bool checksOnly = false;
+
+    LaunchSample copy; ///< without a path until it is captured
+};
+
+/// At most four launches to tune, far apart in size and the costliest first, then those that only check.
+std::vector<KernelSample> chooseSamples(const KernelProfile& kernel);
+
+struct SampledKernel {
+    const KernelProfile* profile = nullptr;
+    std::vector<KernelSample> samples; ///< those that were captured
+    std::string whyNotCaptured;        ///< where there are none
+};
+
+/// Runs the program, and copies each kernel's samples into the folder. Throws as ProgramJob::run does.
+std::vector<SampledKernel> captureSamples(const ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
+                                          bool needsSources, const std::string& folder);
+
+} // namespace ndtune
