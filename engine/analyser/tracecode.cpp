@@ -123,11 +123,13 @@ KernelCode::KernelCode(LLVMValueRef kernel)
     if (LLVMMetadataRef subprogram = LLVMGetSubprogram(kernel))
         place = {fileOfScope(subprogram), LLVMDISubprogramGetLine(subprogram)};
     ValueSources sources = sourcesOf(irInstructions(kernel));
+    std::uint64_t steps = 0;
     for (LLVMBasicBlockRef handle : irList(LLVMGetFirstBasicBlock(kernel), LLVMGetNextBasicBlock)) {
         blockNumbers[handle] = static_cast<std::uint32_t>(blocks.size());
         CodeBlock& block = blocks.emplace_back();
         for (LLVMValueRef instruction : irList(LLVMGetFirstInstruction(handle), LLVMGetNextInstruction)) {
-            CodeStep& step = block.steps.emplace_back(CodeStep{instruction, stepKindOf(irCallee(instruction))});
+            CodeStep& step =
+                block.steps.emplace_back(CodeStep{instruction, stepKindOf(irCallee(instruction)), steps++});
             for (LLVMValueRef operand : addressOperands(instruction))
                 step.addressFromData = step.addressFromData || (sources[operand] & FromData) != 0;
             noteColumn(step);

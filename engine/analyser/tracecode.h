@@ -12,6 +12,7 @@ struct CodeStep {
 
     LLVMValueRef instruction = nullptr;
     Kind kind = Kind::Other;
+    std::uint64_t number = 0; ///< among the kernel's instructions
     bool addressFromData = false;
     /// For a[i][j], the value of j and the length of a row. Passing it can stay within the array.
     LLVMValueRef column = nullptr;

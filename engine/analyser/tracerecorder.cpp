@@ -60,7 +60,8 @@ std::uint32_t AccessRecorder::siteOf(const MemoryEvent& event, std::size_t base,
     const bool isImage = position.step->kind == CodeStep::Kind::ImageAccess;
     const TracedMemory* memory = index ? &m_memory.described()[*index] : nullptr;
     m_log.sites.push_back(
-        {.place = m_code.placeOf(position.step->instruction),
+        {.id = position.step->number << 32 | index.value_or(0) << 2 | static_cast<unsigned>(event.kind),
+         .place = m_code.placeOf(position.step->instruction),
          .buffer = memory != nullptr ? memory->name : variableName(variable),
          .bufferBytes = event.memory.isAddressValid(base) ? event.memory.getBuffer(base)->size : 0,
          .space = isImage ? MemorySpace::Image : spaceOf(addressSpace, variable),

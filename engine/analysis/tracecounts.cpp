@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <utility>
 
 namespace ndtune {
 
@@ -62,7 +63,7 @@ void countRequest(std::span<std::int64_t> offsets, const AccessSite& site, const
         countBanks(offsets, site.bytes, counts);
 }
 
-void Footprint::add(std::int64_t offset, std::uint32_t bytes)
+void Footprint::add(std::int64_t offset, std::int64_t bytes)
 {
     // Most accesses continue the last one, which keeps the list short.
     if (!m_ranges.empty() && offset >= m_ranges.back().first && offset <= m_ranges.back().second) {
@@ -73,11 +74,33 @@ void Footprint::add(std::int64_t offset, std::uint32_t bytes)
     m_ranges.emplace_back(offset, offset + bytes);
 }
 
+void Footprint::add(const Footprint& other)
+{
+    for (const auto& [first, end] : other.m_ranges)
+        add(first, end - first);
+}
+
+void Footprint::merge()
+{
+    if (m_isSorted)
+        return;
+    std::ranges::sort(m_ranges);
+    for (const auto& [first, end] : std::exchange(m_ranges, {}))
+        add(first, end - first);
+}
+
+void Footprint::spread(std::span<const std::int64_t> distances)
+{
+    merge();
+    for (const auto& [first, end] : std::exchange(m_ranges, {})) {
+        for (const std::int64_t distance : distances)
+            add(first + distance, end - first);
+    }
+}
+
 std::uint64_t Footprint::units(std::uint32_t unit)
 {
-    if (!m_isSorted)
-        std::ranges::sort(m_ranges);
-    m_isSorted = true;
+    merge();
     const int shift = std::countr_zero(unit);
     std::int64_t count = 0;
     std::int64_t next = idleLane;

@@ -18,12 +18,17 @@ void countRequest(std::span<std::int64_t> offsets, const AccessSite& site, const
 /// A set of bytes.
 class Footprint {
 public:
-    void add(std::int64_t offset, std::uint32_t bytes);
+    void add(std::int64_t offset, std::int64_t bytes);
+    /// The union of its copies at each of the distances, which must be sorted.
+    void spread(std::span<const std::int64_t> distances);
+    void add(const Footprint& other);
     void clear() { m_ranges.clear(); }
     /// How many distinct aligned pieces of `unit` bytes it touches. `unit` is a power of two.
     std::uint64_t units(std::uint32_t unit);
 
 private:
+    void merge();
+
     std::vector<std::pair<std::int64_t, std::int64_t>> m_ranges;
     bool m_isSorted = true;
 };
@@ -34,6 +39,7 @@ public:
     explicit GroupFootprints(const std::vector<AccessSite>& sites);
 
     void add(std::size_t site, std::span<const std::int64_t> offsets);
+    void add(std::size_t site, const Footprint& footprint) { m_footprints[m_leaders[site]].add(footprint); }
     /// Sets the group figures of the counts, which are this group's by site, and starts afresh.
     void shareOut(std::vector<RequestCounts>& counts, const WarpShape& warp);
 

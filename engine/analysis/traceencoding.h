@@ -69,7 +69,7 @@ template <typename Archive>
 void serialize(Archive& archive, AccessSite& site)
 {
     RequestCounts& counts = site.counts;
-    archive(site.place, site.buffer, site.bufferBytes, site.space, site.kind, site.bytes, site.addressFromData,
+    archive(site.id, site.place, site.buffer, site.bufferBytes, site.space, site.kind, site.bytes, site.addressFromData,
             site.perItem, site.steps, site.warpOffsets, counts.requests, counts.accesses, counts.sectors, counts.lines,
             counts.usedBytes, counts.bankWays, counts.leastBankWays, counts.groupSectors, counts.groupLines,
             counts.groupBytes);

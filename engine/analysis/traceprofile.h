@@ -32,6 +32,7 @@ struct RequestCounts {
 
 /// One access of the kernel's code to one buffer or array.
 struct AccessSite {
+    std::uint64_t id = 0; ///< the same in every trace of the kernel
     Place place;
     std::string buffer;
     std::uint64_t bufferBytes = 0;

@@ -105,7 +105,8 @@ Size3 assumedLocalSize(const Size3& gws, const DeviceInfo& device)
         lws[axis] = std::min({room, gws[axis], device.maxItemSizes[axis] != 0 ? device.maxItemSizes[axis] : room});
         while (gws[axis] % lws[axis] != 0)
             --lws[axis];
-        room /= lws[axis];
+        // NVIDIA's driver groups along x alone.
+        room = device.computeCapability != 0 ? 1 : room / lws[axis];
     }
     return lws;
 }

@@ -1,0 +1,1 @@
+ndtune_library(explain ndtune_problem ndtune_search)

@@ -1,0 +1,5 @@
+if(TARGET ndtune-analyser)
+    add_executable(bench_explain main.cpp)
+    target_link_libraries(bench_explain PRIVATE ndtune_explain ndtune_testsupport)
+    add_dependencies(bench_explain ndtune-analyser)
+endif()
