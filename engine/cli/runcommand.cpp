@@ -66,6 +66,7 @@ int run(const RunArguments& arguments)
                             static_cast<unsigned>(std::min<std::uint64_t>(arguments.repeats.value_or(1), 1'000'000)),
                         .aclRelease = arguments.shared.release()};
     options.timeoutSeconds = arguments.shared.timeout.value_or(options.timeoutSeconds);
+    options.buildTimeoutSeconds = arguments.shared.buildTimeout.value_or(options.buildTimeoutSeconds);
     for (const auto& [buffer, path] : outputs)
         options.buffers.push_back(buffer);
     std::vector<std::string> warnings;

@@ -40,6 +40,7 @@ void TargetOptions::addTo(Command command)
     command.texts("--set", settings, "NAME=VALUE", "Change a size, choose a variant or pin a parameter");
     command.texts("--input", inputs, "BUFFER=FILE", "Fill a buffer from a PNG, JPEG, .npy or raw file");
     command.seconds("--timeout", timeout, 0.01, "The limit on one launch (default: 10)");
+    command.seconds("--build-timeout", buildTimeout, 0.01, "The limit on one build (default: 300)");
     command.text("--acl-release", aclRelease, "VERSION",
                  "Follow one ACL release's keys and lists, such as 20.11 or 52.3.0");
     command.flag("--json", json, "Print JSON");

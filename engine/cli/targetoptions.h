@@ -25,6 +25,7 @@ struct TargetOptions {
     std::vector<std::string> inputs;
     std::string aclRelease;
     std::optional<double> timeout;
+    std::optional<double> buildTimeout;
     bool json = false;
 
     void addTo(Command command);

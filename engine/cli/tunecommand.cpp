@@ -37,6 +37,7 @@ struct TuneArguments {
         campaign.options.mode = parseMode(mode).value();
         campaign.options.seed = seed.value_or(options.seed);
         campaign.options.timeoutSeconds = shared.timeout.value_or(options.timeoutSeconds);
+        campaign.options.buildTimeoutSeconds = shared.buildTimeout.value_or(options.buildTimeoutSeconds);
         campaign.options.aclRelease = shared.release();
         if (!pipeline.empty())
             campaign.options.pipeline = pipeline == "joint" ? PipelineTuning::Joint : PipelineTuning::StageByStage;

@@ -31,6 +31,7 @@ Json bestJson(const Run& run)
                   : result.stages.empty()     ? run.info.rules.gws
                                               : result.stages.front().gws;
     best["time_ms"] = result.bestMs;
+    best["worst_ms"] = result.bestWorstMs;
     best["above_kernel_limit"] = isAboveKernelLimit(run.info, launchedSize(run, result.best));
     if (!run.info.metric.unit.empty() && result.bestMs > 0)
         best["metric"] = {{"unit", run.info.metric.unit}, {"value", run.info.metric.work / result.bestMs * 1000}};
@@ -46,6 +47,7 @@ Json runJson(const Run& run)
     const Result& result = *run.result;
     Json baseline = configurationJson(result.baseline, run);
     baseline["time_ms"] = result.baselineMs;
+    baseline["worst_ms"] = result.baselineWorstMs;
     Json ties = Json::array();
     for (const Configuration& tie : result.ties)
         ties.push_back(configurationJson(tie, run));
@@ -81,6 +83,14 @@ Json runJson(const Run& run)
                             {"first_launch", spent.firstLaunchMs},
                             {"transfer", spent.transferMs},
                             {"check", spent.checkMs}};
+    if (result.reason) {
+        json["reason"] = toString(*result.reason);
+        json["advice"] = result.advice;
+    }
+    if (result.reference)
+        json["reference"] = toString(*result.reference);
+    json["fixed_size"] = result.fixedSize;
+    json["checks_not_made"] = result.checksNotMade;
     if (!result.failure.empty())
         json["failure"] = result.failure;
     json["ties"] = std::move(ties);

@@ -4,8 +4,9 @@
 #include "engine/base/text.h"
 #include "engine/cli/console.h"
 #include "engine/session/rows.h"
-#include "engine/table/dialect.h"
+#include "engine/table/limits.h"
 
+#include <array>
 #include <map>
 
 namespace ndtune {
@@ -49,30 +50,67 @@ void printFailures(const Run& run)
     }
 }
 
+void printWorstLaunches(const Result& result)
+{
+    if (result.bestWorstMs <= 0)
+        return;
+    if (result.verdict != Verdict::Faster)
+        return printLine("  worst launch " + formatMilliseconds(result.bestWorstMs));
+    printLine(formatText("  worst launch {}, against {}{}", formatMilliseconds(result.bestWorstMs),
+                         formatMilliseconds(result.baselineWorstMs),
+                         result.bestWorstMs > result.baselineWorstMs ? ": the worst case rose" : ""));
+}
+
+void printVerdict(const Run& run)
+{
+    constexpr std::array reasons{"the kernel did no work that a check could see", "the output is not finite",
+                                 "the sizes disagree", "nothing could be compared", "too noisy to tell"};
+    const Result& result = *run.result;
+    const Metric& metric = run.info.metric;
+    const std::string best = nameOf(result.best, result);
+    if (result.verdict == Verdict::Inconclusive) {
+        printLine(formatText("{}: inconclusive: {}; no row is saved or changed", run.info.key,
+                             reasons.at(static_cast<std::size_t>(result.reason.value_or(Reason::NothingCompared)))));
+        return printLine("  " + result.advice);
+    }
+    if (result.verdict == Verdict::Faster) {
+        printLine(formatText("{}: {} is {:.2f}x faster (95% interval {:.2f} to {:.2f}){}", run.info.key, best,
+                             result.speedup, result.speedupInterval[0], result.speedupInterval[1],
+                             result.reference ? ", output verified" : ""));
+        printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
+                             timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
+    } else {
+        const char* fixed = run.trials().size() > 1 ? "the size is fixed, since no other that was tried works"
+                                                    : "the size is fixed, so there is nothing to search";
+        printLine(formatText("{}: {}; {} stays{}", run.info.key,
+                             result.stopped     ? "stopped"
+                             : result.fixedSize ? fixed
+                                                : "no measurable gain",
+                             best, result.bestMs > 0 ? ", at " + timeOf(result.bestMs, metric) : ""));
+    }
+    printWorstLaunches(result);
+    constexpr std::array references{"the reference file", "the formula", "the captured output",
+                                    "the baseline's output"};
+    if (result.reference && !result.stopped)
+        printLine(formatText("  checked against {}", references.at(static_cast<std::size_t>(*result.reference))));
+}
+
 } // namespace
 
 void printRun(const Run& run)
 {
     const Result& result = *run.result;
-    const Metric& metric = run.info.metric;
     const Overheads& spent = run.overheads();
     const bool live = spent.checkMs > 0; // A replay has no output, and builds nothing.
-    const std::string best = nameOf(result.best, result);
     if (result.verdict == Verdict::Failed)
         return printLine(run.info.key + ": failed");
     if (result.verdict == Verdict::FromTable)
-        return printLine(formatText("{}: {}, from the table; --retune searches again", run.info.key, best));
+        return printLine(
+            formatText("{}: {}, from the table; --retune searches again", run.info.key, nameOf(result.best, result)));
 
-    if (result.verdict == Verdict::Faster) {
-        printLine(formatText("{}: {} is {:.2f}x faster (95% interval {:.2f} to {:.2f}){}", run.info.key, best,
-                             result.speedup, result.speedupInterval[0], result.speedupInterval[1],
-                             live ? ", output verified" : ""));
-        printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
-                             timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
-    } else {
-        printLine(formatText("{}: {}; {} stays{}", run.info.key, result.stopped ? "stopped" : "no measurable gain",
-                             best, result.bestMs > 0 ? ", at " + timeOf(result.bestMs, metric) : ""));
-    }
+    printVerdict(run);
+    for (const std::string& check : result.checksNotMade)
+        printLine("  not checked: " + check);
     for (const StageLaunch& stage : result.stages) {
         if (result.stages.size() > 1)
             printLine(formatText("  {}: global {}, local {}", stage.key, toString(stage.gws), toString(stage.lws)));

@@ -1,6 +1,7 @@
 #include "engine/opencl/comparer.h"
 
 #include "engine/base/format.h"
+#include "engine/opencl/checkkernels.h"
 
 namespace ndtune {
 
@@ -10,72 +11,7 @@ constexpr std::size_t maxFindings = 2 * Problem::maxItems;
 constexpr std::size_t groupSize = 64;
 constexpr std::uint64_t blockBytes = 16;
 
-// A finding is a count, and the complement of the first index, so that zeros mean "nothing found". Sizes arrive in two
-// halves, because a device of the embedded profile need not have 64-bit integers.
-constexpr const char* source = R"(
-size_t joined(uint2 halves)
-{
-    return (size_t)halves.y << 16 << 16 | halves.x;
-}
-
-void report(global uint* findings, uint slot, uint count, size_t first)
-{
-    if (count != 0) {
-        atomic_add(findings + 2 * slot, count);
-        atomic_max(findings + 2 * slot + 1, first < UINT_MAX ? ~(uint)first : 1);
-    }
-}
-
-#if FLOATING && BYTES == 8
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define REAL double
-#else
-#define REAL float
-#endif
-#if FLOATING && BYTES == 2
-#define LOAD(values, i) vload_half(i, values)
-#else
-#define LOAD(values, i) values[i]
-#endif
-
-bool differs(global const TYPE* expected, global const TYPE* actual, size_t i, float absolute, float relative)
-{
-    const REAL want = LOAD(expected, i);
-    const REAL limit = absolute + relative * fabs(want);
-#if FLOATING
-    const REAL got = LOAD(actual, i);
-    return !(got == want || (isnan(got) && isnan(want)) || (isfinite(want) && fabs(got - want) <= limit));
-#else
-    return abs_diff(expected[i], actual[i]) > limit;
-#endif
-}
-
-kernel void ndtune_compare(global uint* findings, uint slot, global const TYPE* expected, global const TYPE* actual,
-                           uint2 length, uint span, float absolute, float relative)
-{
-    const size_t scalars = joined(length);
-    const uint perBlock = 16 / BYTES;
-    uint count = 0;
-    size_t first = 0;
-    for (size_t block = get_global_id(0) * span, end = block + span; block < end && block * perBlock < scalars; ++block) {
-        const size_t last = scalars - block * perBlock < perBlock ? scalars : (block + 1) * perBlock;
-        if (last % perBlock == 0 && all(((global const uint4*)expected)[block] == ((global const uint4*)actual)[block]))
-            continue;
-        for (size_t i = block * perBlock; i < last; ++i) {
-            if (differs(expected, actual, i, absolute, relative) && count++ == 0)
-                first = i;
-        }
-    }
-    report(findings, slot, count, first);
-}
-
-kernel void ndtune_guards(global uint* findings, uint slot, global const uchar* whole, uint start, uint2 contentEnd)
-{
-    const size_t end = joined(contentEnd);
-    const uint i = get_global_id(0);
-    report(findings, slot, whole[i < GUARD_BYTES ? start - GUARD_BYTES + i : end + i - GUARD_BYTES] != GUARD_VALUE, i);
-}
-)";
+constexpr std::uint64_t censusSpan = 256;
 
 cl_uint2 halves(std::uint64_t size)
 {
@@ -88,15 +24,16 @@ cl::Kernel& Comparer::kernel(const char* name, Scalar scalar)
 {
     cl::Kernel& kernel = m_kernels[{name, scalar}];
     if (kernel() == nullptr) {
-        const std::string options =
-            formatText("-w -DTYPE={} -DBYTES={} -DFLOATING={:d} -DGUARD_BYTES={} -DGUARD_VALUE={}", toString(scalar),
-                       sizeOf(scalar), isFloating(scalar), Memory::guardBytes, Memory::guardValue);
-        kernel = cl::Kernel(m_programs.get(source, options), name);
+        const std::size_t bytes = sizeOf(scalar);
+        const char* bits = bytes == 1 ? "uchar" : bytes == 2 ? "ushort" : "uint";
+        const std::string options = formatText("-w -DTYPE={} -DUNSIGNED={} -DBYTES={} -DFLOATING={:d} -DGUARD_BYTES={}",
+                                               toString(scalar), bits, bytes, isFloating(scalar), guardBytes);
+        kernel = cl::Kernel(m_programs.get(checkKernelSource, options), name);
     }
     return kernel;
 }
 
-void Comparer::enqueue(cl::Kernel& kernel, std::uint64_t items)
+void Comparer::enqueue(cl::Kernel& kernel, std::uint64_t items, cl_uint findings)
 {
     const std::size_t bytes = maxFindings * 2 * sizeof(cl_uint);
     if (m_findings() == nullptr)
@@ -104,7 +41,8 @@ void Comparer::enqueue(cl::Kernel& kernel, std::uint64_t items)
     if (m_pending == 0)
         m_context.queue.enqueueFillBuffer(m_findings, cl_uint{0}, 0, bytes);
     kernel.setArg(0, m_findings);
-    kernel.setArg(1, m_pending++);
+    kernel.setArg(1, m_pending);
+    m_pending += findings;
     // One local size for every call spares a CPU driver further compiles.
     const bool fits = m_context.info.maxItemSizes[0] >= groupSize &&
                       kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_context.device) >= groupSize;
@@ -114,7 +52,7 @@ void Comparer::enqueue(cl::Kernel& kernel, std::uint64_t items)
 }
 
 void Comparer::compare(const cl::Buffer& expected, const cl::Buffer& actual, Scalar scalar, std::uint64_t scalars,
-                       const Tolerance& tolerance)
+                       const Tolerance& tolerance, const std::string& paddingMask)
 {
     // A CPU's work-item does well to stream, and a GPU's to read beside its neighbours.
     const cl_uint span = m_context.info.type == "CPU" ? 256 : 1;
@@ -126,6 +64,13 @@ void Comparer::compare(const cl::Buffer& expected, const cl::Buffer& actual, Sca
     compare.setArg(5, span);
     compare.setArg(6, static_cast<float>(tolerance.absolute));
     compare.setArg(7, static_cast<float>(tolerance.relative));
+    cl::Buffer padding;
+    if (!paddingMask.empty()) {
+        padding = cl::Buffer(m_context.context, CL_MEM_READ_ONLY, paddingMask.size());
+        m_context.queue.enqueueWriteBuffer(padding, CL_TRUE, 0, paddingMask.size(), paddingMask.data());
+    }
+    compare.setArg(8, paddingMask.empty() ? expected : padding);
+    compare.setArg(9, static_cast<cl_uint>(paddingMask.size()));
     enqueue(compare, (blocks + span - 1) / span);
 }
 
@@ -136,7 +81,30 @@ void Comparer::inspectGuards(const Memory& memory)
     guards.setArg(2, memory.guarded());
     guards.setArg(3, static_cast<cl_uint>(memory.frontGuardBytes()));
     guards.setArg(4, halves(memory.frontGuardBytes() + memory.plan().bytes));
-    enqueue(guards, 2 * Memory::guardBytes);
+    guards.setArg(5, memory.guardContent());
+    enqueue(guards, 2 * guardBytes);
+}
+
+Comparer::Census Comparer::census(const cl::Buffer& before, const cl::Buffer& after, const MemoryPlan& plan)
+{
+    abandon();
+    cl::Kernel& census = kernel("ndtune_census", plan.type.scalar);
+    census.setArg(2, before);
+    census.setArg(3, after);
+    census.setArg(4, halves(plan.scalars()));
+    census.setArg(5, static_cast<cl_uint>(censusSpan));
+    census.setArg(6, cl_uint{m_context.info.type == "CPU" ? 0U : 1U});
+    enqueue(census, (plan.scalars() + censusSpan - 1) / censusSpan, 4);
+    const auto counts = collect();
+    return {counts[0].count, counts[1].count, counts[2].count, counts[3].count};
+}
+
+void Comparer::flipLowestBits(const cl::Buffer& buffer, const MemoryPlan& plan)
+{
+    cl::Kernel& flip = kernel("ndtune_flip", plan.type.scalar);
+    flip.setArg(2, buffer);
+    flip.setArg(3, halves(plan.scalars()));
+    enqueue(flip, plan.scalars(), 0);
 }
 
 std::vector<Comparer::Finding> Comparer::collect()

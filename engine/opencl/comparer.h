@@ -19,18 +19,29 @@ public:
 
     // These enqueue; `collect` gives a finding for each, in order.
     void compare(const cl::Buffer& expected, const cl::Buffer& actual, Scalar scalar, std::uint64_t scalars,
-                 const Tolerance& tolerance);
+                 const Tolerance& tolerance, const std::string& paddingMask = {});
     void inspectGuards(const Memory& memory);
     std::vector<Finding> collect();
     /// Forgets what an interrupted check had enqueued.
     void abandon() { m_pending = 0; }
+
+    struct Census {
+        std::uint64_t unchanged = 0; ///< bit for bit
+        std::uint64_t zerosBefore = 0;
+        std::uint64_t notFinite = 0; ///< this and the next as in BufferSurvey
+        std::uint64_t repeated = 0;
+    };
+    /// Counts the scalars of each kind, and waits for the answer.
+    Census census(const cl::Buffer& before, const cl::Buffer& after, const MemoryPlan& plan);
+    /// Inverts the lowest bit of every scalar, which is the least change that a kernel's addresses and loops can feel.
+    void flipLowestBits(const cl::Buffer& buffer, const MemoryPlan& plan);
 
     /// Builds and first launches the kernels for a type, so that a search need not wait for that.
     void warmUp(Scalar scalar);
 
 private:
     cl::Kernel& kernel(const char* name, Scalar scalar);
-    void enqueue(cl::Kernel& kernel, std::uint64_t items);
+    void enqueue(cl::Kernel& kernel, std::uint64_t items, cl_uint findings = 1);
 
     const Context& m_context;
     ProgramCache& m_programs;

@@ -6,9 +6,21 @@
 #include "engine/opencl/errornames.h"
 #include "engine/opencl/eventtimes.h"
 
+#include <cstdio>
+
 namespace ndtune {
 
 namespace {
+
+// From cl_arm_printf.
+constexpr cl_context_properties armPrintfCallback = 0x40B0;
+constexpr cl_context_properties armPrintfBufferSize = 0x40B1;
+constexpr cl_context_properties printfBufferBytes = 1 << 20;
+
+void printKernelOutput(const char* text, std::size_t length, std::size_t /*complete*/, void* /*userData*/)
+{
+    std::fwrite(text, 1, length, stdout);
+}
 
 std::vector<cl::Device> allDevices()
 {
@@ -53,9 +65,14 @@ Context::Context(std::size_t deviceIndex)
     if (property(CL_DEVICE_ENDIAN_LITTLE, cl_bool{CL_TRUE}) == CL_FALSE)
         throw Error(info.name + " is big-endian, and NDTune's buffers are little-endian");
     // Without this property, the choice of platform is the driver's.
-    const std::array<cl_context_properties, 3> properties{
-        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(property(CL_DEVICE_PLATFORM, cl_platform_id{})),
-        0};
+    std::vector<cl_context_properties> properties{
+        CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(property(CL_DEVICE_PLATFORM, cl_platform_id{}))};
+    // Mali discards a kernel's printf unless the context has a callback for it.
+    if (info.hasExtension("cl_arm_printf"))
+        properties.insert(properties.end(),
+                          {armPrintfCallback, reinterpret_cast<cl_context_properties>(&printKernelOutput),
+                           armPrintfBufferSize, printfBufferBytes});
+    properties.push_back(0);
     context = cl::Context(device, properties.data());
     queue = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/base/stopwatch.h"
 #include "engine/opencl/pass.h"
+#include "engine/opencl/surveyor.h"
 #include "engine/opencl/verifier.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace ndtune {
 
 namespace {
 
-/// A configuration that was forgotten is only treated with the care of a first launch again.
+/// Bounds the set of launched configurations. A forgotten one only counts as a first launch again.
 constexpr std::size_t maxRemembered = 1000;
 
 } // namespace
@@ -20,30 +21,42 @@ class DeviceHarness::Implementation {
 public:
     Implementation(std::size_t deviceIndex, Monitor& monitor) : m_monitor(monitor), m_context(deviceIndex) {}
 
-    void open(Problem problem)
+    void open(Problem problem, bool likeAcl)
     {
         m_pipeline.reset();
         m_problem = std::move(problem);
-        select({0, m_problem.stages.size()});
+        for (StageSpec& stage : m_problem.stages) {
+            if (likeAcl && m_context.info.nonUniformGroups && !stage.nonUniform &&
+                stage.program.kind == ProgramSpec::Kind::Source &&
+                std::ranges::none_of(stage.options, [](const TextTemplate& options) {
+                    return options.text().find("-cl-std=") != std::string::npos ||
+                           options.text().find("-cl-uniform-work-group-size") != std::string::npos;
+                }))
+                stage.nonUniform = true;
+        }
+        select({0, m_problem.stages.size()}, {});
     }
 
-    void select(const Scope& scope)
+    void select(const Scope& scope, PaddingMasks masks)
     {
         if (scope.first >= scope.end || scope.end > m_problem.stages.size())
             throw Error("the problem has no such stages");
         m_scope = scope;
         m_prepared = false;
-        m_verifier.forget();
+        m_verifier.reset(std::move(masks));
+        m_survey.reset();
         m_launched.clear();
     }
 
-    std::vector<StageFacts> describe(const Values& parameters)
+    std::vector<StageFacts> describe(const Values& parameters, bool withResources)
     {
         Pipeline& pipeline = bound(parameters, true);
         std::vector<StageFacts> facts;
         for (std::size_t index = 0; index < m_problem.stages.size(); ++index) {
             const Stage* stage = pipeline.stage(index);
-            facts.push_back(stage != nullptr ? stage->facts() : StageFacts());
+            facts.push_back(stage == nullptr ? StageFacts()
+                            : withResources  ? stage->factsWithResources()
+                                             : stage->facts());
         }
         const Stopwatch watch;
         for (const std::size_t index : planCheck(m_problem, pipeline, {0, facts.size()}).outputs)
@@ -52,31 +65,30 @@ public:
         return facts;
     }
 
-    void prebuild(const std::vector<Values>& parameters, unsigned threads)
+    void prebuild(const std::map<Values, int>& parameters, unsigned threads)
     {
         const Stopwatch watch;
         std::vector<Build> builds;
-        for (const Values& values : parameters) {
+        std::vector<std::pair<int, std::size_t>> causes; // the launch and the stage of each
+        for (const auto& [values, launch] : parameters) {
             const Variables variables = m_problem.variables(m_context.info, values);
-            for (const StageSpec& stage : m_problem.stages) {
+            for (std::size_t index = 0; index < m_problem.stages.size(); ++index) {
                 try {
-                    if (stage.when.holds(variables))
-                        builds.push_back(buildOf(m_problem, stage, variables, m_context.info));
+                    if (!m_problem.stages[index].when.holds(variables))
+                        continue;
+                    builds.push_back(buildOf(m_problem, m_problem.stages[index], variables, m_context.info));
+                    causes.emplace_back(launch, index);
                 } catch (const InputError&) {
                     break; // The launch will meet it again, and report it.
                 }
             }
         }
-        // A few at a time, so that the limit on a build's time still means something.
-        for (auto next = builds.begin(); next != builds.end();) {
-            std::vector<Build> some;
-            for (; next != builds.end() && some.size() < std::size_t{4} * threads; ++next) {
-                if (!m_programs.has(*next))
-                    some.push_back(*next);
-            }
-            m_monitor.enter(Monitor::Activity::Build, m_scope.first);
-            m_programs.buildTogether(some, threads);
-        }
+        m_programs.buildTogether(builds, threads, [&](const std::set<std::size_t>& unfinished) {
+            const bool isAlone = unfinished.size() == 1 || (threads == 1 && !unfinished.empty());
+            const auto [launch, stage] = isAlone ? causes[*unfinished.begin()] : std::pair(-1, m_scope.first);
+            m_monitor.blame(launch);
+            m_monitor.enter(isAlone ? Monitor::Activity::Build : Monitor::Activity::ParallelBuilds, stage);
+        });
         m_monitor.enter(Monitor::Activity::Other, m_scope.first);
         m_prebuildMs += watch.milliseconds();
     }
@@ -112,6 +124,16 @@ public:
         return outcome;
     }
 
+    std::optional<LaunchSurvey> takeSurvey() { return std::exchange(m_survey, {}); }
+
+    std::vector<std::uint64_t> probe(Probe probe, const Configuration& configuration,
+                                     const std::vector<std::uint64_t>& memory)
+    {
+        const Choice choice = bind(configuration);
+        return Surveyor(m_context, m_comparer, *m_pipeline, m_scope)
+            .probe(probe, memory, [&] { restoreInputs(); }, [&] { runScope(choice, true); });
+    }
+
     bool hasLaunched(const Configuration& configuration) const { return m_launched.contains(configuration); }
 
     bool isHealthy() const
@@ -140,8 +162,9 @@ public:
             const bool written = memory.hasChanged();
             BufferData actual = memory.describe(written ? memory.read() : "");
             memory.restore();
-            states.push_back(
-                {memory.describe(memory.read()), memory.describe(m_verifier.expectedBytes(index)), std::move(actual)});
+            states.push_back({memory.describe(memory.read()),
+                              memory.describe(m_verifier.expectedBytes(index, memory.plan().type.scalar)),
+                              std::move(actual)});
         }
         return states;
     }
@@ -192,31 +215,51 @@ private:
         const DeviceInfo& device = m_context.info;
         const std::size_t bytes =
             std::min(std::max<std::uint64_t>(2 * device.cacheBytes, 128 << 20), device.maxAllocationBytes / 2) / 8 * 8;
-        if (m_ballast() == nullptr)
-            m_ballast = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, bytes);
-        m_context.queue.enqueueCopyBuffer(m_ballast, m_ballast, 0, bytes / 2, bytes / 2);
+        if (m_evictionBuffer() == nullptr)
+            m_evictionBuffer = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, bytes);
+        m_context.queue.enqueueCopyBuffer(m_evictionBuffer, m_evictionBuffer, 0, bytes / 2, bytes / 2);
     }
 
-    void measure(const Configuration& configuration, bool check, Outcome& outcome)
+    /// Builds the scope's stages for a configuration, and gives every stage its size.
+    Choice bind(const Configuration& configuration)
     {
         Pipeline& pipeline = bound(configuration.parameters, true);
         for (std::size_t index = m_scope.first; index < m_scope.end; ++index)
             pipeline.stage(index);
         Choice choice{{}, pipeline.ownSizes().lws, pipeline.ownSizes().wbsm};
         applySizes(m_problem, m_scope, configuration, choice);
+        return choice;
+    }
+
+    /// Without `whole`, the last stage makes only its timed launch.
+    std::vector<Stage::Timing> runScope(const Choice& choice, bool whole)
+    {
+        std::vector<Stage::Timing> timings;
+        for (std::size_t index = m_scope.first; index < m_scope.end; ++index) {
+            Stage* stage = m_pipeline->stage(index);
+            timings.push_back(stage != nullptr
+                                  ? stage->run(choice.lws[index], choice.wbsm[index], whole || index + 1 < m_scope.end)
+                                  : Stage::Timing());
+        }
+        return timings;
+    }
+
+    void measure(const Configuration& configuration, bool check, Outcome& outcome)
+    {
+        const Choice choice = bind(configuration);
         restoreInputs();
         if (m_scope.coldCaches)
             evictCaches();
 
         const Stopwatch launching;
         double busyMs = 0;
-        for (std::size_t index = m_scope.first; index < m_scope.end; ++index) {
-            Stage* stage = pipeline.stage(index);
-            const auto timing =
-                stage != nullptr ? stage->run(choice.lws[index], choice.wbsm[index], check || index + 1 < m_scope.end)
-                                 : Stage::Timing();
+        std::uint64_t workItems = 0;
+        for (const Stage::Timing& timing : runScope(choice, check)) {
+            if (!timing.whyUntimed.empty())
+                throw Error(timing.whyUntimed);
             outcome.ms += timing.firstMs;
             busyMs += timing.report.ms;
+            workItems = std::max(workItems, timing.workItems);
             if (m_scope.end - m_scope.first > 1)
                 outcome.stageMs.push_back(timing.firstMs);
         }
@@ -228,9 +271,16 @@ private:
             return;
 
         const Stopwatch checking;
-        const CheckPlan plan = planCheck(m_problem, pipeline, m_scope);
+        const CheckPlan plan = planCheck(m_problem, *m_pipeline, m_scope);
+        std::optional<LaunchSurvey> survey;
+        if (!m_verifier.hasReference()) {
+            survey = Surveyor(m_context, m_comparer, *m_pipeline, m_scope).survey(plan);
+            survey->workItems = workItems;
+        }
         runOwn(m_scope.end, plan.end);
-        m_verifier.judge(pipeline, plan, outcome);
+        m_verifier.judge(*m_pipeline, plan, outcome);
+        if (survey && m_verifier.hasReference())
+            m_survey = std::move(survey);
         outcome.checkMs += checking.milliseconds();
     }
 
@@ -239,7 +289,8 @@ private:
     ProgramCache m_programs{m_context};
     Comparer m_comparer{m_context, m_programs};
     Verifier m_verifier{m_context, m_comparer};
-    cl::Buffer m_ballast;
+    std::optional<LaunchSurvey> m_survey;
+    cl::Buffer m_evictionBuffer;
     Problem m_problem;
     std::optional<Pipeline> m_pipeline;
     bool m_guarded = false;
@@ -256,22 +307,22 @@ DeviceHarness::DeviceHarness(std::size_t deviceIndex, Monitor& monitor)
 
 DeviceHarness::~DeviceHarness() = default;
 
-void DeviceHarness::open(Problem problem)
+void DeviceHarness::open(Problem problem, bool likeAcl)
 {
-    m_implementation->open(std::move(problem));
+    m_implementation->open(std::move(problem), likeAcl);
 }
 
-void DeviceHarness::select(const Scope& scope)
+void DeviceHarness::select(const Scope& scope, PaddingMasks masks)
 {
-    m_implementation->select(scope);
+    m_implementation->select(scope, std::move(masks));
 }
 
-std::vector<StageFacts> DeviceHarness::describe(const Values& parameters)
+std::vector<StageFacts> DeviceHarness::describe(const Values& parameters, bool withResources)
 {
-    return translating([&] { return m_implementation->describe(parameters); });
+    return translating([&] { return m_implementation->describe(parameters, withResources); });
 }
 
-void DeviceHarness::prebuild(const std::vector<Values>& parameters, unsigned threads)
+void DeviceHarness::prebuild(const std::map<Values, int>& parameters, unsigned threads)
 {
     m_implementation->prebuild(parameters, threads);
 }
@@ -284,6 +335,17 @@ Outcome DeviceHarness::ensureReference(const Configuration& configuration)
 Outcome DeviceHarness::launch(const Configuration& configuration, bool check)
 {
     return m_implementation->launch(configuration, check);
+}
+
+std::optional<LaunchSurvey> DeviceHarness::takeSurvey()
+{
+    return m_implementation->takeSurvey();
+}
+
+std::vector<std::uint64_t> DeviceHarness::probe(Probe probe, const Configuration& configuration,
+                                                const std::vector<std::uint64_t>& memory)
+{
+    return translating([&] { return m_implementation->probe(probe, configuration, memory); });
 }
 
 bool DeviceHarness::hasLaunched(const Configuration& configuration) const

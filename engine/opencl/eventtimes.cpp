@@ -10,8 +10,9 @@ namespace ndtune {
 double millisecondsBetween(std::uint64_t startNs, std::uint64_t endNs)
 {
     if (!arePossibleStamps(startNs, endNs))
-        throw Error(
-            formatText("the driver's times are impossible: a start at {} ns and an end at {} ns", startNs, endNs));
+        throw Error(formatText("the driver's times are impossible: a start at {} ns and an end at {} ns{}", startNs,
+                               endNs,
+                               endNs < startNs ? "" : "; it does not time its launches, so they cannot be ranked"));
     return static_cast<double>(endNs - startNs) / 1e6;
 }
 

@@ -52,6 +52,7 @@ Memory::Memory(const Context& context, const MemorySpec& spec, const MemoryPlan&
                bool guarded)
     : m_context(context), m_spec(spec), m_plan(plan)
 {
+    declare(plan.type);
     try {
         if (spec.isImage)
             createImage(parent);
@@ -60,7 +61,7 @@ Memory::Memory(const Context& context, const MemorySpec& spec, const MemoryPlan&
         if (parent != nullptr)
             return;
         if (!spec.isImage && (m_pattern = uniformContent(spec, plan))) {
-            fill(*m_pattern);
+            fill(m_buffer, *m_pattern);
             return;
         }
         const std::string content = initialContent(spec, plan);
@@ -93,7 +94,7 @@ void Memory::createBuffer(const Memory* parent, bool guarded)
     m_front = front;
     m_guarded = cl::Buffer(m_context.context, CL_MEM_READ_WRITE, m_front + m_plan.bytes + guardBytes);
     m_buffer = partOf(m_guarded, m_front, m_plan.bytes);
-    renewGuards();
+    writeGuards();
 }
 
 void Memory::createImage(const Memory* parent)
@@ -146,27 +147,37 @@ cl::array<cl::size_type, 3> Memory::region() const
     return {m_plan.width, m_plan.height, extent(m_plan.depth + m_plan.layers)};
 }
 
-void Memory::renewGuards()
+void Memory::writeGuards()
 {
     if (m_front == 0)
         return;
-    m_context.queue.enqueueFillBuffer(m_guarded, guardValue, 0, m_front);
-    // Beyond 4 GiB, NVIDIA's driver would put a fill by bytes in the wrong place.
-    static const std::vector guard(guardBytes, guardValue);
-    m_context.queue.enqueueWriteBuffer(m_guarded, CL_FALSE, m_front + m_plan.bytes, guardBytes, guard.data());
+    const std::string content = ndtune::guardContent(m_spec.name);
+    const cl::CommandQueue& queue = m_context.queue;
+    m_guardContent = cl::Buffer(m_context.context, CL_MEM_READ_ONLY, content.size());
+    queue.enqueueWriteBuffer(m_guardContent, CL_TRUE, 0, content.size(), content.data());
+    queue.enqueueFillBuffer(m_guarded, cl_uint{0}, 0, m_front);
+    queue.enqueueWriteBuffer(m_guarded, CL_TRUE, m_front - guardBytes, guardBytes, content.data());
+    queue.enqueueWriteBuffer(m_guarded, CL_TRUE, m_front + m_plan.bytes, guardBytes, &content[guardBytes]);
 }
 
-void Memory::fill(std::string pattern)
+void Memory::declare(const ElementType& type)
+{
+    // A vector of three takes the room of four, and a store may put anything into the fourth.
+    if (type.lanes == 3)
+        m_paddingMask = std::string(3 * sizeOf(type.scalar), '\0') + std::string(sizeOf(type.scalar), '\1');
+}
+
+void Memory::fill(const cl::Buffer& buffer, std::string pattern) const
 {
     // Drivers fill faster by words than by bytes, and NVIDIA's fills by bytes only within the first 4 GiB.
     while (pattern.size() < 4)
         pattern += pattern;
     const std::size_t tail = m_plan.bytes % pattern.size();
     if (tail != 0)
-        m_context.queue.enqueueWriteBuffer(m_buffer, CL_TRUE, m_plan.bytes - tail, tail, pattern.data());
+        m_context.queue.enqueueWriteBuffer(buffer, CL_TRUE, m_plan.bytes - tail, tail, pattern.data());
     if (tail == m_plan.bytes)
         return;
-    const cl_int status = clEnqueueFillBuffer(m_context.queue(), m_buffer(), pattern.data(), pattern.size(), 0,
+    const cl_int status = clEnqueueFillBuffer(m_context.queue(), buffer(), pattern.data(), pattern.size(), 0,
                                               m_plan.bytes - tail, 0, nullptr, nullptr);
     if (status != CL_SUCCESS)
         throw cl::Error(status, "clEnqueueFillBuffer");
@@ -201,7 +212,7 @@ void Memory::restore()
     if (m_kept() != nullptr)
         load(m_kept);
     else if (m_pattern)
-        fill(*m_pattern);
+        fill(m_buffer, *m_pattern);
     else
         load(m_initial);
 }
@@ -215,7 +226,13 @@ void Memory::reset()
 
 void Memory::clear()
 {
-    fill(std::string(1, '\0'));
+    fill(m_buffer, std::string(1, '\0'));
+}
+
+void Memory::overwrite(const cl::Buffer& content)
+{
+    willChange();
+    load(content);
 }
 
 std::vector<cl::Event> Memory::refreshView()
@@ -263,6 +280,17 @@ cl::Buffer Memory::duplicate()
     cl::Buffer copy(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
     m_context.queue.enqueueCopyBuffer(asBuffer(), copy, 0, 0, m_plan.bytes);
     return copy;
+}
+
+cl::Buffer Memory::restoredContent()
+{
+    if (!m_changed)
+        return asBuffer();
+    if (m_kept() != nullptr || !m_pattern)
+        return m_kept() != nullptr ? m_kept : m_initial;
+    cl::Buffer filled(m_context.context, CL_MEM_READ_WRITE, m_plan.bytes);
+    fill(filled, *m_pattern);
+    return filled;
 }
 
 std::string Memory::read()

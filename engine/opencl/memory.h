@@ -2,6 +2,7 @@
 
 #include "engine/data/bufferdata.h"
 #include "engine/opencl/context.h"
+#include "engine/opencl/guards.h"
 #include "engine/problem/plan.h"
 
 namespace ndtune {
@@ -9,9 +10,6 @@ namespace ndtune {
 /// A buffer or an image on the device, with the means to put its content back there.
 class Memory {
 public:
-    static constexpr std::size_t guardBytes = 4096;
-    static constexpr cl_uchar guardValue = 0xa5;
-
     /// With `guarded`, a buffer lies between two runs of guard bytes. A view is made of its `parent`.
     Memory(const Context& context, const MemorySpec& spec, const MemoryPlan& plan, const Memory* parent, bool guarded);
 
@@ -22,7 +20,14 @@ public:
     /// The allocation with its guards; null where there are none.
     const cl::Buffer& guarded() const { return m_guarded; }
     std::size_t frontGuardBytes() const { return m_front; }
-    void renewGuards();
+    /// What the guards must hold, as guardContent gives it.
+    const cl::Buffer& guardContent() const { return m_guardContent; }
+    void writeGuards();
+
+    /// Notes the type that a kernel declares for its elements.
+    void declare(const ElementType& type);
+    /// As in PaddingMasks; empty where every byte is defined.
+    const std::string& paddingMask() const { return m_paddingMask; }
 
     /// Call before anything writes it.
     void willChange();
@@ -33,6 +38,8 @@ public:
     /// Returns to the content that the problem gives it.
     void reset();
     void clear();
+    /// Replaces the content until the next `restore`.
+    void overwrite(const cl::Buffer& content);
 
     /// An image that stands for a buffer without sharing its memory.
     bool isCopiedView() const { return m_viewed() != nullptr; }
@@ -44,6 +51,8 @@ public:
     /// The content in a buffer, which for an image is a copy that lasts until the next call.
     const cl::Buffer& asBuffer();
     cl::Buffer duplicate();
+    /// What `restore` would return to, in a buffer that must not be written.
+    cl::Buffer restoredContent();
     std::string read();
     /// The content that the problem gives it, whatever has been written since.
     std::string readInitial();
@@ -53,7 +62,7 @@ private:
     void createBuffer(const Memory* parent, bool guarded);
     void createImage(const Memory* parent);
     void load(const cl::Buffer& content);
-    void fill(std::string pattern);
+    void fill(const cl::Buffer& buffer, std::string pattern) const;
     cl::array<cl::size_type, 3> region() const;
     cl::array<cl::size_type, 3> viewedOrigin() const;
 
@@ -62,6 +71,8 @@ private:
     MemoryPlan m_plan;
     cl::Buffer m_guarded;
     std::size_t m_front = 0;
+    cl::Buffer m_guardContent;
+    std::string m_paddingMask;
     cl::Buffer m_buffer; ///< for an image, the staging copy
     std::unique_ptr<cl::Image> m_image;
     cl::Buffer m_viewed;

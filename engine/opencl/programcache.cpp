@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <set>
+#include <mutex>
 #include <thread>
 
 namespace ndtune {
@@ -95,22 +95,30 @@ cl::Program ProgramCache::get(const std::string& source, const std::string& opti
          options});
 }
 
-void ProgramCache::buildTogether(const std::vector<Build>& builds, unsigned threads)
+void ProgramCache::buildTogether(const std::vector<Build>& builds, unsigned threads,
+                                 const std::function<void(const std::set<std::size_t>&)>& progress)
 {
-    std::vector<const Build*> missing;
+    std::vector<std::size_t> missing;
     std::set<std::string> seen;
-    for (const Build& build : builds) {
-        if (missing.size() < capacity / 2 && !has(build) && seen.insert(keyOf(build)).second)
-            missing.push_back(&build);
+    for (std::size_t index = 0; index < builds.size(); ++index) {
+        if (missing.size() < capacity / 2 && !has(builds[index]) && seen.insert(keyOf(builds[index])).second)
+            missing.push_back(index);
     }
+    std::set<std::size_t> unfinished(missing.begin(), missing.end());
+    std::mutex mutex;
+    progress(unfinished);
     std::vector<Entry> built(missing.size());
     {
         std::atomic<std::size_t> next = 0;
         std::vector<std::jthread> workers;
         while (workers.size() < std::min<std::size_t>(threads, missing.size())) {
             workers.emplace_back([&] {
-                for (std::size_t index = next++; index < missing.size(); index = next++)
-                    built[index] = compile(*missing[index]);
+                for (std::size_t index = next++; index < missing.size(); index = next++) {
+                    built[index] = compile(builds[missing[index]]);
+                    const std::lock_guard lock(mutex);
+                    unfinished.erase(missing[index]);
+                    progress(unfinished);
+                }
             });
         }
     }

@@ -3,8 +3,10 @@
 #include "engine/opencl/context.h"
 #include "engine/problem/problem.h"
 
+#include <functional>
 #include <list>
 #include <map>
+#include <set>
 
 namespace ndtune {
 
@@ -28,7 +30,9 @@ public:
     /// Throws BuildFailure.
     cl::Program get(const Build& build);
     cl::Program get(const std::string& source, const std::string& options);
-    void buildTogether(const std::vector<Build>& builds, unsigned threads);
+    /// `progress` hears the indices of the unfinished builds, at the start and after each, from one thread at a time.
+    void buildTogether(const std::vector<Build>& builds, unsigned threads,
+                       const std::function<void(const std::set<std::size_t>&)>& progress);
 
     static constexpr std::size_t capacity = 256;
 

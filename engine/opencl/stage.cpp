@@ -3,7 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/opencl/deviceinfo.h"
-#include "engine/opencl/eventtimes.h"
+#include "engine/opencl/kernelresources.h"
 
 #include <algorithm>
 
@@ -54,7 +54,7 @@ Build buildOf(const Problem& problem, const StageSpec& stage, const Variables& v
     std::string options = buildOptions(problem, stage, variables);
     if (stage.program.kind != ProgramSpec::Kind::Source)
         return {stage.program, options};
-    if (stage.nonUniform.value_or(device.nonUniformGroups) && options.find("-cl-std=") == std::string::npos)
+    if (stage.nonUniform.value_or(false) && options.find("-cl-std=") == std::string::npos)
         options += " " + (device.nonUniformGroups ? nonUniformOption(device) : "-cl-std=CL2.0");
     return {stage.program, "-cl-kernel-arg-info" + options};
 }
@@ -72,6 +72,17 @@ Stage::Stage(Workspace& workspace, std::size_t index, Variables variables)
     m_facts.nonUniformGroups = m_spec.nonUniform.value_or(allowsNonUniformGroups(context.info, build.options));
     bind(build);
     workspace.monitor.enter(Monitor::Activity::Other, index);
+}
+
+StageFacts Stage::factsWithResources() const
+{
+    const Context& context = m_workspace.context;
+    StageFacts facts = m_facts;
+    m_workspace.monitor.enter(Monitor::Activity::Build, m_index);
+    addKernelResources(context, buildOf(m_workspace.problem, m_spec, m_variables, context.info), m_kernel,
+                       facts.kernel);
+    m_workspace.monitor.enter(Monitor::Activity::Other, m_index);
+    return facts;
 }
 
 void Stage::createKernel(const Build& build)
@@ -97,14 +108,12 @@ void Stage::bind(const Build& build)
             m_arguments.push_back({&argument, {}});
     }
     const auto formals = signatureOf(m_kernel);
-    if (formals.size() != m_arguments.size()) {
-        std::vector<std::string> names;
-        for (const Formal& formal : formals)
-            names.push_back(formal.name);
+    for (const Formal& formal : formals)
+        m_argumentNames.push_back(formal.name);
+    if (formals.size() != m_arguments.size())
         m_spec.place.fail(formatText("the kernel {} takes {} arguments ({}), but 'args' gives {}",
-                                     inQuotes(m_spec.kernel.expand(m_variables)), formals.size(), join(names, ", "),
-                                     m_arguments.size()));
-    }
+                                     inQuotes(m_spec.kernel.expand(m_variables)), formals.size(),
+                                     join(m_argumentNames, ", "), m_arguments.size()));
     for (cl_uint position = 0; position < formals.size(); ++position) {
         auto& [argument, type] = m_arguments[position];
         const Memory* memory = nullptr;
@@ -112,6 +121,8 @@ void Stage::bind(const Build& build)
             note(argument->index, formals[position].readOnly);
             memory = m_workspace.memory[argument->index].get();
             type = memory->plan().type;
+            if (const auto declared = parseElementType(formals[position].typeName))
+                m_workspace.memory[argument->index]->declare(*declared);
             if (formals[position].constant)
                 m_constants.push_back(memory);
         }
@@ -228,9 +239,8 @@ cl::Event Stage::enqueueAndWait(const Size3& gws, const Size3& lws)
     return event;
 }
 
-double Stage::launch(const Size3& lws, StageReport& report)
+double Stage::launch(const Size3& lws, Timing& timing)
 {
-    const Context& context = m_workspace.context;
     for (const cl_uint position : m_varying)
         set(position, lws);
     Size3 gws = globalSize(m_spec, m_variables);
@@ -242,11 +252,22 @@ double Stage::launch(const Size3& lws, StageReport& report)
     } catch (const cl::Error& error) {
         throw Error(messageOf(error) + likelyCause(lws));
     }
-    if (report.launches++ == 0)
-        report.gws = gws;
-    const double ms = atLeastOneTick(deviceMilliseconds(event), context.info);
-    report.ms += ms;
-    return ms;
+    if (timing.report.launches++ == 0)
+        timing.report.gws = gws;
+    timing.workItems += volume(gws);
+    return timing.add(event);
+}
+
+double Stage::Timing::add(const cl::Event& event)
+{
+    try {
+        const double ms = deviceMilliseconds(event);
+        report.ms += ms;
+        return ms;
+    } catch (const Error& error) {
+        whyUntimed = error.what();
+        return 0;
+    }
 }
 
 Stage::Timing Stage::run(const Size3& wanted, int wbsm, bool whole)
@@ -276,7 +297,7 @@ Stage::Timing Stage::run(const Size3& wanted, int wbsm, bool whole)
             flag->clear();
         for (std::uint64_t slice = 0; slice < slices; ++slice) {
             m_variables[slots::sliceNumber] = static_cast<std::int64_t>(slice);
-            const double ms = launch(lws, timing.report);
+            const double ms = launch(lws, timing);
             if (timing.report.launches == 1)
                 timing.firstMs = ms;
         }
@@ -288,10 +309,8 @@ Stage::Timing Stage::run(const Size3& wanted, int wbsm, bool whole)
     // An event has its times only when it is complete.
     if (!m_writtenViews.empty())
         m_workspace.context.queue.finish();
-    for (const cl::Event& copy : copies) {
-        timing.firstMs += deviceMilliseconds(copy);
-        timing.report.ms += deviceMilliseconds(copy);
-    }
+    for (const cl::Event& copy : copies)
+        timing.firstMs += timing.add(copy);
     return timing;
 }
 

@@ -28,13 +28,20 @@ public:
     Stage(Workspace& workspace, std::size_t index, Variables variables);
 
     const StageFacts& facts() const { return m_facts; }
+    StageFacts factsWithResources() const;
     /// The memory that it is given, views resolved, and the part of that which it may write.
     const std::vector<std::size_t>& uses() const { return m_uses; }
     const std::vector<std::size_t>& writes() const { return m_writes; }
+    const std::vector<std::string>& argumentNames() const { return m_argumentNames; }
 
     struct Timing {
         StageReport report; ///< of all that was launched
         double firstMs = 0;
+        std::uint64_t workItems = 0;
+        std::string whyUntimed; ///< where the driver's times cannot be true
+
+        /// Returns the command's time, or 0.
+        double add(const cl::Event& event);
     };
     /// Launches the first slice once, or with `whole` every slice and repeat. Throws Error for an illegal size.
     Timing run(const Size3& lws, int wbsm, bool whole);
@@ -53,7 +60,7 @@ private:
     void checkSize(const Size3& lws) const;
     std::string likelyCause(const Size3& lws) const;
     cl::Event enqueueAndWait(const Size3& gws, const Size3& lws);
-    double launch(const Size3& lws, StageReport& report);
+    double launch(const Size3& lws, Timing& timing);
 
     Workspace& m_workspace;
     std::size_t m_index;
@@ -63,6 +70,7 @@ private:
     cl::Kernel m_leadIn; ///< null where the device needs none
     StageFacts m_facts;
     std::vector<Argument> m_arguments;
+    std::vector<std::string> m_argumentNames;
     std::vector<cl_uint> m_varying; ///< the arguments that follow the local size or the slice
     std::vector<std::size_t> m_uses;
     std::vector<std::size_t> m_writes;

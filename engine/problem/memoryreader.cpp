@@ -11,7 +11,7 @@ namespace ndtune {
 namespace {
 
 const std::string sharedKeys = "fill range values file width height layout check tolerance relative_tolerance "
-                               "reference formula fill_formula access when for_each ";
+                               "reference formula fill_formula access sparse when for_each ";
 
 void readContent(const Node& node, const Names& names, Problem& problem, MemorySpec& memory)
 {
@@ -72,6 +72,14 @@ void readChecks(const Node& node, const Names& names, Problem& problem, MemorySp
         memory.reference = readNamedFile(*reference, names, problem, maxInputBytes);
     memory.freeOrder = node.wordOf("order", {"fixed", "free"}) == "free";
     memory.record = node.expressionOf("record", names, slots::none);
+    memory.sparse = node.flagOr("sparse", false);
+    if (const Node* reduce = node.find("reduce")) {
+        if (memory.freeOrder || memory.parent || !memory.check || node.find("formula") != nullptr)
+            reduce->fail("'reduce' cannot go with a formula, a free order, a parent or check = false");
+        using enum MemorySpec::Reduction;
+        const std::string word = node.wordOf("reduce", {"sum", "min", "max"});
+        memory.reduction = word == "sum" ? Sum : word == "min" ? Min : Max;
+    }
     if (const Node* formula = node.find("formula")) {
         if (memory.reference || memory.freeOrder || memory.parent || !memory.check)
             formula->fail("'formula' cannot go with a reference, a free order, a parent or check = false");
@@ -147,7 +155,7 @@ void readMemory(const Node& root, const Names& names, Problem& problem)
     for (const bool images : {false, true}) {
         for (const Node& node : root.entriesOf(images ? "images" : "buffers")) {
             node.allowKeys(sharedKeys + (images ? "depth layers channels channel_type from_buffer row_pitch"
-                                                : "type count parent offset order record used"));
+                                                : "type count parent offset order record used reduce"));
             for (const Turn& turn : turnsOf(node, names)) {
                 MemorySpec memory{.name = node.key + turn.suffix, .place = node.place, .isImage = images};
                 if (!readCondition(node, turn.names, memory.when))

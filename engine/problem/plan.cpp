@@ -108,15 +108,6 @@ void planBuffer(const Problem& problem, const MemorySpec& memory, const Variable
                                      plan.scalars(), plan.width, plan.height, needed));
 }
 
-std::string macro(const std::string& name, const Value& value, const Place& place)
-{
-    const std::string text = toMacroText(value);
-    // Drivers split options at blanks, and do not agree on quoting.
-    if (text.find_first_of(" \t\r\n\"'\\") != std::string::npos)
-        place.fail(formatText("the value {} of {} must be one word, with no blanks or quotes", inQuotes(text), name));
-    return " -D" + name + "=" + text;
-}
-
 } // namespace
 
 MemoryPlan planMemory(const Problem& problem, std::size_t index, const Variables& variables)
@@ -227,18 +218,34 @@ std::uint64_t localArgumentBytes(const StageSpec& stage, const ArgumentSpec& arg
     return most;
 }
 
+std::string macroOption(const std::string& name, const Value& value, const Place& place)
+{
+    const std::string text = toMacroText(value);
+    // Drivers split options at blanks, and do not agree on quoting. To the preprocessor a comment is a blank.
+    if (text.find_first_of("\r\n\"'\\") != std::string::npos || text.find("/ ") != std::string::npos)
+        place.fail(formatText("the value {} of {} cannot be passed to a compiler: it may hold no quote, backslash or "
+                              "line break, and no blank after a slash",
+                              inQuotes(text), name));
+    std::vector<std::string> words;
+    for (const std::string_view word : split(text, " \t")) {
+        if (!word.empty())
+            words.emplace_back(word);
+    }
+    return " -D" + name + "=" + join(words, "/**/");
+}
+
 std::string buildOptions(const Problem& problem, const StageSpec& stage, const Variables& variables)
 {
     std::string options;
     for (const TextTemplate& each : stage.options)
         options += " " + each.expand(variables);
     for (const auto& [name, value] : stage.defines)
-        options += macro(name, value.value(variables), value.place());
+        options += macroOption(name, value.value(variables), value.place());
     for (std::size_t index = 0; index < problem.parameters.size(); ++index) {
         const std::string& name = problem.parameters[index].name;
         const std::size_t slot = slots::firstParameter + index;
         if ((stage.parameters & slots::only(slot)) != 0 && std::ranges::count(stage.defines, name, &Define::name) == 0)
-            options += macro(name, variables[slot], stage.place);
+            options += macroOption(name, variables[slot], stage.place);
     }
     return options;
 }

@@ -48,6 +48,9 @@ std::uint64_t localArgumentBytes(const StageSpec& stage, const ArgumentSpec& arg
 /// The bytes of all local arguments, for the local size that the variables hold.
 std::uint64_t localBytes(const StageSpec& stage, const Variables& variables);
 
+/// " -DNAME=VALUE", as one word whatever blanks the value has.
+std::string macroOption(const std::string& name, const Value& value, const Place& place);
+
 /// The stage's options with its defines and parameters.
 std::string buildOptions(const Problem& problem, const StageSpec& stage, const Variables& variables);
 

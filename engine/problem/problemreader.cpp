@@ -171,6 +171,23 @@ void checkSettings(const Problem& problem)
     }
 }
 
+/// A value that no compiler can be given would otherwise fail only when the search comes to it.
+void checkMacroValues(const Node& root, const Problem& problem)
+{
+    for (std::size_t index = 0; index < problem.parameters.size(); ++index) {
+        const Parameter& parameter = problem.parameters[index];
+        const auto definesIt = [&](const StageSpec& stage) {
+            return (stage.parameters & slots::only(slots::firstParameter + index)) != 0 &&
+                   std::ranges::count(stage.defines, parameter.name, &Define::name) == 0;
+        };
+        if (std::ranges::none_of(problem.stages, definesIt))
+            continue;
+        const Place& place = root.at("parameters").at(parameter.name).place;
+        for (const Value& value : parameter.values)
+            macroOption(parameter.name, value, place);
+    }
+}
+
 void nameConfigurations(const Node& root, const Names& names, Problem& problem)
 {
     problem.configId = root.templateOf("config_id", names, slots::none).expand();
@@ -227,6 +244,7 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
     for (const auto& [name, file] : problem.inputs)
         problem.requireMemory(name);
     readStages(root, names, problem);
+    checkMacroValues(root, problem);
     nameConfigurations(root, names, problem);
     return problem;
 }

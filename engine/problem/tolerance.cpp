@@ -15,6 +15,13 @@ Tolerance Tolerance::scaledTo(Scalar scalar, std::string_view expected) const
     return {absolute + ofLargest * largest, relative, 0};
 }
 
+bool Tolerance::admits(double expected, double actual) const
+{
+    if (!std::isfinite(expected))
+        return std::isnan(expected) ? std::isnan(actual) : expected == actual;
+    return std::abs(actual - expected) <= absolute + relative * std::abs(expected);
+}
+
 Tolerance toleranceOf(const MemorySpec& memory, Scalar scalar)
 {
     if (memory.tolerance || memory.relativeTolerance || !isFloating(scalar))
@@ -22,6 +29,11 @@ Tolerance toleranceOf(const MemorySpec& memory, Scalar scalar)
                 memory.relativeTolerance ? memory.relativeTolerance.number() : 0};
     const double relative = scalar == Scalar::Half ? 1e-2 : scalar == Scalar::Float ? 1e-4 : 1e-10;
     return {0, relative, relative / 100};
+}
+
+Tolerance coarserTolerance(const MemorySpec& memory, Scalar one, Scalar other)
+{
+    return std::ranges::max(toleranceOf(memory, one), toleranceOf(memory, other), {}, &Tolerance::relative);
 }
 
 std::string differenceMask(Scalar scalar, std::string_view expected, std::string_view actual,
@@ -34,11 +46,7 @@ std::string differenceMask(Scalar scalar, std::string_view expected, std::string
     for (std::size_t at = 0; at + size <= std::min(expected.size(), actual.size()); at += size) {
         if (expected.substr(at, size) == actual.substr(at, size))
             continue;
-        const double want = loadScalar(scalar, &expected[at]);
-        const double got = loadScalar(scalar, &actual[at]);
-        const bool near =
-            std::isfinite(want) && std::abs(got - want) <= limit.absolute + limit.relative * std::abs(want);
-        if (exact || !(near || (std::isnan(want) && std::isnan(got)))) {
+        if (exact || !limit.admits(loadScalar(scalar, &expected[at]), loadScalar(scalar, &actual[at]))) {
             mask.resize(actual.size() / size);
             mask[at / size] = 1;
         }

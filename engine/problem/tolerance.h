@@ -16,9 +16,13 @@ struct Tolerance {
 
     /// With `ofLargest` worked out for these expected values.
     Tolerance scaledTo(Scalar scalar, std::string_view expected) const;
+    /// Equal values pass, and so do two NaNs.
+    bool admits(double expected, double actual) const;
 };
 
 Tolerance toleranceOf(const MemorySpec& memory, Scalar scalar);
+/// For a comparison of values of two types.
+Tolerance coarserTolerance(const MemorySpec& memory, Scalar one, Scalar other);
 
 /// One byte for each scalar of `actual`, 1 where it is out of tolerance. Empty where none is.
 std::string differenceMask(Scalar scalar, std::string_view expected, std::string_view actual,

@@ -21,6 +21,7 @@ constexpr std::string_view faultMark = "\x1eNDf";
 constexpr std::size_t hashBytes = 8;
 constexpr std::size_t headerBytes = messageMark.size() + sizeof(std::uint64_t) + hashBytes;
 constexpr std::uint64_t maxPayloadBytes = 64ULL << 30;
+constexpr std::size_t maxStrayLineBytes = 4096;
 
 } // namespace
 
@@ -56,8 +57,25 @@ void FrameDecoder::feed(std::string_view bytes)
     m_bytes += bytes;
 }
 
+/// False while the last one is incomplete.
+bool FrameDecoder::skipStrayLines()
+{
+    for (;;) {
+        const auto rest = std::string_view(m_bytes).substr(m_used, maxStrayLineBytes);
+        const auto end = rest.find_first_of(std::string{'\n', messageMark.front()});
+        if (end == std::string_view::npos)
+            return rest.size() == maxStrayLineBytes;
+        if (rest[end] != '\n')
+            return true;
+        m_strayLines.emplace_back(rest.substr(0, end));
+        m_used += end + 1;
+    }
+}
+
 std::optional<FrameDecoder::Frame> FrameDecoder::next()
 {
+    if (!skipStrayLines())
+        return std::nullopt;
     const auto rest = std::string_view(m_bytes).substr(m_used);
     const auto mark = rest.substr(0, messageMark.size());
     if (!messageMark.starts_with(mark) && !faultMark.starts_with(mark))

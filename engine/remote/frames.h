@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace ndtune {
 
@@ -29,10 +31,15 @@ public:
     using Frame = std::variant<std::string, message::Fault>;
 
     void feed(std::string_view bytes);
-    /// Absent until a whole frame has come. Throws Error, quoting them, for bytes that are no frame.
+    /// Absent until a whole frame has come. Lines of text between frames, such as a scheduler's, are set aside. Throws
+    /// Error, quoting them, for other bytes that are no frame.
     std::optional<Frame> next();
+    std::vector<std::string> takeStrayLines() { return std::exchange(m_strayLines, {}); }
 
 private:
+    bool skipStrayLines();
+
+    std::vector<std::string> m_strayLines;
     std::string m_bytes;
     std::size_t m_used = 0;
 };

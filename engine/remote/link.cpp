@@ -5,6 +5,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -19,11 +20,13 @@ namespace ndtune {
 namespace {
 
 constexpr int pollMilliseconds = 50;
-/// A busy runner sends a beat every second. Counting polls, not time, lets a suspended tuner wake without a false
-/// alarm.
+/// A busy runner sends a heartbeat every second. Silence is counted in polls, so that the time for which this process
+/// was suspended does not count.
 constexpr int silentPolls = 30'000 / pollMilliseconds;
+constexpr double secondsBeforeWaitIsReported = 5;
 constexpr std::size_t maxBannerBytes = 16 << 10;
 constexpr std::size_t maxLineBytes = 4096;
+constexpr std::size_t maxStrayLines = 10'000; ///< between two frames
 constexpr std::size_t keptLines = 5;
 
 } // namespace
@@ -90,7 +93,7 @@ std::string Link::exchange(std::string_view& outgoing, const std::stop_token& st
     return {};
 }
 
-void Link::greet(const std::stop_token& stop)
+void Link::greet(const OutputHandler& onWait, const std::stop_token& stop)
 {
     // A login script may print before the runner starts.
     std::string heard;
@@ -99,9 +102,13 @@ void Link::greet(const std::stop_token& stop)
                                inQuotes(heard.substr(0, 60))));
     };
     std::string_view nothing;
-    for (int quiet = 0; heard.find('\n', heard.find(greetingStart)) == std::string::npos;) {
-        if (heard.size() > maxBannerBytes || (!heard.empty() && ++quiet > silentPolls))
+    const Stopwatch waited;
+    for (bool reported = false; heard.find('\n', heard.find(greetingStart)) == std::string::npos;) {
+        if (heard.size() > maxBannerBytes)
             refuse();
+        if (waited.seconds() > secondsBeforeWaitIsReported && !std::exchange(reported, true))
+            onWait(formatText("waiting for the runner ({}) to start, as in a scheduler's queue{}", m_name,
+                              heard.empty() ? "" : "; so far it has printed " + inQuotes(trimmed(heard))));
         try {
             heard += exchange(nothing, stop);
         } catch (const LinkLost&) {
@@ -136,9 +143,12 @@ void Link::send(const Request& request, const std::stop_token& stop)
 Reply Link::receive(const std::stop_token& stop)
 {
     std::string_view nothing;
+    std::size_t strayCount = 0;
     for (int quiet = 0;;) {
         try {
             while (auto next = m_decoder.next()) {
+                strayCount = 0;
+                std::ranges::for_each(m_decoder.takeStrayLines(), m_onOutput);
                 if (const auto* fault = std::get_if<message::Fault>(&*next))
                     return *fault;
                 Reply reply = parseReply(std::get<std::string>(std::move(*next)));
@@ -146,8 +156,13 @@ Reply Link::receive(const std::stop_token& stop)
                     return reply;
             }
         } catch (const Error& error) {
-            throw Error(formatText("the runner ({}) sent {}", m_name, error.what()));
+            throw LinkLost(formatText("the runner ({}) sent {}", m_name, error.what()), false);
         }
+        const auto strayLines = m_decoder.takeStrayLines();
+        std::ranges::for_each(strayLines, m_onOutput);
+        if ((strayCount += strayLines.size()) > maxStrayLines)
+            throw LinkLost(formatText("the runner ({}) sent text without end: {}", m_name, inQuotes(strayLines.back())),
+                           false);
         const Stopwatch waited;
         const std::string heard = exchange(nothing, stop);
         m_decoder.feed(heard);

@@ -9,7 +9,7 @@
 
 namespace ndtune {
 
-/// A runner ended or fell silent without saying why.
+/// A runner ended, fell silent or sent what cannot be read.
 class LinkLost : public Error {
 public:
     LinkLost(const std::string& message, bool killed) : Error(message), m_killed(killed) {}
@@ -30,8 +30,9 @@ public:
 
     Link(const std::vector<std::string>& command, OutputHandler onOutput);
 
-    /// Waits for the runner's greeting, which on a cluster may take as long as the queue does.
-    void greet(const std::stop_token& stop);
+    /// Waits for the runner's greeting, which on a cluster may take as long as the queue does. A wait of more than a
+    /// few seconds is reported to `onWait`.
+    void greet(const OutputHandler& onWait, const std::stop_token& stop);
     void send(const Request& request, const std::stop_token& stop);
     /// The next reply that is not a Heartbeat.
     Reply receive(const std::stop_token& stop);

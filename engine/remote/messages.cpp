@@ -47,8 +47,10 @@ namespace ndtune {
 NDTUNE_FIELDS(DeviceInfo, m.name, m.vendor, m.type, m.platform, m.platformVersion, m.version, m.driver, m.extensions,
               m.computeUnits, m.clockMhz, m.maxGroupSize, m.maxItemSizes, m.localMemoryBytes, m.globalMemoryBytes,
               m.maxAllocationBytes, m.cacheBytes, m.cacheLineBytes, m.timerResolutionNs, m.imagePitchAlignment,
-              m.maxImageWidth, m.maxImageHeight, m.nonUniformGroups, m.batchSizeModifier)
-NDTUNE_FIELDS(KernelInfo, m.maxGroupSize, m.preferredMultiple, m.requiredSize, m.localMemoryBytes, m.privateMemoryBytes)
+              m.maxImageWidth, m.maxImageHeight, m.nonUniformGroups, m.batchSizeModifier, m.floatLanes,
+              m.computeCapability, m.warpLanes, m.warpsPerUnit, m.registersPerUnit, m.localMemoryPerUnit)
+NDTUNE_FIELDS(KernelInfo, m.maxGroupSize, m.preferredMultiple, m.requiredSize, m.localMemoryBytes, m.privateMemoryBytes,
+              m.registers, m.spilledBytes, m.warpsPerUnit)
 NDTUNE_FIELDS(ProblemRequest, m.path, m.settings, m.inputs)
 NDTUNE_FIELDS(Configuration, m.lws, m.wbsm, m.parameters)
 NDTUNE_FIELDS(Launch, m.configuration, m.check)
@@ -60,6 +62,9 @@ NDTUNE_FIELDS(StageFacts, m.kernel, m.nonUniformGroups, m.copiesImage)
 NDTUNE_FIELDS(StageReport, m.gws, m.lws, m.ms, m.launches, m.fallback)
 NDTUNE_FIELDS(BufferData, m.name, m.type, m.width, m.height, m.layout, m.bytes)
 NDTUNE_FIELDS(PassReport, m.stages, m.buffers)
+NDTUNE_FIELDS(BufferSurvey, m.memory, m.values, m.bytes, m.mayBeWritten, m.wasAllZero, m.changed, m.notFinite,
+              m.repeated)
+NDTUNE_FIELDS(LaunchSurvey, m.buffers, m.workItems, m.isCheckedLater, m.withReference, m.argumentNames)
 NDTUNE_FIELDS(BufferStates, m.before, m.expected, m.actual)
 
 namespace message {
@@ -71,11 +76,12 @@ void serialize(Archive&, Empty&)
 }
 
 NDTUNE_FIELDS(SendFile, m.hash, m.bytes)
-NDTUNE_FIELDS(Open, m.device, m.problem, m.hashes, m.buildLimitSeconds)
-NDTUNE_FIELDS(Describe, m.parameters)
-NDTUNE_FIELDS(Selection, m.serial, m.scope, m.reference, m.timeoutSeconds, m.referenceProven)
+NDTUNE_FIELDS(Open, m.device, m.problem, m.hashes, m.buildLimitSeconds, m.likeAcl)
+NDTUNE_FIELDS(Describe, m.parameters, m.withResources)
+NDTUNE_FIELDS(Selection, m.serial, m.scope, m.reference, m.timeoutSeconds, m.referenceProven, m.padding)
 NDTUNE_FIELDS(LaunchBatch, m.selection, m.launches, m.buildTogether)
 NDTUNE_FIELDS(Inspect, m.selection, m.configuration)
+NDTUNE_FIELDS(RunProbe, m.selection, m.probe, m.configuration, m.memory)
 NDTUNE_FIELDS(RunPass, m.choice, m.buffers, m.repeats, m.timeoutSeconds)
 NDTUNE_FIELDS(Done, m.needsRestart)
 NDTUNE_FIELDS(Failure, m.cause, m.badInput, m.file, m.line)

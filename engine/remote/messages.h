@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/problem/job.h"
+#include "engine/problem/survey.h"
 #include "engine/search/executor.h"
 
 #include <map>
@@ -10,8 +11,8 @@
 
 namespace ndtune {
 
-/// What a tuner and its runner say to each other. Every request but SendFile ends in one reply other than Heartbeat and
-/// Outcomes. Paths in them are only names: a runner reads nothing from its own disk.
+/// What a tuner and its runner say to each other. Every request but SendFile ends in one reply other than Heartbeat,
+/// Outcomes and LaunchSurvey. Paths in them are only names: a runner reads nothing from its own disk.
 namespace message {
 
 struct ListDevices {};
@@ -26,10 +27,12 @@ struct Open {
     ProblemRequest problem;
     std::map<std::string, std::string> hashes; ///< of files that were sent before, by path
     double buildLimitSeconds = 0;
+    bool likeAcl = false; ///< as in DeviceHarness::open
 };
 
 struct Describe {
     Values parameters;
+    bool withResources = false; ///< registers and spills too, which may take another build
 };
 
 /// What a search holds fixed. A new serial number makes the runner forget its reference output.
@@ -40,6 +43,7 @@ struct Selection {
     double timeoutSeconds = 0;
     /// The reference has given good output once, so no other configuration may ever take its place.
     bool referenceProven = false;
+    PaddingMasks padding;
 };
 
 struct LaunchBatch {
@@ -51,6 +55,13 @@ struct LaunchBatch {
 struct Inspect {
     Selection selection;
     Configuration configuration;
+};
+
+struct RunProbe {
+    Selection selection;
+    Probe probe = Probe::Rewrites;
+    Configuration configuration;
+    std::vector<std::uint64_t> memory;
 };
 
 struct RunPass {
@@ -83,9 +94,10 @@ struct Outcomes {
     std::vector<Outcome> outcomes;
 };
 
-/// A runner's last words. It is plain numbers, so that a signal handler can send it.
+/// What a runner was doing when it crashed or timed out. It is plain numbers, so that a signal handler can send it.
 struct Fault {
-    enum Activity : std::int32_t { Other, Build, Launch };
+    /// Specialise: the driver compiles the kernel for a local size, after the enqueue.
+    enum Activity : std::int32_t { Other, Build, Launch, ParallelBuilds, Specialise };
 
     std::int32_t signal = 0;  ///< 0 for a timeout
     std::int32_t launch = -1; ///< its place in the batch
@@ -97,10 +109,10 @@ struct Fault {
 } // namespace message
 
 using Request = std::variant<message::ListDevices, message::SendFile, message::Open, message::Describe,
-                             message::LaunchBatch, message::Inspect, message::RunPass>;
-using Reply =
-    std::variant<message::Heartbeat, message::Done, message::Failure, message::Devices, std::vector<StageFacts>,
-                 message::Outcomes, std::vector<BufferStates>, PassReport, message::Fault>;
+                             message::LaunchBatch, message::Inspect, message::RunPass, message::RunProbe>;
+using Reply = std::variant<message::Heartbeat, message::Done, message::Failure, message::Devices,
+                           std::vector<StageFacts>, message::Outcomes, std::vector<BufferStates>, PassReport,
+                           message::Fault, LaunchSurvey, std::vector<std::uint64_t>>;
 
 /// The limit on a runner's step that is neither a build nor a launch.
 inline constexpr double stepLimitSeconds = 300;

@@ -1,73 +1,51 @@
 #pragma once
 
-#include "engine/remote/link.h"
-
-#include <memory>
-#include <set>
+#include "engine/remote/failedbuilds.h"
+#include "engine/remote/runnerconnection.h"
 
 namespace ndtune {
 
-/// The device cannot be reached any more. No candidate is to blame.
-class DeviceLost : public Error {
-public:
-    using Error::Error;
-};
-
-/// The runner could not build, allocate or launch what it was asked to.
-class WorkFailed : public Error {
-public:
-    using Error::Error;
-};
-
-/// A runner that is started when it is needed, and again after each death, with its problem as before. Calls throw
-/// Error, InputError, WorkFailed, DeviceLost or Stopped.
+/// What can be asked of a runner. A request that loses its runner is put to the next one. Calls throw Error,
+/// InputError, WorkFailed, DeviceLost or Stopped.
 class RunnerClient {
 public:
-    RunnerClient(std::vector<std::string> command, Link::OutputHandler onOutput);
+    RunnerClient(std::vector<std::string> command, Link::OutputHandler onOutput, const Link::OutputHandler& onNote);
 
     const message::Devices& devices(const std::stop_token& stop);
     /// What the following calls are about.
-    void open(std::size_t device, std::shared_ptr<const Problem> problem);
-    void setBuildLimit(double seconds) { m_buildLimitSeconds = seconds; }
+    void open(OpenProblem opened);
 
-    std::vector<StageFacts> describe(const Values& parameters, const std::stop_token& stop);
+    std::vector<StageFacts> describe(const Values& parameters, const std::stop_token& stop, bool withResources = false);
     message::Selection select(const Scope& scope, const Configuration& origin, double timeoutSeconds);
     /// As Executor::launch. It updates the selection's reference where the origin cannot give one.
     void launch(message::Selection& selection, std::span<const Launch> batch, const Executor::Receiver& receive,
                 const std::stop_token& stop);
+    /// Of the launch that last gave the reference output; absent before the selection's first.
+    const std::optional<LaunchSurvey>& survey() const { return m_survey; }
+    std::vector<std::uint64_t> probe(const message::RunProbe& request, const std::stop_token& stop);
     std::vector<BufferStates> inspect(const message::Inspect& request, const std::stop_token& stop);
     PassReport pass(const message::RunPass& request, const std::stop_token& stop);
 
-    ExecutorTraits traits() const { return m_traits; }
+    ExecutorTraits traits() const { return m_connection.traits(); }
 
 private:
     struct Batch;
 
-    void connect(const std::stop_token& stop);
-    bool prepare(const Request* follower, const std::stop_token& stop);
-    template <typename Answer>
-    Answer expect(Reply reply, double timeoutSeconds) const;
-    template <typename Answer>
-    Answer call(const Request& request, double timeoutSeconds, const std::stop_token& stop);
+    const Problem& problem() const { return *m_connection.opened().problem; }
+    Variables variablesOf(const Values& parameters) const;
+    Reply call(const Request& request, const std::stop_token& stop);
+    void noteBuildFault(const message::Fault& fault, const Values& parameters);
+    std::optional<Outcome> knownFailure(const Batch& batch, const Configuration& configuration) const;
     void attempt(Batch& batch, const std::stop_token& stop);
-    bool bearsReference(const Batch& suspect, const std::stop_token& stop);
-    void weighLoss(Batch& batch, const LinkLost& lost, const std::stop_token& stop);
-    Outcome outcomeOf(const message::Fault& fault, double timeoutSeconds) const;
+    void blame(Batch& batch, std::span<const Launch> sent, const message::Fault& fault);
+    bool referenceStillRuns(const Batch& suspect, const std::stop_token& stop);
+    void handleLoss(Batch& batch, const LinkLost& lost, const std::stop_token& stop);
 
-    std::vector<std::string> m_command;
-    Link::OutputHandler m_onOutput;
-    std::optional<message::Devices> m_devices;
-    ExecutorTraits m_traits;
-    std::size_t m_device = 0;
-    std::shared_ptr<const Problem> m_problem;
-    double m_buildLimitSeconds = stepLimitSeconds;
+    RunnerConnection m_connection;
+    Link::OutputHandler m_onNote;
+    FailedBuilds m_failedBuilds;
     std::uint64_t m_selections = 0;
-
-    // What the running process has.
-    std::unique_ptr<Link> m_link;
-    std::set<std::string> m_sent;
-    std::uint64_t m_sentBytes = 0;
-    std::string m_opened;
+    std::optional<LaunchSurvey> m_survey;
 };
 
 } // namespace ndtune

@@ -24,7 +24,7 @@ public:
     /// Whether input has come since the last call.
     bool takeActivity() { return m_active.exchange(false); }
     void send(const Reply& reply);
-    /// Outcomes gather, since a write for each would cost as much as a short launch.
+    /// Outcomes are buffered, since a write for each would cost as much as a short launch.
     void hold(Outcome outcome);
     void flush();
 

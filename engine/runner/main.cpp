@@ -1,4 +1,5 @@
 #include "engine/base/installation.h"
+#include "engine/base/standardstreams.h"
 #include "engine/runner/server.h"
 
 #include <cstdio>
@@ -20,6 +21,7 @@ int main(int argc, char** argv)
         return option == "--help" || option == "-h" ? 0 : 2;
     }
 
+    reserveStandardDescriptors();
     Channel channel;
     Watchdog watchdog(channel);
     Server server(channel, watchdog);

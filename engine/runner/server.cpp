@@ -1,7 +1,6 @@
 #include "engine/runner/server.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include <sched.h>
@@ -50,7 +49,7 @@ void Server::select(const message::Selection& selection)
 {
     m_watchdog.begin(selection.timeoutSeconds);
     if (std::exchange(m_selection, selection.serial) != selection.serial)
-        harness().select(selection.scope);
+        harness().select(selection.scope, selection.padding);
 }
 
 std::optional<Reply> Server::handle(message::ListDevices&)
@@ -75,31 +74,32 @@ std::optional<Reply> Server::handle(message::Open& request)
         m_harness.emplace(request.device, m_watchdog);
     m_device = request.device;
     m_selection = 0;
-    m_harness->open(loadProblem(request.problem, std::move(files)));
+    m_harness->open(loadProblem(request.problem, std::move(files)), request.likeAcl);
     return message::Done();
 }
 
 std::optional<Reply> Server::handle(message::Describe& request)
 {
-    return harness().describe(request.parameters);
+    return harness().describe(request.parameters, request.withResources);
 }
 
 std::optional<Reply> Server::handle(message::LaunchBatch& request)
 {
     select(request.selection);
 
-    std::set<Values> parameters;
-    for (const Launch& launch : request.launches) {
+    std::map<Values, int> parameters;
+    for (int place = 0; const Launch& launch : request.launches) {
         if (!harness().hasLaunched(launch.configuration))
-            parameters.insert(launch.configuration.parameters);
+            parameters.try_emplace(launch.configuration.parameters, place);
+        ++place;
     }
     // All builds end before the first launch, so that none disturbs a CPU device's timings.
     if (request.buildTogether && parameters.size() > 1)
-        harness().prebuild({parameters.begin(), parameters.end()}, usableCores());
+        harness().prebuild(parameters, usableCores());
 
     int place = 0;
     for (const auto& [configuration, check] : request.launches) {
-        // What is held must not go down with a configuration that has never run.
+        // Send buffered outcomes first: a new configuration may crash the runner.
         if (!harness().hasLaunched(configuration))
             m_channel.flush();
         m_watchdog.blame(place++);
@@ -114,6 +114,8 @@ std::optional<Reply> Server::handle(message::LaunchBatch& request)
             outcome.status = Status::Crashed;
         // A write past the guards may have damaged anything in the process.
         const bool tainted = outcome.status == Status::Crashed || outcome.status == Status::Overrun;
+        if (auto survey = harness().takeSurvey())
+            m_channel.send(std::move(*survey));
         m_channel.hold(std::move(outcome));
         if (tainted)
             return message::Done{.needsRestart = true};
@@ -125,6 +127,12 @@ std::optional<Reply> Server::handle(message::Inspect& request)
 {
     select(request.selection);
     return harness().inspect(request.configuration, request.selection.reference.value_or(request.configuration));
+}
+
+std::optional<Reply> Server::handle(message::RunProbe& request)
+{
+    select(request.selection);
+    return harness().probe(request.probe, request.configuration, request.memory);
 }
 
 std::optional<Reply> Server::handle(message::RunPass& request)

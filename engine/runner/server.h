@@ -22,6 +22,7 @@ private:
     std::optional<Reply> handle(message::LaunchBatch& request);
     std::optional<Reply> handle(message::Inspect& request);
     std::optional<Reply> handle(message::RunPass& request);
+    std::optional<Reply> handle(message::RunProbe& request);
     DeviceHarness& harness();
     void select(const message::Selection& selection);
 

@@ -15,7 +15,10 @@ namespace {
 
 constexpr int tickMilliseconds = 20;
 constexpr double longestTickSeconds = 0.2;
-constexpr int ticksPerBeat = 1000 / tickMilliseconds;
+constexpr int ticksPerHeartbeat = 1000 / tickMilliseconds;
+/// Parallel builds that make no progress for this share of the limit are given up and made one at a time, so that the
+/// full wait is spent only where the culprit is known.
+constexpr double parallelBuildShare = 0.1;
 
 /// What a signal handler may read.
 struct Suspect {
@@ -29,7 +32,7 @@ struct Suspect {
 
 [[noreturn]] void reportAndExit(int signal)
 {
-    // Several of a CPU device's threads may crash at once, and the first speaks for all.
+    // Several of a CPU device's threads may crash at once, and only the first reports.
     while (suspect.reported.test_and_set())
         ::pause();
     const FaultFrame bytes =
@@ -78,9 +81,10 @@ void Watchdog::blame(int launch)
 void Watchdog::enter(Activity activity, std::size_t stage)
 {
     const std::lock_guard lock(m_mutex);
-    suspect.activity = activity == Activity::Build    ? message::Fault::Build
-                       : activity == Activity::Launch ? message::Fault::Launch
-                                                      : message::Fault::Other;
+    suspect.activity = activity == Activity::Build            ? message::Fault::Build
+                       : activity == Activity::ParallelBuilds ? message::Fault::ParallelBuilds
+                       : activity == Activity::Launch         ? message::Fault::Launch
+                                                              : message::Fault::Other;
     suspect.stage = static_cast<int>(stage);
     m_entered = true;
     m_hasStarted = nullptr;
@@ -104,6 +108,8 @@ bool Watchdog::isOverdue(double elapsedSeconds)
         m_entered = true;
     }
     m_elapsed = std::exchange(m_entered, false) ? 0 : m_elapsed + elapsedSeconds;
+    if (suspect.activity == message::Fault::ParallelBuilds)
+        return m_elapsed > m_buildLimit * parallelBuildShare;
     if (suspect.activity == message::Fault::Build || m_hasStarted)
         return m_elapsed > m_buildLimit;
     const bool running = suspect.activity == message::Fault::Launch;
@@ -112,7 +118,7 @@ bool Watchdog::isOverdue(double elapsedSeconds)
 
 void Watchdog::watch(const std::stop_token& stop)
 {
-    for (int tick = 0; !stop.stop_requested(); tick = (tick + 1) % ticksPerBeat) {
+    for (int tick = 0; !stop.stop_requested(); tick = (tick + 1) % ticksPerHeartbeat) {
         const Stopwatch waited;
         pollfd input{m_channel.input(), POLLRDHUP, 0};
         if (::poll(&input, 1, tickMilliseconds) > 0)
@@ -122,11 +128,11 @@ void Watchdog::watch(const std::stop_token& stop)
         if (busy && isOverdue(std::min(waited.seconds(), longestTickSeconds))) {
             m_channel.flush();
             if (m_hasStarted)
-                suspect.activity = message::Fault::Build;
+                suspect.activity = message::Fault::Specialise;
             reportAndExit(0);
         }
         lock.unlock();
-        // Beats go out while a large file comes in too, for a link that buffers much and delivers slowly.
+        // Heartbeats go out while a large file comes in too, for a link that buffers much and delivers slowly.
         if (tick == 0 && (m_channel.takeActivity() || busy))
             m_channel.send(message::Heartbeat());
         else if (busy)

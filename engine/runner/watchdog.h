@@ -8,7 +8,8 @@
 namespace ndtune {
 
 /// Ends the process, naming what it was doing, when a step overruns its time or crashes, and without a word when the
-/// tuner is gone. Meanwhile it sends beats and held outcomes. Signal handlers being global, a process has only one.
+/// tuner is gone. Meanwhile it sends heartbeats and buffered outcomes. A process has only one, since signal handlers
+/// are global.
 class Watchdog : public Monitor {
 public:
     explicit Watchdog(Channel& channel);
@@ -17,9 +18,8 @@ public:
     /// Brackets a request.
     void begin(double launchLimitSeconds);
     void end();
-    /// The place in the batch of the launch that comes next.
-    void blame(int launch);
 
+    void blame(int launch) override;
     void enter(Activity activity, std::size_t stage) override;
     void awaitStart(std::function<bool()> hasStarted) override;
     void makingReference(bool making) override;

@@ -46,8 +46,8 @@ std::size_t Run::add(const Measurement& measurement)
     }
     trial.verified = trial.status == Status::Ok && (trial.verified || outcome.checked);
 
-    // A hazard is found by a trace, with no launch on the device.
-    if (outcome.status != Status::Hazard)
+    // A hazard may be found by a trace alone, with no launch on the device.
+    if (outcome.status != Status::Hazard || outcome.checked)
         ++m_launches;
     m_overheads.buildMs += outcome.buildMs;
     m_overheads.firstLaunchMs += outcome.firstLaunchMs;

@@ -135,7 +135,8 @@ std::vector<CommonSize> chooseCommonSizes(const std::vector<Run>& runs, const Me
 {
     std::vector<std::pair<std::string, Group>> groups;
     for (const Run& run : runs) {
-        if (!run.result || run.result->verdict == Verdict::Failed)
+        if (!run.result || run.result->verdict == Verdict::Failed ||
+            (run.result->verdict == Verdict::Inconclusive && run.result->reason != Reason::TooNoisy))
             continue;
         const bool isOneOfSeveral = std::ranges::any_of(runs, [&run](const Run& other) {
             return other.info.target == run.info.target && other.info.stages != run.info.stages;

@@ -33,7 +33,8 @@ struct CommonSize {
 using Measurer =
     std::function<std::vector<Measurement>(const RunInfo&, const std::vector<Configuration>&, unsigned samples)>;
 
-/// One choice for all the runs, or one for each stage of pipelines tuned stage by stage. Failed runs are left out.
+/// One choice for all the runs, or one for each stage of pipelines tuned stage by stage. Runs that failed, or whose
+/// output proves nothing, are left out.
 std::vector<CommonSize> chooseCommonSizes(const std::vector<Run>& runs, const Measurer& measure);
 
 } // namespace ndtune

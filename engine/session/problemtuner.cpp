@@ -9,6 +9,8 @@
 #include "engine/session/journalledsearch.h"
 #include "engine/session/loading.h"
 #include "engine/session/spacebuilder.h"
+#include "engine/session/verifyingexecutor.h"
+#include "engine/table/format.h"
 #include "engine/table/table.h"
 
 #include <algorithm>
@@ -51,7 +53,7 @@ ProblemTuner::ProblemTuner(RunnerClient& runner, TuningUnit whole, const TargetR
                            const TuneOptions& options, const Table* table, RunObserver& observer,
                            const std::stop_token& stop)
     : m_runner(runner), m_whole(std::move(whole)), m_problem(*m_whole.problem), m_target(anchored(target)),
-      m_options(options), m_table(table), m_forAcl(table != nullptr && table->dialect() != Dialect::Json),
+      m_options(options), m_table(table), m_forAcl(table != nullptr && !table->format().holds(Field::Parameters)),
       m_observer(observer), m_stop(stop), m_current(chooseFromTable(m_whole, table))
 {
     for (const Parameter& parameter : m_problem.parameters) {
@@ -122,6 +124,8 @@ RunInfo ProblemTuner::describe(const TuningUnit& unit) const
     for (std::size_t index = unit.scope.first; index < unit.scope.end; ++index)
         info.stages.push_back(m_problem.stages[index].name);
     info.setupHash = setupHashOf(unit, info, m_forAcl);
+    if (m_options.keepLocalSize)
+        info.setupHash = contentHash(info.setupHash + "own sizes");
     for (const Values& row : m_listed)
         info.setupHash = contentHash(info.setupHash + toString(row));
     const bool isWhole = unit.scope.end - unit.scope.first == m_problem.stages.size();
@@ -152,9 +156,10 @@ void ProblemTuner::addSpace(const TuningUnit& unit, RunInfo& info)
 {
     SpaceOptions options{.localSizes = {m_options.mode, m_options.aclRelease, unit.device.batchSizeModifier},
                          .mayExceedKernelLimit = !m_forAcl && !isAclMode(m_options.mode),
+                         .keepsOwnSizes = m_options.keepLocalSize,
                          .varied = isAclMode(m_options.mode) ? slots::none : unit.ownParameters(),
                          .listed = m_listed};
-    if (options.localSizes.wbsm && m_forAcl && m_table->dialect() != Dialect::AclWbsm) {
+    if (options.localSizes.wbsm && m_forAcl && !m_table->format().holds(Field::Wbsm)) {
         options.localSizes.wbsm = false;
         m_observer.noted(Severity::Note, "the table has no wbsm column, so the batch size modifier is not searched");
     }
@@ -231,7 +236,7 @@ Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
     request.hints = hintsFromTable(unit, m_table, request.info);
     if (!m_listed.empty())
         request.required = startingPoints(*request.info.space, m_listed);
-    RunnerExecutor executor(m_runner, unit, request.info.origin, m_options.timeoutSeconds);
+    VerifyingExecutor executor(m_runner, unit, request, m_options.timeoutSeconds, m_observer, m_stop);
     return journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
 }
 

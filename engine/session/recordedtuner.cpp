@@ -4,6 +4,7 @@
 #include "engine/search/recordedspace.h"
 #include "engine/session/journalledsearch.h"
 #include "engine/session/loading.h"
+#include "engine/table/format.h"
 #include "engine/table/key.h"
 #include "engine/table/table.h"
 
@@ -21,7 +22,7 @@ Replay prepare(const TargetRequest& target, const TuneOptions& options, const Ta
 {
     if (!target.inputs.empty())
         throw InputError(target.target, 0, "is a recorded space, which takes no input");
-    const bool forAcl = table != nullptr && table->dialect() != Dialect::Json;
+    const bool forAcl = table != nullptr && !table->format().holds(Field::Parameters);
     ReplayOptions replayOptions{options.mode, options.aclRelease, !forAcl, {}};
     for (const auto& [name, value] : target.settings)
         replayOptions.pinned[name] = parseValue(value);

@@ -23,7 +23,7 @@ public:
         return m_unit.launchesOf(configuration);
     }
 
-private:
+protected:
     RunnerClient& m_runner;
     const TuningUnit& m_unit;
     message::Selection m_selection;

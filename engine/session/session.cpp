@@ -13,6 +13,8 @@
 #include "engine/session/loading.h"
 #include "engine/session/problemtuner.h"
 #include "engine/session/recordedtuner.h"
+#include "engine/table/format.h"
+#include "engine/table/table.h"
 
 #include <algorithm>
 
@@ -27,6 +29,12 @@ constexpr std::size_t passOutputLines = 100'000;
 bool isRecording(const TargetRequest& target)
 {
     return targetKind(target) == TargetKind::RecordedSpace;
+}
+
+/// ACL builds its kernels for non-uniform groups wherever the device has them.
+bool isAclTable(const Table& table)
+{
+    return table.format().application == "ACL";
 }
 
 /// A record's length is the problem's to tell, and does not travel.
@@ -67,8 +75,10 @@ class Session::Implementation {
 public:
     Implementation(DeviceChoice choice, RunObserver& listener)
         : observer(listener),
-          runner(choice.runner.empty() ? std::vector{installedPath("bin/ndtune-runner")} : choice.runner,
-                 [this](const std::string& line) { relay(line); }),
+          runner(
+              choice.runner.empty() ? std::vector{installedPath("bin/ndtune-runner")} : choice.runner,
+              [this](const std::string& line) { relay(line); },
+              [this](const std::string& note) { observer.noted(Severity::Warning, note); }),
           m_wanted(std::move(choice.device))
     {
     }
@@ -76,20 +86,21 @@ public:
     std::size_t deviceIndex(const std::stop_token& stop) { return pickDevice(runner.devices(stop).devices, m_wanted); }
 
     /// The whole problem, opened on the device.
-    TuningUnit open(std::shared_ptr<const Problem> problem, std::size_t outputLines, const std::stop_token& stop)
+    TuningUnit open(std::shared_ptr<const Problem> problem, bool likeAcl, std::size_t outputLines,
+                    const std::stop_token& stop)
     {
         m_linesLeft = outputLines;
         const std::size_t index = deviceIndex(stop);
         const DeviceInfo& device = runner.devices(stop).devices[index];
         problem->checkRequirements(&device);
-        runner.open(index, problem);
+        runner.open({index, problem, buildLimitSeconds, likeAcl});
         return {problem, device, {0, problem->stages.size()}, {}};
     }
 
     TuningUnit reopen(const RunInfo& info, const std::stop_token& stop)
     {
         const TuningUnit then = tuningUnitOf(info);
-        TuningUnit now = open(then.problem, searchOutputLines, stop);
+        TuningUnit now = open(then.problem, info.rules.nonUniformGroups, searchOutputLines, stop);
         if (now.device.name != info.device.name)
             throw Error(
                 formatText("this run was made on {}, and the chosen device is {}", info.device.name, now.device.name));
@@ -102,8 +113,9 @@ public:
     ProblemTuner tuner(const TargetRequest& target, TuneOptions options, const Table* table,
                        const std::stop_token& stop)
     {
-        runner.setBuildLimit(options.buildTimeoutSeconds);
-        TuningUnit whole = open(loadTarget(target), searchOutputLines, stop);
+        buildLimitSeconds = options.buildTimeoutSeconds;
+        const bool likeAcl = table != nullptr ? isAclTable(*table) : isAclMode(options.mode);
+        TuningUnit whole = open(loadTarget(target), likeAcl, searchOutputLines, stop);
         whole.scope.coldCaches = options.coldCaches;
         whole.aclRelease = options.aclRelease;
         if (fileKind(whole.problem->path) == FileKind::T1Problem) {
@@ -118,6 +130,7 @@ public:
 
     RunObserver& observer;
     RunnerClient runner;
+    double buildLimitSeconds = TuneOptions().buildTimeoutSeconds;
     JournalCache journals;
 
 private:
@@ -225,8 +238,13 @@ std::vector<BufferInspection> Session::inspect(const RunInfo& info, const Config
             addRecordLength(*unit.problem, *state);
         const MemorySpec& memory = unit.problem->memory[*index];
         const Scalar scalar = type->scalar;
-        std::string differs =
-            memory.freeOrder ? "" : differenceMask(scalar, expected.bytes, actual.bytes, toleranceOf(memory, scalar));
+        std::string differs = memory.freeOrder || memory.reduction != MemorySpec::Reduction::None
+                                  ? ""
+                                  : differenceMask(scalar, expected.bytes, actual.bytes, toleranceOf(memory, scalar));
+        for (std::size_t padding = 3; type->lanes == 3 && padding < differs.size(); padding += 4)
+            differs[padding] = 0;
+        if (differs.find('\1') == std::string::npos)
+            differs.clear();
         inspections.push_back({std::move(before), std::move(expected), std::move(actual), std::move(differs)});
     }
     return inspections;
@@ -238,8 +256,8 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
     const auto problem = loadTarget(target);
     for (const auto& name : options.buffers)
         problem->requireMemory(name);
-    m_implementation->runner.setBuildLimit(options.buildTimeoutSeconds);
-    TuningUnit whole = m_implementation->open(problem, passOutputLines, stop);
+    m_implementation->buildLimitSeconds = options.buildTimeoutSeconds;
+    TuningUnit whole = m_implementation->open(problem, table != nullptr && isAclTable(*table), passOutputLines, stop);
     whole.aclRelease = options.aclRelease;
     const TableChoice chosen = chooseFromTable(whole, table);
     PassReport report =

@@ -152,6 +152,8 @@ private:
                                              std::vector<Exclusion>& excluded) const
     {
         const StageSpec& stage = m_problem.stages[index];
+        if (m_options.keepsOwnSizes)
+            return {{.lws = ownLocalSize(stage, variables, m_unit.device)}};
         LaunchRules rules = stageRules(stage, variables, m_unit.device, m_facts[index]);
         rules.mayExceedKernelLimit = m_options.mayExceedKernelLimit;
         LocalSizeOptions options = m_options.localSizes;

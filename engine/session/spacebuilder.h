@@ -10,6 +10,7 @@ namespace ndtune {
 struct SpaceOptions {
     LocalSizeOptions localSizes;
     bool mayExceedKernelLimit = true;
+    bool keepsOwnSizes = false; ///< each stage stays at the size that it has without tuning
     Slots varied = slots::none; ///< the parameters to search; the others keep the baseline's values
     std::vector<Values> listed; ///< where there are any, just these combinations of them
 };

@@ -45,19 +45,34 @@ Configuration TuningUnit::configurationOf(const Choice& choice) const
     return configuration;
 }
 
-std::vector<StageLaunch> TuningUnit::launchesOf(const Configuration& configuration) const
+Values TuningUnit::parametersOf(const Configuration& configuration) const
+{
+    return problem->parameterValues(problem->variables(device, configuration.parameters));
+}
+
+std::vector<UnitLaunch> TuningUnit::stageLaunches(const Configuration& configuration) const
 {
     Choice choice = ownChoice(*problem, device, configuration.parameters);
     applySizes(*problem, scope, configuration, choice);
     const Variables variables = problem->variables(device, choice.parameters);
-    std::vector<StageLaunch> launches;
+    std::vector<UnitLaunch> launches;
     for (std::size_t index = scope.first; index < scope.end; ++index) {
         const StageSpec& stage = problem->stages[index];
         if (!stage.when.holds(variables))
             continue;
         const Size3 gws = globalSize(stage, variables);
-        launches.push_back({keyOf(index), stage.pad ? paddedSize(gws, choice.lws[index]) : gws, choice.lws[index],
-                            stage.sourceHash, stage.argumentsHash});
+        const Size3 launched = stage.pad ? paddedSize(gws, choice.lws[index]) : gws;
+        launches.push_back({index, choice.parameters, choice.lws[index], launched, launched != gws});
+    }
+    return launches;
+}
+
+std::vector<StageLaunch> TuningUnit::launchesOf(const Configuration& configuration) const
+{
+    std::vector<StageLaunch> launches;
+    for (const UnitLaunch& launch : stageLaunches(configuration)) {
+        const StageSpec& stage = problem->stages[launch.stage];
+        launches.push_back({keyOf(launch.stage), launch.gws, launch.lws, stage.sourceHash, stage.argumentsHash});
     }
     return launches;
 }

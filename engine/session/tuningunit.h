@@ -8,6 +8,17 @@
 
 namespace ndtune {
 
+/// One stage's launch under a configuration.
+struct UnitLaunch {
+    std::size_t stage = 0;
+    Values parameters; ///< all of the problem's
+    Size3 lws{};
+    Size3 gws{}; ///< after any padding
+    bool isPadded = false;
+
+    bool operator==(const UnitLaunch&) const = default;
+};
+
 /// What one search is about: some stages of a problem, on a device.
 struct TuningUnit {
     std::shared_ptr<const Problem> problem;
@@ -24,6 +35,10 @@ struct TuningUnit {
 
     /// A choice's sizes for the stages that are searched, with its parameters.
     Configuration configurationOf(const Choice& choice) const;
+    /// Without the sizes of further stages.
+    Values parametersOf(const Configuration& configuration) const;
+    /// For the stages that run with its parameters. Throws InputError where their sizes cannot be worked out.
+    std::vector<UnitLaunch> stageLaunches(const Configuration& configuration) const;
     /// The launches that a configuration makes, as they reach the driver.
     std::vector<StageLaunch> launchesOf(const Configuration& configuration) const;
     /// Run::tiedSizes.

@@ -37,7 +37,8 @@ cl_int deviceInfo(cl_device_id, cl_uint name, std::size_t room, void* target, st
     case CL_DEVICE_VERSION:
         return answer.text(version());
     case CL_DEVICE_EXTENSIONS:
-        return answer.text(isOld() ? "" : "cl_arm_scheduling_controls cl_khr_image2d_from_buffer cl_khr_fp16");
+        return answer.text(isOld() ? ""
+                                   : "cl_arm_scheduling_controls cl_khr_image2d_from_buffer cl_khr_fp16 cl_arm_printf");
     case CL_DEVICE_TYPE:
         return answer.value(cl_device_type{CL_DEVICE_TYPE_GPU});
     case CL_DEVICE_MAX_COMPUTE_UNITS:
@@ -86,6 +87,19 @@ cl_int listPlatforms(cl_uint, cl_platform_id* platforms, cl_uint* found)
     return listOne(platforms, found);
 }
 
+/// As if a kernel printed MOCK_PRINTF, which only cl_arm_printf's callback can hear.
+cl_context createContext(const cl_context_properties* properties, cl_uint, const cl_device_id*,
+                         void(CL_CALLBACK*)(const char*, const void*, std::size_t, void*), void*, cl_int* status)
+{
+    using Callback = void (*)(const char*, std::size_t, std::size_t, void*);
+    const char* text = std::getenv("MOCK_PRINTF");
+    for (; text != nullptr && properties != nullptr && properties[0] != 0; properties += 2) {
+        if (properties[0] == 0x40B0) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            reinterpret_cast<Callback>(properties[1])(text, std::strlen(text), 1, nullptr);
+    }
+    return make<cl_context>(status);
+}
+
 } // namespace
 
 const cl_icd_dispatch* dispatchTable()
@@ -105,10 +119,12 @@ const cl_icd_dispatch* dispatchTable()
         };
         table.clGetEventProfilingInfo = [](cl_event event, cl_uint name, std::size_t room, void* target,
                                            std::size_t* needed) {
+            if (setting("MOCK_MADE_UP_TIMES", 0) != 0)
+                return Answer{room, target, needed}.value(cl_ulong{name == CL_PROFILING_COMMAND_END ? 3U : 2U});
             return Answer{room, target, needed}.value(1'000'000'000 +
                                                       (name == CL_PROFILING_COMMAND_END ? object(event).number : 0));
         };
-        create(table.clCreateContext);
+        table.clCreateContext = createContext;
         create(table.clCreateCommandQueue);
         create(table.clCreateCommandQueueWithProperties);
         table.clGetCommandQueueInfo = [](cl_command_queue, cl_uint name, std::size_t room, void* target,

@@ -4,6 +4,8 @@
 #include <csignal>
 #include <sstream>
 
+#include <unistd.h>
+
 namespace mock {
 
 namespace {
@@ -86,6 +88,9 @@ void addPrograms(cl_icd_dispatch& table)
     };
     table.clBuildProgram = [](cl_program program, cl_uint, const cl_device_id*, const char* options, auto, void*) {
         record("build ", options);
+        const char* hangsOn = std::getenv("MOCK_HANG_OPTION");
+        while (hangsOn != nullptr && std::strstr(options, hangsOn) != nullptr)
+            ::pause();
         return isOld() && object(program).text.find("long") != std::string::npos ? CL_BUILD_PROGRAM_FAILURE
                                                                                  : CL_SUCCESS;
     };

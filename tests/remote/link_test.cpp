@@ -1,9 +1,11 @@
 #include "engine/base/text.h"
 #include "engine/remote/runnerclient.h"
+#include "engine/search/journal.h"
 #include "engine/session/campaign.h"
 #include "engine/table/tablefile.h"
 #include "tests/remote/processes.h"
 #include "tests/support/paths.h"
+#include "tests/support/program.h"
 #include "tests/support/tuning.h"
 
 #include <rapidcheck/gtest.h>
@@ -84,6 +86,18 @@ TEST(Frames, RefuseADamagedPayload)
     EXPECT_CONTAINS(messageOf<Error>([&] { decoder.next(); }), "damaged");
 }
 
+TEST(Frames, PassOverLinesOfTextBetweenThem)
+{
+    FrameDecoder decoder;
+    decoder.feed(frame("a") + "slurmstepd: a warning\n" + frame("b") + "half a li");
+    EXPECT_EQ(std::get<std::string>(decoder.next().value()), "a");
+    EXPECT_EQ(std::get<std::string>(decoder.next().value()), "b");
+    EXPECT_FALSE(decoder.next());
+    decoder.feed("ne\n" + frame("c"));
+    EXPECT_EQ(std::get<std::string>(decoder.next().value()), "c");
+    EXPECT_EQ(decoder.takeStrayLines(), (std::vector<std::string>{"slurmstepd: a warning", "half a line"}));
+}
+
 TEST(Messages, RefuseImpossibleOutcomesAndLengths)
 {
     const auto refusal = [](const std::string& bytes) { return messageOf<Error>([&] { parseReply(bytes); }); };
@@ -123,6 +137,54 @@ TEST_F(Runners, ALoginBannerIsPassedOver)
 {
     Session chatty({{"sh", "-c", "echo Welcome; exec \"$0\"", installedPath("bin/ndtune-runner")}}, transcript);
     EXPECT_FALSE(chatty.devices().empty());
+}
+
+TEST_F(Runners, AStrayLineIsShownAndEndsNothing)
+{
+    const auto command =
+        distantRunner("MOCK_UNUSED=1", "\"$0\" | { IFS= read -r line; echo \"$line\"; echo 'You have mail'; cat; }");
+    EXPECT_EQ(Session({command}, transcript).tune(filling(), normal, nullptr).at(0).result->best.lws,
+              (Size3{64, 1, 1}));
+    EXPECT_CONTAINS(transcript.log, "You have mail");
+}
+
+TEST_F(Runners, ARunnerThatCannotBeStartedAgainAtOnceGetsAPause)
+{
+    // The second start fails, as while a board reboots.
+    const std::string script =
+        "echo >> \"$MOCK_LOG.starts\"; test $(wc -l < \"$MOCK_LOG.starts\") = 2 && exit 255; exec \"$0\"";
+    const auto run =
+        Session({distantRunner("MOCK_FAULT_ITEMS=4", script)}, transcript).tune(filling(), normal, nullptr).at(0);
+    EXPECT_EQ(run.result->best.lws, (Size3{64, 1, 1}));
+    EXPECT_CONTAINS(transcript.log, "Trying again in 1 s");
+}
+
+TEST_F(Runners, AnInputErrorKeepsItsFileAndLine)
+{
+    const auto target = write("kernel void k(global int* o) {}", intBuffer("o", 1) + stageOf("1", "1"));
+    try {
+        session.run(target, {}, nullptr);
+        FAIL() << "no error";
+    } catch (const InputError& error) {
+        EXPECT_EQ(error.file(), target.target);
+        EXPECT_EQ(error.line(), 8U);
+        EXPECT_TRUE(error.cause().starts_with("argument 1"));
+    }
+}
+
+TEST_F(Runners, ClosedStandardDescriptorsHarmNeitherTheLinkNorTheJournal)
+{
+    for (const std::string closing : {"2>&-", "<&- 2>&-", ">&- 2>&-"}) {
+        const std::string journal = scratch.path("j" + std::to_string(closing.size()) + closing.substr(0, 1));
+        const Finished done =
+            runProgram({"sh", "-c", "exec \"$0\" tune \"$1\" --max-configs 3 --journal \"$2\" " + closing,
+                        installedPath("bin/ndtune"), filling().target, journal});
+        // Results that cannot be printed are a failure.
+        EXPECT_EQ(done.status, closing.starts_with('>') ? 1 : 0) << closing;
+        const JournalContent content = readJournal(journal);
+        EXPECT_EQ(content.warnings, std::vector<std::string>()) << closing;
+        EXPECT_NE(content.runs.at(0).run.result.value().verdict, Verdict::Failed) << closing;
+    }
 }
 
 TEST_F(Runners, ARelayThatPassesWholeLinesOnlyIsNoObstacle)

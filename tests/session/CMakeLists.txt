@@ -1,2 +1,5 @@
 ndtune_test(session ndtune_session)
-add_dependencies(test_session ndtune ndtune-runner)
+add_dependencies(test_session ndtune ndtune-runner mockicd)
+if(TARGET ndtune-analyser)
+    add_dependencies(test_session ndtune-analyser)
+endif()

@@ -1,0 +1,222 @@
+#include "engine/session/verifyingexecutor.h"
+
+#include "engine/base/format.h"
+#include "engine/base/text.h"
+#include "engine/session/capturetarget.h"
+#include "engine/session/disagreement.h"
+#include "engine/session/safebaseline.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace ndtune {
+
+namespace {
+
+/// The first ties are those that a report names, so each gets a trace of its own.
+constexpr std::size_t maxTracedTies = 4;
+/// Larger buffers are not fetched for the sake of better advice.
+constexpr std::uint64_t maxInspectedBytes = 256 << 20;
+
+} // namespace
+
+VerifyingExecutor::VerifyingExecutor(RunnerClient& runner, const TuningUnit& unit, SearchRequest& request,
+                                     double timeoutSeconds, RunObserver& observer, const std::stop_token& stop)
+    : RunnerExecutor(runner, unit, request.info.origin, timeoutSeconds), m_observer(observer), m_stop(stop),
+      m_analysis(unit, stop), m_isCaptured(isCapturedProblem(unit.problem->path))
+{
+    RunInfo& info = request.info;
+    try {
+        if (const auto hazard = m_isCaptured ? m_hazards.find(info.origin) : std::nullopt) {
+            warn("the program's own launch has a hazard: " + *hazard);
+            m_hazards.tolerate(info.origin);
+        }
+        for (std::string& warning : avoidHazardousBaseline(m_analysis, m_hazards, info))
+            warn(std::move(warning));
+        m_originIsTrusted = namesItsSizes(m_analysis, info);
+        // If any size is to disagree with the driver's choice, it is this one.
+        const auto implied = m_originIsTrusted ? std::nullopt : impliedConfiguration(m_analysis, info);
+        if (implied && info.space->find(*implied))
+            request.required.insert(request.required.begin(), *implied);
+        m_selection.padding = m_analysis.paddingMasks(info.origin.parameters);
+    } catch (const InputError&) {
+        // The origin's sizes cannot be worked out. Its launch says so, and other parameters may still work.
+    }
+    m_selection.reference = m_origin = info.origin;
+}
+
+void VerifyingExecutor::warn(std::string warning)
+{
+    m_observer.noted(Severity::Warning, warning);
+    m_warnings.push_back(std::move(warning));
+}
+
+void VerifyingExecutor::launch(std::span<const Launch> batch, const Receiver& receive, const std::stop_token& stop)
+{
+    // Before the launches, since a trace would disturb the times of a CPU device.
+    std::vector<std::optional<std::string>> hazards(batch.size());
+    for (std::size_t place = 0; m_work && place < batch.size(); ++place) {
+        try {
+            if (batch[place].check && batch[place].configuration != reference())
+                hazards[place] = m_hazards.screen(batch[place].configuration);
+        } catch (const InputError&) {
+            // The launch reports it.
+        } catch (const Stopped&) {
+            return;
+        }
+    }
+    auto hazard = hazards.begin();
+    const auto amend = [&](Outcome outcome) {
+        if (const auto& found = *hazard++; found && outcome.status == Status::Ok) {
+            outcome.status = Status::Hazard;
+            outcome.detail = *found;
+        }
+        receive(outcome);
+    };
+    RunnerExecutor::launch(batch, amend, stop);
+}
+
+std::vector<std::uint64_t> VerifyingExecutor::probe(Probe probe, const Configuration& configuration,
+                                                    const std::vector<std::uint64_t>& memory)
+{
+    try {
+        return m_runner.probe({m_selection, probe, configuration, memory}, m_stop);
+    } catch (const WorkFailed&) {
+        // A kernel may rightly crash or hang on altered data.
+        return std::vector<std::uint64_t>(memory.size());
+    }
+}
+
+Reference VerifyingExecutor::referenceKind() const
+{
+    if (m_isCaptured)
+        return Reference::Captured;
+    const auto& survey = m_runner.survey();
+    const auto& memory = m_unit.problem->memory;
+    const auto lacksReference = [&](const BufferSurvey& buffer) {
+        return buffer.changed > 0 && memory.at(buffer.memory).check &&
+               std::ranges::count(survey->withReference, buffer.memory) == 0;
+    };
+    if (!survey || survey->withReference.empty() || std::ranges::any_of(survey->buffers, lacksReference))
+        return Reference::Baseline;
+    return memory.at(survey->withReference.front()).formula ? Reference::Formula : Reference::File;
+}
+
+bool VerifyingExecutor::isReferenceTrusted()
+{
+    return referenceKind() != Reference::Baseline || (m_originIsTrusted && reference().lws == m_origin.lws) ||
+           m_analysis.dependsOnGroup(reference().parameters) == false;
+}
+
+std::optional<Inconclusive> VerifyingExecutor::objectToHazard()
+{
+    const auto hazard = m_hazards.find(reference());
+    if (!hazard)
+        return std::nullopt;
+    return Inconclusive{
+        Reason::NothingCompared,
+        formatText("The baseline has a hazard, so its output is no reference: {}. Check the buffers' "
+                   "counts, the global size and 'args'{}; if those are right, the fault is the kernel's.",
+                   *hazard, isReferenceTrusted() ? "" : ", and set default_local to the size that you use")};
+}
+
+std::optional<Inconclusive> VerifyingExecutor::assessBaseline(const Configuration&, const std::stop_token& stop)
+{
+    // A resumed search has launched nothing yet.
+    if (const std::array launches{Launch{reference(), true}}; !m_runner.survey())
+        RunnerExecutor::launch(launches, [](const Outcome&) {}, stop);
+    if (!m_runner.survey())
+        return std::nullopt;
+    m_work = assessWork(m_analysis, reference(), *m_runner.survey(), m_isCaptured,
+                        [&](Probe kind, const auto& memory) { return probe(kind, reference(), memory); });
+    for (std::string& warning : std::exchange(m_work->warnings, {}))
+        warn(std::move(warning));
+    // Where the size may be to blame, other sizes are tried first: that they disagree is the better advice.
+    auto objection = m_work->objection && isReferenceTrusted() ? m_work->objection : objectToHazard();
+    m_endedEarly = objection.has_value();
+    return objection;
+}
+
+std::optional<Outcome> VerifyingExecutor::findSkippedWrites(const Configuration& configuration)
+{
+    if (!m_work || m_work->rewrites.empty())
+        return std::nullopt;
+    std::vector<std::uint64_t> memory;
+    for (const auto& [index, count] : m_work->rewrites)
+        memory.push_back(index);
+    const auto counts = probe(Probe::Rewrites, configuration, memory);
+    for (std::size_t place = 0; place < memory.size(); ++place) {
+        if (const std::uint64_t wanted = m_work->rewrites[memory[place]]; counts[place] < wanted)
+            return Outcome{.status = Status::Wrong,
+                           .detail = formatText("it leaves {} values of {} unwritten, which happen to be right already",
+                                                wanted - counts[place],
+                                                inQuotes(m_unit.problem->memory[memory[place]].name))};
+    }
+    return std::nullopt;
+}
+
+std::optional<Outcome> VerifyingExecutor::vet(const Configuration& configuration, const std::stop_token&)
+{
+    if (auto hazard = m_hazards.find(configuration))
+        return Outcome{.status = Status::Hazard, .detail = std::move(*hazard)};
+    return findSkippedWrites(configuration);
+}
+
+void VerifyingExecutor::conclude(const Run& run, Result& result)
+{
+    const auto inspect = [&](const Configuration& configuration) {
+        std::uint64_t bytes = 0;
+        for (const BufferSurvey& buffer : m_runner.survey().value().buffers)
+            bytes += buffer.bytes;
+        try {
+            if (bytes <= maxInspectedBytes)
+                return m_runner.inspect({m_selection, configuration}, m_stop);
+        } catch (const WorkFailed&) {
+            // The advice does without.
+        }
+        return std::vector<BufferStates>();
+    };
+    judgeDisagreement(m_analysis, run, reference(), isReferenceTrusted(), inspect, result);
+    if (result.reason == Reason::SizesDisagree)
+        return;
+    if (m_work->objection)
+        return result.makeInconclusive(*m_work->objection);
+    if (m_work->isUnchecked) {
+        const std::string leader =
+            result.verdict != Verdict::Faster
+                ? ""
+                : formatText(" {} took {} against the baseline's {}, but may be wrong.", toString(result.best),
+                             formatMilliseconds(result.bestMs), formatMilliseconds(result.baselineMs));
+        return result.makeInconclusive(
+            {Reason::NothingCompared,
+             formatText(
+                 "Every buffer that the kernel writes has check = false, so no output was compared.{} Check one "
+                 "of them, with a tolerance, order = \"free\" or reduce where it needs that, or add the stage that "
+                 "reads it.",
+                 leader)});
+    }
+    std::size_t place = 0;
+    std::erase_if(result.ties, [&](const Configuration& tie) {
+        const bool isLikeBest = m_analysis.dependsOnGroup(reference().parameters) == false &&
+                                tie.parameters == result.best.parameters &&
+                                std::ranges::none_of(m_unit.stageLaunches(tie), &UnitLaunch::isPadded);
+        return !isLikeBest && (place++ < maxTracedTies ? m_hazards.find(tie) : m_hazards.screen(tie)).has_value();
+    });
+}
+
+void VerifyingExecutor::annotate(const Run& run, Result& result, const std::stop_token&)
+{
+    try {
+        if (m_work && !m_endedEarly && !result.stopped && result.verdict != Verdict::Failed)
+            conclude(run, result);
+    } catch (const Stopped&) {
+        result.makeInconclusive({Reason::NothingCompared, "The search was stopped before its checks were complete."});
+        result.stopped = true;
+    }
+    result.reference = referenceKind();
+    result.checksNotMade = m_analysis.checksNotMade();
+    result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
+}
+
+} // namespace ndtune
