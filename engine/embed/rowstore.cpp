@@ -107,7 +107,31 @@ RowStore::Answer RowStore::lookUpShared(std::string_view configId, cl_device_id 
         answer.setting = {toLocal(row->lws), row->wbsm};
         answer.isStale = whyStale(*row, {.driver = device.info.driver}).has_value();
     }
+    answer.hasRule = answer.kind == Answer::Kind::Missing && !m_rules.empty() &&
+                     m_rules.covers(tableKey(std::string(configId), device.info, m_release));
+    // A rule serves any number of config ids, which must not all be kept.
+    constexpr std::size_t maxAnswers = 1 << 16;
+    if (answer.hasRule && device.answers.size() >= maxAnswers)
+        std::erase_if(device.answers, [](const auto& entry) { return entry.second.hasRule; });
     return device.answers.emplace(configId, answer).first->second;
+}
+
+RowStore::Answer RowStore::applyRule(std::string_view configId, cl_device_id id, const Size3& gws)
+{
+    const std::unique_lock lock(m_mutex);
+    Device& device = deviceFor(id);
+    Answer answer{.takesWbsm = device.info.batchSizeModifier, .hasRule = true, .ruleGws = gws};
+    const Row* row = m_rules.find(tableKey(std::string(configId), device.info, m_release), device.info.name, gws);
+    if (const auto lws = row != nullptr && row->parameters.empty() ? localSizeByRule(*row, gws) : std::nullopt) {
+        answer.kind = Answer::Kind::Found;
+        answer.setting = {toLocal(*lws), row->wbsm};
+    }
+    // Another thread may have given the id a row meanwhile.
+    if (const auto known = device.answers.find(configId); known != device.answers.end() && known->second.hasRule) {
+        known->second = answer;
+        markChanged();
+    }
+    return answer;
 }
 
 void RowStore::markUnusable(std::string_view configId, cl_device_id id)
@@ -164,6 +188,7 @@ void RowStore::insert(const Row& row)
 
 void RowStore::forget()
 {
+    m_rules = RuleIndex(m_table);
     for (Device& device : m_devices)
         device.answers.clear();
     markChanged();
@@ -180,6 +205,8 @@ void RowStore::put(const Row& row)
         own.device = name;
         m_table.put(own);
     }
+    if (!m_rules.empty())
+        m_rules = RuleIndex(m_table);
     // Before ACL 19.08 the key is the config id.
     for (Device& device : m_devices) {
         device.answers.erase(row.key);

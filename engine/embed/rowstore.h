@@ -3,6 +3,7 @@
 #include "engine/base/aclrelease.h"
 #include "engine/base/device.h"
 #include "engine/embed/clcalls.h"
+#include "engine/table/rulelookup.h"
 #include "engine/table/table.h"
 
 #include <atomic>
@@ -23,12 +24,16 @@ public:
         Setting setting;
         bool takesWbsm = false;
         bool isStale = false; ///< until takeWhyStale has said so
+        bool hasRule = false; ///< it has no row of its own, and a rule has its key
+        Size3 ruleGws{};      ///< the global size for which applyRule gave this answer
     };
 
     explicit RowStore(std::optional<AclRelease> release) : m_release(release) { markChanged(); }
 
     const std::optional<AclRelease>& release() const { return m_release; }
     Answer lookUp(std::string_view configId, cl_device_id device);
+    /// For an answer that has a rule: Found where the rule serves that global size, and else Missing.
+    Answer applyRule(std::string_view configId, cl_device_id device, const Size3& gws);
     void markUnusable(std::string_view configId, cl_device_id device);
 
     /// Where the row was measured with another driver, says so to one caller.
@@ -68,6 +73,7 @@ private:
     const std::optional<AclRelease> m_release;
     mutable std::shared_mutex m_mutex;
     Table m_table;
+    RuleIndex m_rules;
     std::set<std::string> m_deviceNames; ///< that the rows have had
     std::vector<Device> m_devices;
     std::atomic<std::uint64_t> m_version; ///< no other store, and no other state of this one, has it

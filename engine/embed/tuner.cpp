@@ -61,14 +61,24 @@ public:
     {
     }
 
+    /// A rule can only serve a launch whose global size is known beforehand.
+    RowStore::Answer lookUp(std::string_view configId, cl_device_id device, const Range* global)
+    {
+        const RowStore::Answer answer = store.lookUp(configId, device);
+        if (answer.hasRule && global != nullptr && answer.ruleGws != toSize3(global->size))
+            return store.applyRule(configId, device, toSize3(global->size));
+        return answer;
+    }
+
     /// A template, so that the launch of a known kernel goes through no std::function.
     template <typename Launcher>
-    cl_int enqueue(std::string_view configId, cl_command_queue queue, const Launcher& launcher, const Local& hint)
+    cl_int enqueue(std::string_view configId, cl_command_queue queue, const Launcher& launcher, const Local& hint,
+                   const Range* global)
     {
         cl_device_id device = nullptr;
         if (const cl_int status = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, nullptr))
             return status;
-        auto answer = isTunable(configId) ? store.lookUp(configId, device) : RowStore::Answer{Kind::Unusable};
+        auto answer = isTunable(configId) ? lookUp(configId, device, global) : RowStore::Answer{Kind::Unusable};
         if (answer.kind == Kind::Missing && tunesNewKernels) {
             if (!tune(configId, queue, device, launcher, hint))
                 return CL_OUT_OF_RESOURCES;
@@ -155,18 +165,19 @@ cl_int Tuner::enqueue(std::string_view configId, cl_command_queue queue, cl_kern
             dispatch.writes(output);
         return dispatch.enqueue(kernel, global, {}, {}, dispatch.isTrial() ? nullptr : event);
     };
-    return m_implementation->enqueue(configId, queue, launch, completed(hint));
+    return m_implementation->enqueue(configId, queue, launch, completed(hint), &global);
 }
 
 cl_int Tuner::enqueue(std::string_view configId, cl_command_queue queue, const Callback& callback, const Local& hint)
 {
-    return m_implementation->enqueue(configId, queue, callback, completed(hint));
+    return m_implementation->enqueue(configId, queue, callback, completed(hint), nullptr);
 }
 
 Tuner::Local Tuner::suggest(std::string_view configId, cl_device_id device, cl_kernel kernel, const Range& global) const
 {
     RowStore& store = m_implementation->store;
-    if (const auto answer = isTunable(configId) ? store.lookUp(configId, device) : RowStore::Answer();
+    if (const auto answer =
+            isTunable(configId) ? m_implementation->lookUp(configId, device, &global) : RowStore::Answer();
         answer.kind == Kind::Found)
         return answer.setting.local;
     return toLocal(heuristicSize(store.deviceInfo(device), queryKernel(kernel, device), toSize3(global.size)));

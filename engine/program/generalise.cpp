@@ -11,6 +11,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <numeric>
 
@@ -54,13 +56,34 @@ std::optional<Size3> awkwardSize(const Row& row, const Size3& step, bool pads)
     return std::nullopt;
 }
 
+/// The copy has no reference, so its baseline's output serves as one.
+void writeSmallerProblem(const std::string& original, const std::string& path, const Size3& gws)
+{
+    const std::string captured = readText(original, 16 << 20);
+    std::string text;
+    for (const std::string_view line : splitLines(captured)) {
+        if (line.starts_with("global = ")) {
+            std::vector<std::string> sizes;
+            for (std::size_t axis = 0; axis < split(line, ",").size(); ++axis)
+                sizes.push_back(std::to_string(gws.at(axis)));
+            text += formatText("global = [{}]\n", join(sizes, ", "));
+        } else if (!line.starts_with("reference = ")) {
+            text.append(line).append("\n");
+        }
+    }
+    writePrivateFile(path, text);
+}
+
 } // namespace
 
-CheckResult checkOnProblem(Session& session, const Run& run, const std::string& problemPath,
-                           const Configuration& configuration, double timeoutSeconds, const std::stop_token& stop)
+CheckResult WinnerCheck::on(const TargetRequest& target, const Size3& lws) const
 {
     RunInfo info = run.info;
-    info.target = {problemPath};
+    info.target = target;
+    Configuration configuration = winner;
+    configuration.lws = lws;
+    if (configuration == info.origin)
+        return CheckResult::NotSlower;
     const auto samples = static_cast<unsigned>(std::clamp(checkMs / run.result->baselineMs, 1.0, maxCheckSamples));
     const auto measurements = session.measure(info, {info.origin, configuration}, samples, timeoutSeconds, stop);
     if (stop.stop_requested())
@@ -76,8 +99,9 @@ CheckResult checkOnProblem(Session& session, const Run& run, const std::string& 
     return median(times[1]) > slowerFactor * median(times[0]) ? CheckResult::Slower : CheckResult::NotSlower;
 }
 
-std::optional<SizeRule> checkedRule(const Row& row, const SizeRule& seen, const Size3& step, const SizeChecker& check)
+std::optional<SizeRule> checkedRule(const Row& row, const SizeRule& seen, const Size3& ownLws, const SizeChecker& check)
 {
+    const Size3 step = ownLws == driverChoice ? Size3{1, 1, 1} : ownLws;
     SizeRule rule{.keys = seen.keys, .fitsSize = true};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         rule.minGws[axis] = std::max<std::uint64_t>(std::min(seen.minGws[axis], row.gws[axis] / ruleReach), 1);
@@ -102,21 +126,15 @@ std::optional<SizeRule> checkedRule(const Row& row, const SizeRule& seen, const 
     return rule;
 }
 
-void writeSmallerProblem(const std::string& original, const std::string& path, const Size3& gws)
+std::optional<SizeRule> WinnerCheck::ruleOfCapturedRow(const Row& row, const SizeRule& seen) const
 {
-    const std::string captured = readText(original, 16 << 20);
-    std::string text;
-    for (const std::string_view line : splitLines(captured)) {
-        if (line.starts_with("global = ")) {
-            std::vector<std::string> sizes;
-            for (std::size_t axis = 0; axis < split(line, ",").size(); ++axis)
-                sizes.push_back(std::to_string(gws.at(axis)));
-            text += formatText("global = [{}]\n", join(sizes, ", "));
-        } else if (!line.starts_with("reference = ")) {
-            text.append(line).append("\n");
-        }
-    }
-    writePrivateFile(path, text);
+    // Beside the original, so that it finds the same data.
+    const std::string path = std::filesystem::path(run.info.target.target).replace_extension("smaller.toml");
+    const std::unique_ptr<const char, int (*)(const char*)> removal(path.c_str(), std::remove);
+    return checkedRule(row, seen, run.info.origin.lws, [&](const Size3& gws, const Size3& lws) {
+        writeSmallerProblem(run.info.target.target, path, gws);
+        return on({path}, lws);
+    });
 }
 
 } // namespace ndtune

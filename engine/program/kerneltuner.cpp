@@ -10,7 +10,6 @@
 #include "engine/session/rows.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 namespace ndtune {
@@ -121,35 +120,22 @@ std::optional<TunedRow> KernelTuner::checkedRow(const Run& run, const Configurat
     tuned.speedup = tuned.change.empty() ? 1 : row.baselineMs / row.timeMs;
     row.overridesProgram = ownLws != driverChoice && !m_keepsLocalSize && !tuned.change.empty();
 
-    const auto check = [&](const std::string& path, const Configuration& candidate) {
-        return tuned.change.empty()
-                   ? CheckResult::NotSlower
-                   : checkOnProblem(m_session, run, path, candidate, searchOptions(sample).timeoutSeconds, m_job.stop);
-    };
+    const WinnerCheck winner{m_session, run, configuration, searchOptions(sample).timeoutSeconds, m_job.stop};
     for (const KernelSample& other : m_kernel.samples) {
-        if (other.checksOnly && other.key == sample.key && other.copy.gws == sample.copy.gws &&
-            check(other.copy.problemPath, configuration) == CheckResult::Wrong)
+        if (other.checksOnly && other.copy.gws == sample.copy.gws &&
+            winner.on({other.copy.problemPath}, configuration.lws) == CheckResult::Wrong)
             return std::nullopt;
     }
     // A rewrite at the program's own local size holds wherever the program gives that size again.
     if (!m_freedom.ignoresGroup && !(m_keepsLocalSize && row.rewrite))
         return tuned;
-    const auto checkSize = [&](const Size3& gws, const Size3& lws) {
-        const std::string path = std::filesystem::path(sample.copy.problemPath).replace_extension(".check");
-        writeSmallerProblem(sample.copy.problemPath, path, gws);
-        Configuration candidate = configuration;
-        candidate.lws = lws;
-        const CheckResult result = check(path, candidate);
-        std::filesystem::remove(path);
-        return result;
-    };
     SizeRule seen{profile.keys, profile.minGws, profile.maxGws};
     // The profile has only the first of each group of similar sizes.
     for (std::size_t axis = 0; axis < 3 && seen.minGws != seen.maxGws; ++axis) {
         seen.minGws[axis] = (profile.minGws[axis] + 1) / 2;
         seen.maxGws[axis] = profile.maxGws[axis] == 1 ? 1 : 2 * profile.maxGws[axis];
     }
-    if (const auto rule = checkedRule(row, seen, ownLws == driverChoice ? Size3{1, 1, 1} : ownLws, checkSize))
+    if (const auto rule = winner.ruleOfCapturedRow(row, seen))
         row.rule = std::make_shared<const SizeRule>(*rule);
     return tuned;
 }

@@ -2,8 +2,10 @@
 
 #include "engine/base/format.h"
 #include "engine/problem/parameterspace.h"
+#include "engine/problem/plan.h"
 #include "engine/session/loading.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/rulelookup.h"
 #include "engine/table/stale.h"
 #include "engine/table/table.h"
 
@@ -76,6 +78,32 @@ TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
         }
     }
     return result;
+}
+
+std::vector<std::string> applyRules(const TuningUnit& unit, const Table* table, TableChoice& chosen)
+{
+    const RuleIndex rules = table != nullptr ? RuleIndex(*table) : RuleIndex();
+    const Variables variables = unit.problem->variables(unit.device, chosen.choice.parameters);
+    std::vector<std::string> notes;
+    for (std::size_t stage = 0; stage < chosen.rows.size() && !rules.empty(); ++stage) {
+        const StageSpec& spec = unit.problem->stages[stage];
+        if (chosen.rows[stage] != nullptr || !spec.isFree() || !spec.when.holds(variables))
+            continue;
+        const Size3 gws = globalSize(spec, variables);
+        const Row* row = rules.find(unit.keyOf(stage), unit.device.name, gws);
+        // Only the source that was analysed is known not to depend on its group.
+        if (row == nullptr || row->rewrite || !row->parameters.empty() ||
+            whyStale(*row, {.sourceHash = spec.sourceHash}))
+            continue;
+        if (const auto lws = localSizeByRule(*row, gws, spec.pad)) {
+            chosen.rows[stage] = table->find(row->key, row->device);
+            chosen.choice.lws[stage] = *lws;
+            chosen.choice.wbsm[stage] = unit.device.batchSizeModifier ? row->wbsm : 0;
+            notes.push_back(formatText("{} has no row, and gets {} by the rule of {}", unit.keyOf(stage),
+                                       toString(*lws), row->key));
+        }
+    }
+    return notes;
 }
 
 std::vector<Configuration> hintsFromTable(const TuningUnit& unit, const Table* table, const RunInfo& info)

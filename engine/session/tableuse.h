@@ -17,6 +17,9 @@ struct TableChoice {
 /// `table` may be null. A row whose parameters contradict a pinned one or a constraint is not used.
 TableChoice chooseFromTable(const TuningUnit& unit, const Table* table);
 
+/// Gives the stages that have no row the size of a row whose rule covers them. Returns a sentence for each.
+std::vector<std::string> applyRules(const TuningUnit& unit, const Table* table, TableChoice& chosen);
+
 /// The table's configurations for the same kernel at other sizes, the nearest in size first.
 std::vector<Configuration> hintsFromTable(const TuningUnit& unit, const Table* table, const RunInfo& info);
 

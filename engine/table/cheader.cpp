@@ -4,6 +4,8 @@
 #include "engine/base/format.h"
 #include "engine/base/sourcetext.h"
 #include "engine/base/text.h"
+#include "engine/table/cheaderrules.h"
+#include "engine/table/sizerule.h"
 
 #include <algorithm>
 #include <tuple>
@@ -18,6 +20,7 @@ constexpr std::string_view opening = R"(/* Tuned OpenCL launch settings, written
  *     const struct @_row *row = @_find("blur_f32_1920_1080_g76_MP12", device_name);
  *
  * A key is <config id>_<target>_MP<compute units>. Without a row, launch as you would have.
+ * @_choose also serves global sizes that have no row, where a row has a rule for them.
  */
 #ifndef @_TABLE_INCLUDED
 #define @_TABLE_INCLUDED
@@ -87,8 +90,6 @@ static inline const struct @_row *@_find(const char *key, const char *device_nam
     }
     return found;
 }
-
-#endif
 )";
 
 std::string withPrefix(std::string_view text, const std::string& prefix)
@@ -141,7 +142,14 @@ std::string formatCHeader(const Table& table, const std::string& prefix)
         text +=
             formatText("    {{{}, {}, {{{}, {}, {}}}, {}, {}}},\n", literal(row->key), literal(trimmed(row->device)),
                        row->lws[0], row->lws[1], row->lws[2], row->wbsm, literal(buildOptions(row->parameters)));
-    return text + withPrefix(closing, prefix);
+    text += withPrefix(closing, prefix) + withPrefix(cHeaderRulesOpening, prefix);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        if (const auto& rule = rows[index]->rule)
+            text +=
+                formatText("    {{{}_rows + {}, {}, {}, {}, {}, {:d}}},\n", prefix, index, literal(rule->keys),
+                           toString(rows[index]->gws), toString(rule->minGws), toString(rule->maxGws), rule->fitsSize);
+    }
+    return text + withPrefix(cHeaderRulesClosing, prefix);
 }
 
 } // namespace ndtune

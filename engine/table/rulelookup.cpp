@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ndtune {
 
@@ -100,7 +101,10 @@ const Row* RuleIndex::find(std::string_view key, std::string_view deviceName, co
         bool serves = (row.device.empty() || row.device == deviceName) && matchesKeyPattern(row.rule->keys, key);
         for (std::size_t axis = 0; axis < 3; ++axis)
             serves = serves && gws[axis] >= row.rule->minGws[axis] && gws[axis] <= row.rule->maxGws[axis];
-        if (serves && (nearest == nullptr || sizeDistance(row.gws, gws) < sizeDistance(nearest->gws, gws)))
+        const auto rank = [&](const Row& each) {
+            return std::pair(sizeDistance(each.gws, gws), std::string_view(each.key));
+        };
+        if (serves && (nearest == nullptr || rank(row) < rank(*nearest)))
             nearest = &row;
     }
     return nearest;
