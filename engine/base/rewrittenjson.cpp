@@ -59,7 +59,10 @@ LaunchMapping mappingFromJson(const Json& json)
 
 Json toJson(const RewrittenKernel& kernel)
 {
-    Json json{{"with", kernel.recipe}, {"kernel", kernel.kernel}, {"original_hash", kernel.originalHash}};
+    Json json{{"with", kernel.recipe}, {"kernel", kernel.kernel}};
+    json["original"] = {{"hash", kernel.original.hash}, {"options", kernel.original.options}};
+    if (!kernel.original.includedFiles.empty())
+        json["original"]["included_files"] = kernel.original.includedFiles;
     if (!kernel.options.empty())
         json["options"] = kernel.options;
     if (const LaunchMapping& mapping = kernel.mapping; mapping.dimensions != 0)
@@ -83,8 +86,10 @@ RewrittenKernel rewrittenKernelFromJson(const Json& json)
     RewrittenKernel kernel{.recipe = json.at("with").get<std::string>(),
                            .kernel = json.at("kernel").get<std::string>(),
                            .source = join(json.at("source").get<std::vector<std::string>>(), "\n"),
-                           .options = json.value("options", ""),
-                           .originalHash = json.at("original_hash").get<std::string>()};
+                           .options = json.value("options", "")};
+    const Json& original = json.at("original");
+    kernel.original = {original.at("hash").get<std::string>(), original.value("options", ""),
+                       original.value("included_files", std::map<std::string, std::string>())};
     if (json.contains("launch"))
         kernel.mapping = mappingFromJson(json.at("launch"));
     const Json& terms = json.at("terms");

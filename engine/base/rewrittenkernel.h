@@ -37,13 +37,22 @@ struct RewriteTerms {
     bool operator==(const RewriteTerms&) const = default;
 };
 
+/// The program that a kernel was rewritten from.
+struct OriginalProgram {
+    std::string hash;                                 ///< of its source, as in a captured launch's key
+    std::string options;                              ///< that it was built with
+    std::map<std::string, std::string> includedFiles; ///< the hash of each, by its absolute path
+
+    bool operator==(const OriginalProgram&) const = default;
+};
+
 /// A rewritten kernel, with all that it takes to build and launch it in place of the original.
 struct RewrittenKernel {
-    std::string recipe;       ///< the rewrites as `--with` spells them: "noalias coarsen=2,1,1"
-    std::string kernel;       ///< its name in `source`
-    std::string source;       ///< the whole program, with its includes written out
-    std::string options;      ///< to add to the original's build options
-    std::string originalHash; ///< identifies the source that it was made from
+    std::string recipe;  ///< the rewrites as `--with` spells them: "noalias coarsen=2,1,1"
+    std::string kernel;  ///< its name in `source`
+    std::string source;  ///< the whole program, with its includes written out
+    std::string options; ///< to add to the original's build options
+    OriginalProgram original;
     LaunchMapping mapping;
     RewriteTerms terms;
 

@@ -1,9 +1,11 @@
 // The launch itself: counted, timed, copied, and given the table's size.
 
+#include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/layer/copying.h"
 #include "engine/layer/hooks.h"
 #include "engine/layer/overlap.h"
+#include "engine/layer/rewrittenlaunch.h"
 #include "engine/opencl/eventtimes.h"
 
 namespace ndtune::layer {
@@ -51,6 +53,42 @@ struct Call {
     }
 };
 
+/// After the driver has refused a launch with the row, makes the call as the program made it.
+cl_int launchWithoutRow(const Call& original, Site& site, cl_int refusal)
+{
+    const cl_int status = original.make();
+    // Where that fails too, the row was not to blame.
+    if (status == CL_SUCCESS && !site.rowRefused.exchange(true)) {
+        withLayer([&](Layer& layer) {
+            layer.log().noteRefused(site.entry, formatText("the driver would not launch it (error {})", refusal));
+        });
+    }
+    return status;
+}
+
+/// Launches the row's rewritten kernel where its terms hold, and otherwise makes the call as the program made it.
+cl_int launchWithRewrite(const Call& original, cl_device_id device, const LaunchPlan& plan, const Kernel& kernel,
+                         const Geometry& geometry)
+{
+    Site& site = *plan.site;
+    std::optional<cl_int> status;
+    withLayer([&](Layer& layer) {
+        try {
+            if (!original.isTask)
+                status = launchRewritten(
+                    layer, plan, kernel, geometry,
+                    {original.queue, original.kernel, device, {original.waits, original.waitCount}, original.event});
+        } catch (const Error& error) {
+            site.rowRefused = true;
+            layer.log().noteRefused(site.entry, error.what());
+        }
+    });
+    if (status != CL_SUCCESS)
+        return status ? launchWithoutRow(original, site, *status) : original.make();
+    site.entry.tally->changed.fetch_add(1, std::memory_order_relaxed);
+    return CL_SUCCESS;
+}
+
 /// Makes the call with the row's size, and where the driver refuses that, as the program made it.
 cl_int launchWithRow(const Call& original, const LaunchPlan& plan, const Kernel& kernel, const Geometry& geometry)
 {
@@ -75,14 +113,7 @@ cl_int launchWithRow(const Call& original, const LaunchPlan& plan, const Kernel&
         site.entry.tally->changed.fetch_add(1, std::memory_order_relaxed);
         return refusal;
     }
-    const cl_int status = original.make();
-    // Where that fails too, the row was not to blame.
-    if (status == CL_SUCCESS && !site.rowRefused.exchange(true)) {
-        withLayer([&](Layer& layer) {
-            layer.log().noteRefused(site.entry, formatText("the driver would not launch it (error {})", refusal));
-        });
-    }
-    return status;
+    return launchWithoutRow(original, site, refusal);
 }
 
 void time(Layer& layer, cl_event launch, Site& site, Tally* tally, std::uint64_t occurrence)
@@ -124,6 +155,7 @@ cl_int enqueue(const Call& original)
 {
     const std::optional<Geometry> geometry = original.geometry();
     std::shared_ptr<Kernel> kernel;
+    cl_device_id device = nullptr;
     LaunchPlan plan;
     Tally* tally = nullptr;
     std::uint64_t occurrence = 0;
@@ -132,7 +164,7 @@ cl_int enqueue(const Call& original)
     std::vector<cl_event> waits;
     withLayer([&](Layer& layer) {
         kernel = layer.kernels.find(original.kernel);
-        const auto device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, original.queue, CL_QUEUE_DEVICE);
+        device = queryValue<cl_device_id>(next.clGetCommandQueueInfo, original.queue, CL_QUEUE_DEVICE);
         if (!geometry || !kernel || device == nullptr)
             return;
         plan = layer.sites().planOf(original.kernel, *kernel, device, *geometry);
@@ -169,7 +201,9 @@ cl_int enqueue(const Call& original)
         call.waits = waits.data();
     }
     const bool hasRow = plan.site->row.use == RowUse::Applied && !plan.site->rowRefused;
-    const cl_int status = hasRow ? launchWithRow(call, plan, *kernel, *geometry) : call.make();
+    const cl_int status = !hasRow                       ? call.make()
+                          : plan.site->row.row->rewrite ? launchWithRewrite(call, device, plan, *kernel, *geometry)
+                                                        : launchWithRow(call, plan, *kernel, *geometry);
     if (status != CL_SUCCESS) {
         --tally->launches;
         launch = nullptr;

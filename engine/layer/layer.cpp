@@ -34,6 +34,8 @@ Layer::Layer(LayerSettings wanted) : m_settings(std::move(wanted))
         report(formatText("{}; the program runs without the table", error.what()));
         m_settings.table.clear();
     }
+    for (std::size_t index = 0; m_rows && index < m_rows->table().size(); ++index)
+        m_hasRewrites = m_hasRewrites || m_rows->table().row(index).rewrite != nullptr;
     m_sites.emplace(m_settings, *m_log, m_rows ? &*m_rows : nullptr);
     largestCopy = m_settings.capture.maxBytes;
 }

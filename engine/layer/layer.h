@@ -17,7 +17,7 @@ public:
     LaunchLog& log() { return *m_log; }
     Sites& sites() { return *m_sites; }
     /// Whether each Kernel has its arguments.
-    bool followsArguments() const { return m_settings.profiles(); }
+    bool followsArguments() const { return m_settings.profiles() || m_hasRewrites; }
 
     HandleMap<std::shared_ptr<Build>> programs;
     HandleMap<std::shared_ptr<Kernel>> kernels;
@@ -38,6 +38,7 @@ private:
     std::optional<LaunchLog> m_log;
     std::optional<RowChooser> m_rows;
     std::optional<Sites> m_sites;
+    bool m_hasRewrites = false;
 };
 
 /// Writes "ndtune: " and the text to standard error.

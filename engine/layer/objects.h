@@ -3,6 +3,7 @@
 #include "engine/capture/launchkey.h"
 #include "engine/layer/next.h"
 
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <map>
@@ -10,8 +11,13 @@
 #include <mutex>
 #include <optional>
 
+namespace ndtune {
+struct RewrittenKernel;
+}
+
 namespace ndtune::layer {
 
+class RewrittenProgram;
 struct Site;
 
 using Bytes = std::shared_ptr<const std::string>;
@@ -50,6 +56,7 @@ struct ProgramIdentity {
     bool guessed = false; ///< a binary that is only taken to come from that source
     /// The tag of the source with its inert text. Older tables and captures have this one.
     std::optional<ProgramTag> verbatimTag;
+    std::string sourceHash; ///< in full, where the program was made from its source
 };
 
 /// What to do with launches of one geometry.
@@ -74,6 +81,7 @@ struct Build {
     std::map<std::string, KernelPlans> kernels;
     std::map<cl_device_id, ProgramIdentity> identities;
     std::map<cl_device_id, Bytes> fetchedBinaries;
+    std::map<std::pair<const RewrittenKernel*, cl_device_id>, std::shared_ptr<RewrittenProgram>> rewrites;
 };
 
 /// What a kernel's argument can be, other than plain bytes.
@@ -87,11 +95,15 @@ struct MemoryExtent {
 };
 
 struct Argument {
+    static inline std::atomic<std::uint64_t> made = 0;
+
     std::size_t size = 0; ///< 0 until it is set
     std::string bytes;    ///< empty where the program passed none, as for local memory
     ObjectKind object = ObjectKind::None;
     bool isLocal = false;
     MemoryExtent extent; ///< of a buffer or an image
+    std::uint64_t serial =
+        made.fetch_add(1, std::memory_order_relaxed); ///< tells each setting of an argument from every other
 
     /// The bytes as a handle; null where they are too few or too many for one.
     void* pointer() const

@@ -100,6 +100,8 @@ ProgramIdentity findIdentity(const ProgramCode& code, cl_program program, cl_dev
     const auto binary = code.binaries.find(device);
     const std::string& hash = binary != code.binaries.end() ? binary->second.hash : code.hash;
     ProgramIdentity own{ProgramTag(fromBinary, hash, code.optionsOn(device))};
+    if (code.form == ProgramCode::Form::Source)
+        own.sourceHash = code.hash;
     if (!code.verbatimHash.empty())
         own.verbatimTag.emplace(false, code.verbatimHash, code.optionsOn(device));
     try {

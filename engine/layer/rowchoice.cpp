@@ -2,6 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/base/rewrittenkernel.h"
+#include "engine/layer/rewrittenlaunch.h"
 #include "engine/space/launchrules.h"
 #include "engine/table/key.h"
 #include "engine/table/keyparts.h"
@@ -30,8 +31,8 @@ std::optional<std::string> whyRefused(const Row& row, const Size3& lws, const Ro
     const Geometry& geometry = launch.geometry;
     if (!row.parameters.empty())
         return "the row has compile-time parameters, and the program builds its own kernels";
-    if (row.rewrite)
-        return "the row is for a rewritten kernel";
+    if (auto why = row.rewrite ? whyRewriteRefused(*row.rewrite, launch) : std::nullopt; why || padsLaunch(row))
+        return why;
     if (lws == geometry.lws)
         return std::nullopt;
     // A kernel can depend on the size that its program gives without saying so, and then go wrong silently.

@@ -46,7 +46,7 @@ struct AnalysedKernel {
 AnalysedKernel analyseForRewriting(const KernelSource& source, const std::string& kernel,
                                    const AnalyserOptions& options = {});
 
-/// All but its `originalHash`. Throws RewriteRefused, and InputError for an argument or an axis that is not there.
+/// All but its `original`. Throws RewriteRefused, and InputError for an argument or an axis that is not there.
 RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch& launch, const Recipe& recipe);
 
 /// What must hold of a launch, in words.
