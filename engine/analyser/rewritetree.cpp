@@ -96,10 +96,11 @@ private:
     std::optional<std::size_t> calleeOf(const Cursor& call)
     {
         const Cursor definition = call.definition();
-        // Clang declares a built-in function where it is first called, or in its own header.
+        // Clang declares a built-in function in its own header, or with nothing but the name in its first call.
         const auto isUsers = [&](const Cursor& declaration) {
-            return clang_Location_isInSystemHeader(clang_getCursorLocation(declaration.raw())) == 0 &&
-                   declaration.range().end > declaration.range().begin + declaration.name().size();
+            const CXSourceLocation name = clang_getCursorLocation(declaration.raw());
+            return clang_Location_isInSystemHeader(name) == 0 &&
+                   clang_equalLocations(name, clang_getRangeStart(clang_getCursorExtent(declaration.raw()))) == 0;
         };
         if (!definition && isUsers(call.referenced()))
             call.place().fail(inQuotes(call.name()) + " has no body in this source, so what it does is unknown");

@@ -54,7 +54,7 @@ std::string Draft::indentation(std::size_t steps) const
     return text;
 }
 
-std::string Draft::printedParameter(std::size_t index, bool renamed) const
+std::string Draft::printedParameter(std::size_t index, bool isKernel) const
 {
     const TreeVariable& variable = tree.argument(index);
     const Parameter& change = parameters[index];
@@ -64,11 +64,11 @@ std::string Draft::printedParameter(std::size_t index, bool renamed) const
                "the type of " + inQuotes(variable.name) + " has no name that could be written again");
     const bool addsConst = (change.addsConst && variable.typeText.ends_with('*')) || (variable.isConst && !isPointer);
     return declarationOf((addsConst ? "const " : "") + variable.typeText,
-                         (change.addsRestrict || variable.isRestrict ? "restrict " : "") +
-                             (renamed && !change.newName.empty() ? change.newName : variable.name));
+                         (isKernel && (change.addsRestrict || variable.isRestrict) ? "restrict " : "") +
+                             (isKernel && !change.newName.empty() ? change.newName : variable.name));
 }
 
-std::string Draft::parameterList(bool renamed, const std::vector<std::string>& more) const
+std::string Draft::parameterList(bool isKernel, const std::vector<std::string>& more) const
 {
     const SourceSpan list = *tree.kernel().parameterList;
     SourceEdits changes(tree);
@@ -77,12 +77,14 @@ std::string Draft::parameterList(bool renamed, const std::vector<std::string>& m
         const TreeVariable& variable = tree.argument(index);
         const Parameter& change = parameters[index];
         const SourceSpan name{variable.at, variable.at + variable.name.size()};
-        const bool renames = renamed && !change.newName.empty();
-        if (renames || change.addsRestrict)
+        const bool renames = isKernel && !change.newName.empty();
+        const bool restricts = isKernel && change.addsRestrict;
+        isEditable = isEditable && (isKernel || !variable.isRestrict);
+        if (renames || restricts)
             isEditable = isEditable && !variable.inMacro && variable.span.end == name.end;
         if (renames)
             changes.replace(name, change.newName);
-        if (change.addsRestrict)
+        if (restricts)
             changes.insert(name.begin, "restrict ");
         // Before a typedef or a macro that hides the star, const could apply to the pointer.
         if (change.addsConst && tree.text.find('*', variable.span.begin) < name.begin)
@@ -94,7 +96,7 @@ std::string Draft::parameterList(bool renamed, const std::vector<std::string>& m
         parts.push_back(hasWholeConditionals(text) ? text : changes.writeCompiled(list));
     }
     for (std::size_t index = 0; !isEditable && index < parameters.size(); ++index)
-        parts.push_back("\n" + indentation() + printedParameter(index, renamed));
+        parts.push_back("\n" + indentation() + printedParameter(index, isKernel));
     if (!more.empty())
         parts.push_back((parts.empty() ? "" : "\n" + indentation(2)) + join(more, ", "));
     return join(parts, ",");

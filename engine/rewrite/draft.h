@@ -35,13 +35,14 @@ public:
     /// One step of indentation, as the kernel has it.
     std::string indentation(std::size_t steps = 1) const;
 
-    /// The kernel's parameters as they are now, with some more. Only the kernel itself takes their new names.
-    std::string parameterList(bool renamed, const std::vector<std::string>& more = {}) const;
+    /// The kernel's parameters as they are now, with some more. Only the kernel itself takes their new names, and
+    /// `restrict`, which carries over to what is inlined into it. Oclgrind cannot run an inlined function that has it.
+    std::string parameterList(bool isKernel, const std::vector<std::string>& more = {}) const;
     /// Replaces text that may start or end inside an #if, whose directives then stay.
     void replaceAcrossConditionals(const SourceSpan& span, const std::string& text);
 
 private:
-    std::string printedParameter(std::size_t index, bool renamed) const;
+    std::string printedParameter(std::size_t index, bool isKernel) const;
 
     std::map<std::string, std::string> m_names;
 };

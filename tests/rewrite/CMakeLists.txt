@@ -1,0 +1,5 @@
+if(TARGET ndtune-analyser)
+    add_subdirectory(programs)
+    ndtune_test(rewrite ndtune_rewrite)
+    add_dependencies(test_rewrite ndtune-analyser rewrite_programs capture_spy)
+endif()
