@@ -1,4 +1,5 @@
 #include "engine/base/installation.h"
+#include "engine/base/standardstreams.h"
 #include "engine/qt/qtext.h"
 #include "gui/shell/mainwindow.h"
 #include "gui/shell/windowstyle.h"
@@ -7,10 +8,12 @@
 
 #include <cstdio>
 #include <span>
+#include <string>
 #include <string_view>
 
 int main(int argc, char** argv)
 {
+    ndtune::reserveStandardDescriptors();
     // These need no display.
     for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
         if (argument == "--version")
@@ -30,7 +33,8 @@ int main(int argc, char** argv)
     QApplication::setDesktopFileName("ndtune");
     QApplication::setStyle(new ndtune::WindowStyle);
 
-    ndtune::MainWindow window;
+    ndtune::Models models;
+    ndtune::MainWindow window(models);
     QStringList files = QApplication::arguments().mid(1);
     files.removeOne("--");
     window.start(files);

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+#include <span>
+#include <utility>
 
 namespace ndtune {
 namespace {
@@ -141,6 +144,16 @@ private:
         const std::size_t count = m_options.thinned ? std::min(order.size(), rankedOnScreen) : order.size();
         std::ranges::partial_sort(order, order.begin() + static_cast<std::ptrdiff_t>(count));
         order.resize(count);
+        if (const std::size_t room = m_options.rankingRoom; room >= 2 && order.size() > room) {
+            std::vector<std::pair<double, std::size_t>> kept;
+            for (const auto trial : {m_winner, m_baseline != m_winner ? m_baseline : std::nullopt}) {
+                const auto head = std::span(order).first(room - 2);
+                if (trial && m_index.works(*trial) && std::ranges::count(head | std::views::values, *trial) == 0)
+                    kept.emplace_back(m_index.workingMs(*trial), *trial);
+            }
+            std::erase_if(order, [&](const auto& each) { return std::ranges::count(kept, each) > 0; });
+            order.insert(order.begin() + static_cast<std::ptrdiff_t>(room - kept.size()), kept.begin(), kept.end());
+        }
         for (const auto& [ms, trial] : order) {
             const double x = category(trial);
             add(Shape::Bars, trial, point(m_index, trial, x, ms, m_index.times(trial).low, m_index.times(trial).high));

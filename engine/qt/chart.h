@@ -4,6 +4,9 @@
 
 #include <QString>
 
+#include <optional>
+#include <vector>
+
 namespace ndtune {
 
 /// What a timing plot shows, apart from how it is drawn.
@@ -39,6 +42,8 @@ struct ChartOptions {
     bool asRate = false;             ///< the problem's metric in place of time
     /// For the screen: the ranking keeps its head, and of dots that would cover each other one is kept.
     bool thinned = true;
+    /// How many of the ranking show at first, or 0 for all. A winner or baseline of a later rank takes the last places.
+    std::size_t rankingRoom = 0;
 };
 
 Chart makeChart(ChartKind kind, const RunIndex& index, const ChartOptions& options);

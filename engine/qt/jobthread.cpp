@@ -6,22 +6,22 @@ JobThread::JobThread() : m_thread([this](const std::stop_token& closing) { serve
 
 JobThread::~JobThread() = default;
 
-void JobThread::post(Job job)
+void JobThread::post(Task task)
 {
     const std::lock_guard lock(m_mutex);
-    m_jobs.push_back(std::move(job));
+    m_tasks.push_back(std::move(task));
     m_posted.notify_one();
 }
 
 void JobThread::serve(const std::stop_token& closing)
 {
     std::unique_lock lock(m_mutex);
-    while (m_posted.wait(lock, closing, [this] { return !m_jobs.empty(); })) {
-        Job job = std::move(m_jobs.front());
-        m_jobs.pop_front();
+    while (m_posted.wait(lock, closing, [this] { return !m_tasks.empty(); })) {
+        Task task = std::move(m_tasks.front());
+        m_tasks.pop_front();
         lock.unlock();
-        job();
-        job = nullptr;
+        task();
+        task = nullptr;
         lock.lock();
     }
 }

@@ -12,20 +12,20 @@ namespace ndtune {
 /// Runs jobs one after another on a thread of its own.
 class JobThread {
 public:
-    using Job = std::function<void()>;
+    using Task = std::function<void()>;
 
     JobThread();
     /// Waits for every job posted, so that a save is never cut short.
     ~JobThread();
 
-    void post(Job job);
+    void post(Task task);
 
 private:
     void serve(const std::stop_token& closing);
 
     std::mutex m_mutex;
     std::condition_variable_any m_posted;
-    std::deque<Job> m_jobs;
+    std::deque<Task> m_tasks;
     std::jthread m_thread;
 };
 

@@ -7,26 +7,23 @@
 #include "engine/capture/capture.h"
 #include "engine/exchange/peerresults.h"
 #include "engine/qt/qtext.h"
+#include "engine/qt/sourcesnapshot.h"
+#include "engine/session/filekind.h"
+#include "engine/session/loading.h"
 
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
+#include <QIODevice>
 #include <QRegularExpression>
+
+#include <algorithm>
+#include <map>
 
 namespace ndtune {
 namespace {
 
 using Kind = OpenedFile::Kind;
-
-OpenedFile::Target readTarget(const std::string& name)
-{
-    OpenedFile::Target target{.request = {.target = name}};
-    try {
-        target.state = readTargetState(target.request);
-    } catch (const InputError& error) {
-        target.failure = error.what();
-    }
-    return target;
-}
 
 OpenedFile openCapture(const std::string& folder)
 {
@@ -37,7 +34,7 @@ OpenedFile openCapture(const std::string& folder)
     if (const auto why = capture.whyEmpty())
         opened.warnings.push_back(*why);
     for (const std::string& path : capture.problemPaths()) {
-        OpenedFile::Target& target = opened.targets.emplace_back(readTarget(path));
+        OpenedFile::Target& target = opened.targets.emplace_back(readTarget({.target = path}));
         for (const CapturedLaunch& launch : capture.launches) {
             if (launch.problemPath == path)
                 target.share = target.share.value_or(0) + launch.share;
@@ -69,56 +66,88 @@ OpenedFile openRuns(JournalContent content, const std::string& path, bool isJour
     return opened;
 }
 
+/// The problem files in the source's folder that build it.
+OpenedFile openKernelSource(const std::string& path)
+{
+    constexpr int maxNeighbours = 500;
+    const QFileInfo source(toQt(path));
+    OpenedFile opened;
+    for (const QFileInfo& file :
+         source.dir().entryInfoList({"*.toml"}, QDir::Files, QDir::Name).mid(0, maxNeighbours)) {
+        // Reading a problem reads its inputs, so first see whether it names the source at all.
+        if (QFile text(file.filePath());
+            !text.open(QIODevice::ReadOnly) || !text.read(1 << 20).contains(source.fileName().toUtf8()))
+            continue;
+        OpenedFile::Target target = readTarget({.target = file.canonicalFilePath().toStdString()});
+        if (!target.state || std::ranges::any_of(target.state->summary.stages, [&](const auto& stage) {
+                return QFileInfo(toQt(stage.sourcePath)) == source;
+            }))
+            opened.targets.push_back(std::move(target));
+    }
+    opened.kind = opened.targets.empty() ? Kind::KernelSource : Kind::Targets;
+    return opened;
+}
+
+OpenedFile openByKind(const std::string& path)
+{
+    switch (fileKind(path)) {
+    case FileKind::Folder:
+        return openCapture(path);
+    case FileKind::Problem:
+    case FileKind::T1Problem:
+    case FileKind::RecordedSpace:
+        return {.targets = {readTarget({.target = path})}};
+    case FileKind::Journal:
+        return openRuns(readJournal(path), path, true);
+    case FileKind::PeerResults:
+        return openRuns(readPeerResults(path), path, false);
+    case FileKind::KernelSource:
+        return openKernelSource(path);
+    case FileKind::Picture:
+        return {.kind = Kind::Picture};
+    default:
+        return {.kind = Kind::Table};
+    }
+}
+
 } // namespace
 
-TargetState readTargetState(const TargetRequest& request)
+TargetState readTargetState(const TargetRequest& given)
 {
-    TargetState state{.summary = describeTarget(request)};
-    std::string contents;
-    for (const std::string& file : state.summary.files) {
-        // Inputs can be huge, and choosing another does not make earlier runs untrue.
-        bool isInput = false;
-        for (const auto& buffer : state.summary.buffers)
-            isInput = isInput || buffer.file == file;
-        if (const QFileInfo info(toQt(file)); !isInput && info.isFile() && info.size() < 32 << 20)
-            contents += contentHash(readFile(file, 64 << 20));
-    }
+    const TargetRequest request = withProblem(given);
+    TargetState state{.summary = describeTarget(request), .problem = request.problem};
+    // Inputs are left out, because choosing another does not make earlier runs untrue.
+    std::string contents = state.problem ? "" : state.summary.stages.at(0).sourceHash;
+    for (const auto& [path, text] : state.problem ? sourceTexts(*state.problem) : std::map<std::string, std::string>())
+        contents += contentHash(text);
     state.fingerprint = contentHash(contents);
     return state;
+}
+
+OpenedFile::Target readTarget(const TargetRequest& request)
+{
+    OpenedFile::Target target{.request = request};
+    try {
+        target.state = readTargetState(request);
+    } catch (const InputError& error) {
+        target.failure = error.what();
+    }
+    return target;
 }
 
 OpenedFile openFile(const std::string& name)
 {
     const QFileInfo file(toQt(name));
-    const QString suffix = file.suffix().toLower();
-    if (file.isDir())
-        return openCapture(name);
     if (!file.exists()) {
         const TargetRequest request{.target = name};
-        return {.targets = {{.request = request, .state = readTargetState(request)}}};
+        return {.path = name, .targets = {{.request = request, .state = readTargetState(request)}}};
     }
-    if (!file.isFile())
+    if (!file.isFile() && !file.isDir())
         throw InputError(name, 0, "this is no ordinary file");
-    if (suffix == "cl")
-        return {.kind = Kind::KernelSource};
-    if (suffix == "png" || suffix == "jpg" || suffix == "jpeg")
-        return {.kind = Kind::Picture};
-    if (suffix == "toml")
-        return {.targets = {readTarget(name)}};
-
-    QFile stream(file.filePath());
-    if (!stream.open(QIODevice::ReadOnly))
-        throw InputError(name, 0, stream.errorString().toStdString());
-    // Without its zero bytes, UTF-16 shows the same words.
-    const QByteArray head = stream.read(1 << 16).replace('\0', "");
-    const QByteArray firstLine = head.left(head.indexOf('\n') < 0 ? 200 : head.indexOf('\n'));
-    if (suffix == "jsonl" || suffix == "journal" || (firstLine.contains('{') && firstLine.left(80).contains("journal")))
-        return openRuns(readJournal(name), name, true);
-    if (isPeerResults(name))
-        return openRuns(readPeerResults(name), name, false);
-    if (head.contains("\"ConfigurationSpace\"") || (!firstLine.contains('{') && head.toLower().contains("times_ms")))
-        return {.targets = {readTarget(name)}};
-    return {.kind = Kind::Table};
+    const std::string path = file.canonicalFilePath().toStdString();
+    OpenedFile opened = openByKind(path);
+    opened.path = path;
+    return opened;
 }
 
 std::vector<Diagnostic> findDiagnostics(std::string_view log)

@@ -1,14 +1,21 @@
 #pragma once
 
+#include "engine/qt/noslots.h"
 #include "engine/qt/runindex.h"
 #include "engine/session/target.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 
 /// A target as it is on disk now.
 struct TargetState {
     TargetSummary summary;
-    std::string fingerprint; ///< of the content of its files
+    std::shared_ptr<const Problem> problem; ///< null for a recorded space
+    std::string fingerprint;                ///< of the content of its files
 };
 
 /// Throws InputError.
@@ -25,6 +32,7 @@ struct OpenedFile {
     };
 
     Kind kind = Kind::Targets;
+    std::string path;            ///< canonical, or a built-in kernel's id
     std::vector<Target> targets; ///< several for a capture, by falling share
     bool isCapture = false;
     std::vector<RunIndex> runs;
@@ -32,8 +40,12 @@ struct OpenedFile {
     std::vector<std::string> warnings;
 };
 
+/// What cannot be read becomes the target's failure.
+OpenedFile::Target readTarget(const TargetRequest& request);
+
 /// Tells a built-in id, problem, recorded space, capture, journal, other tuner's file, table, kernel source or picture
-/// by its content and name. Throws InputError.
+/// by its content and name. A kernel source gives the problems beside it that use it, if there are any. Throws
+/// InputError.
 OpenedFile openFile(const std::string& name);
 
 /// A place that a compiler's log or one of our errors names.

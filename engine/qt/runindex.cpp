@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ndtune {
 namespace {
@@ -107,6 +108,11 @@ void RunIndex::add(std::span<const Measurement> batch)
 void RunIndex::finish(const Result& result)
 {
     m_run.result = result;
+    for (const Configuration* confirmed : {&result.best, &result.baseline}) {
+        if (const auto place = m_run.find(*confirmed))
+            summarise(*place);
+    }
+    findFastest();
     m_ties.clear();
     m_isTie.assign(size(), false);
     for (const Configuration& tie : result.ties) {
@@ -122,6 +128,17 @@ void RunIndex::summarise(std::size_t place)
         m_workingMs.resize(place + 1);
     }
     m_times[place] = summariseTimes(trial(place).timesMs());
+    if (const auto& result = m_run.result; result && !result->stopped) {
+        const Configuration& configuration = trial(place).configuration;
+        const double confirmedMs = configuration == result->best       ? result->bestMs
+                                   : configuration == result->baseline ? result->baselineMs
+                                                                       : 0;
+        if (TrialTimes& times = m_times[place]; confirmedMs > 0 && times.count > 0) {
+            times.median = confirmedMs;
+            times.low = std::min(times.low, confirmedMs);
+            times.high = std::max(times.high, confirmedMs);
+        }
+    }
     m_workingMs[place] = trial(place).status == Status::Ok ? m_times[place].median : 0;
 }
 
@@ -150,6 +167,15 @@ std::optional<std::size_t> RunIndex::winner() const
     if (m_run.result->verdict == Verdict::Failed)
         return std::nullopt;
     return m_run.find(m_run.result->best);
+}
+
+double RunIndex::speedup(std::size_t place) const
+{
+    const auto& result = m_run.result;
+    if (result && result->verdict == Verdict::Faster && !result->stopped && baseline() == result->baseline &&
+        trial(place).configuration == result->best)
+        return result->speedup;
+    return works(place) ? workingMs(baseline()) / workingMs(place) : 0;
 }
 
 const Configuration& RunIndex::baseline() const

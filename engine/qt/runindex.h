@@ -2,7 +2,13 @@
 
 #include "engine/search/run.h"
 
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 
@@ -26,7 +32,10 @@ public:
     explicit RunIndex(Run run = {});
 
     void add(std::span<const Measurement> batch);
+    /// From here on, the winner's and the baseline's medians are the result's, so that each has one time everywhere.
     void finish(const Result& result);
+    /// The problem that the run was made with, for a run that was read from a file.
+    void setProblem(std::shared_ptr<const Problem> problem) { m_run.info.target.problem = std::move(problem); }
 
     const Run& run() const { return m_run; }
     const RunInfo& info() const { return m_run.info; }
@@ -39,6 +48,7 @@ public:
     double workingMs(std::size_t place) const { return m_workingMs[place]; }
     double workingMs(const Configuration& configuration) const;
 
+    std::size_t failures() const { return static_cast<std::size_t>(std::ranges::count(m_workingMs, 0.0)); }
     /// The trial with the smallest median.
     std::optional<std::size_t> fastest() const { return m_fastest; }
     /// The result's choice, or without a result the fastest so far.
@@ -47,6 +57,8 @@ public:
     std::span<const std::size_t> ties() const { return m_ties; }
 
     const Configuration& baseline() const;
+    /// Against the baseline: the confirmed figure for a winner, else the ratio of medians. 0 where either has no time.
+    double speedup(std::size_t place) const;
     bool hasChosenBaseline() const { return m_chosenBaseline.has_value(); }
     void chooseBaseline(std::optional<Configuration> baseline) { m_chosenBaseline = std::move(baseline); }
 

@@ -4,12 +4,15 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
+#include "engine/search/strategies.h"
 
 #include <QLocale>
 #include <QStringList>
+#include <QStringView>
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 namespace ndtune {
 
@@ -21,6 +24,39 @@ QString timeText(double ms)
 QString ratioText(double ratio)
 {
     return QString::number(ratio, 'f', ratio < 10 ? 2 : ratio < 100 ? 1 : 0) + "×";
+}
+
+QString intervalText(const std::array<double, 2>& ratios)
+{
+    return ratioText(ratios[0]) + " to " + ratioText(ratios[1]);
+}
+
+QString percentText(double part)
+{
+    return QString::number(part * 100, 'f', part > 0 && part < 0.0995 ? 1 : 0) + "%";
+}
+
+QString modeText(Mode mode)
+{
+    return toQt(toString(mode)) + (isAclMode(mode) ? " (ACL's list)" : mode == Mode::Full ? " (every candidate)" : "");
+}
+
+QString rewriteTitle(RewriteKind kind)
+{
+    const char* const titles[] = {"Restrict pointers", "Compile in sizes", "Merge work-items",
+                                  "Swap axes",         "Unroll loops",     "Build options"};
+    return titles[static_cast<int>(kind)];
+}
+
+QString rewriteMeaning(RewriteKind kind)
+{
+    const char* const meanings[] = {"noalias: tell the compiler that the buffers do not overlap",
+                                    "constants: turn arguments that never change into constants",
+                                    "coarsen: let each work-item do the work of several",
+                                    "reorder: change which axis neighbouring work-items run along",
+                                    "unroll: ask the compiler to unroll loops",
+                                    "options: try other options of the compiler"};
+    return meanings[static_cast<int>(kind)];
 }
 
 QString durationText(double seconds)

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "engine/base/aclrelease.h"
+#include "engine/rewrite/rewriteoptions.h"
 #include "engine/search/run.h"
 
 #include <QString>
+
+#include <array>
 
 namespace ndtune {
 
@@ -13,6 +16,10 @@ namespace ndtune {
 QString timeText(double ms);
 /// "1.42×".
 QString ratioText(double ratio);
+/// "1.38× to 1.45×".
+QString intervalText(const std::array<double, 2>& ratios);
+/// "34%", "0.4%", from a part of 1.
+QString percentText(double part);
 /// "40 s", "3 min".
 QString durationText(double seconds);
 /// "about 40 s", or "2 s to 40 s" where the two are far apart.
@@ -25,6 +32,10 @@ QString countText(std::uint64_t count);
 QString countText(std::uint64_t count, const char* one, const char* many);
 /// "312 GB/s", or nothing where there is no metric or no time.
 QString rateText(const Metric& metric, double ms);
+/// With what it tries, where the name could mislead: "exhaustive (ACL's longest list)".
+QString modeText(Mode mode);
+QString rewriteTitle(RewriteKind kind);
+QString rewriteMeaning(RewriteKind kind);
 QString statusText(Status status);
 /// As toString, but the driver's choice is named.
 QString configurationText(const Configuration& configuration);

@@ -3,12 +3,15 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/qt/qtext.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
+#include "gui/widgets/look.h"
 
+#include <QAbstractItemView>
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QDir>
+#include <QFile>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
@@ -16,6 +19,9 @@
 #include <QPointer>
 #include <QPushButton>
 #include <QTableWidget>
+#include <QTableWidgetItem>
+
+#include <string>
 
 namespace ndtune {
 namespace {
@@ -24,28 +30,32 @@ enum ArgumentColumn { NameColumn, TypeColumn, MeaningColumn, ValueColumn, FillCo
 
 } // namespace
 
-void KernelForm::openFor(const QString& sourcePath, Workbench& workbench, QWidget* parent)
+void KernelForm::openFor(const QString& sourcePath, Jobs& jobs, Messages& messages, OpenWork& work, Tuning& tuning,
+                         QWidget* parent)
 {
-    workbench.engine().onFiles(
-        [file = sourcePath.toStdString()] {
-            std::vector<KernelSignature> kernels = findKernelsInFile(file);
-            if (kernels.empty())
-                throw InputError(file, 0,
-                                 "no kernel was found in it. Where a build option declares the kernel, write the "
-                                 "problem file by hand.");
-            return kernels;
-        },
-        [sourcePath, &workbench, parent](std::vector<KernelSignature> kernels) {
-            (new KernelForm(sourcePath, std::move(kernels), workbench, parent))->open();
-        },
-        workbench.reporter("Cannot open it"));
+    jobs.run(
+            Worker::Files,
+            [file = sourcePath.toStdString()] {
+                std::vector<KernelSignature> kernels = findKernelsInFile(file);
+                if (kernels.empty())
+                    throw InputError(file, 0,
+                                     "no kernel was found in it. Where a build option declares the kernel, write the "
+                                     "problem file by hand.");
+                return kernels;
+            },
+            [sourcePath, &jobs, &work, &tuning, parent](std::vector<KernelSignature> kernels) {
+                (new KernelForm(sourcePath, std::move(kernels), jobs, work, tuning, parent))->open();
+            },
+            messages.reporter("Cannot open it"))
+        .detach(parent);
 }
 
-KernelForm::KernelForm(const QString& sourcePath, std::vector<KernelSignature> kernels, Workbench& workbench,
-                       QWidget* parent)
-    : QDialog(parent), m_workbench(workbench), m_sourcePath(sourcePath), m_kernels(std::move(kernels)),
-      m_kernel(new QComboBox), m_sizes(new QLineEdit), m_global(new QLineEdit), m_options(new QLineEdit),
-      m_path(new QLineEdit), m_arguments(new QTableWidget(0, 5)), m_fault(plainLabel({}, true))
+KernelForm::KernelForm(const QString& sourcePath, std::vector<KernelSignature> kernels, Jobs& jobs, OpenWork& work,
+                       Tuning& tuning, QWidget* parent)
+    : QDialog(parent), m_jobs(jobs), m_work(work), m_tuning(tuning), m_sourcePath(sourcePath),
+      m_kernels(std::move(kernels)), m_kernel(new QComboBox), m_sizes(new QLineEdit), m_global(new QLineEdit),
+      m_options(new QLineEdit), m_path(new QLineEdit), m_arguments(new QTableWidget(0, 5)),
+      m_fault(plainLabel({}, true))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Tune a Kernel of " + QFileInfo(sourcePath).fileName());
@@ -149,32 +159,35 @@ void KernelForm::createProblem(bool tune)
         ++line;
     }
     const QPointer<KernelForm> form(this);
-    m_workbench.engine().onFiles(
-        [draft = m_draft, file = path.toStdString()] {
-            if (QFileInfo::exists(toQt(file)))
-                throw InputError(file, 0, "this file exists. Open it, or choose another name.");
-            replaceFile(file, problemText(draft));
-            try {
-                return describeTarget({.target = file}).id;
-            } catch (const InputError& error) {
-                QFile::remove(toQt(file));
-                throw InputError(error.cause());
-            }
-        },
-        [form, &workbench = m_workbench, path, tune](const std::string&) {
-            workbench.open(path, [&workbench, tune] {
-                if (tune)
-                    workbench.tune(workbench.entry());
-            });
-            if (form)
-                form->accept();
-        },
-        [form](const Failure& failure) {
-            if (form) {
-                form->m_fault->setText(failure.message);
-                form->m_fault->show();
-            }
-        });
+    m_jobs
+        .run(
+            Worker::Files,
+            [draft = m_draft, file = path.toStdString()] {
+                if (QFileInfo::exists(toQt(file)))
+                    throw InputError(file, 0, "this file exists. Open it, or choose another name.");
+                replaceFile(file, problemText(draft));
+                try {
+                    return describeTarget({.target = file}).id;
+                } catch (const InputError& error) {
+                    QFile::remove(toQt(file));
+                    throw InputError(error.cause());
+                }
+            },
+            [form, &work = m_work, &tuning = m_tuning, path, tune](const std::string&) {
+                work.open(path, [&tuning, tune](const TargetPointer& target) {
+                    if (tune)
+                        tuning.tune(target);
+                });
+                if (form)
+                    form->accept();
+            },
+            [form](const Failure& failure) {
+                if (form) {
+                    form->m_fault->setText(failure.message);
+                    form->m_fault->show();
+                }
+            })
+        .detach(&m_work);
 }
 
 } // namespace ndtune

@@ -1,8 +1,13 @@
 #pragma once
 
 #include "engine/problem/kernelfile.h"
+#include "gui/model/tuning.h"
 
 #include <QDialog>
+#include <QString>
+#include <QWidget>
+
+#include <vector>
 
 class QComboBox;
 class QLabel;
@@ -11,21 +16,23 @@ class QTableWidget;
 
 namespace ndtune {
 
-class Workbench;
-
 /// From a bare .cl file to a problem file: a form that starts from guesses.
 class KernelForm : public QDialog {
 public:
     /// Reads the file, and then shows a form that deletes itself.
-    static void openFor(const QString& sourcePath, Workbench& workbench, QWidget* parent);
+    static void openFor(const QString& sourcePath, Jobs& jobs, Messages& messages, OpenWork& work, Tuning& tuning,
+                        QWidget* parent);
 
 private:
-    KernelForm(const QString& sourcePath, std::vector<KernelSignature> kernels, Workbench& workbench, QWidget* parent);
+    KernelForm(const QString& sourcePath, std::vector<KernelSignature> kernels, Jobs& jobs, OpenWork& work,
+               Tuning& tuning, QWidget* parent);
 
     void showKernel();
     void createProblem(bool tune);
 
-    Workbench& m_workbench;
+    Jobs& m_jobs;
+    OpenWork& m_work;
+    Tuning& m_tuning;
     QString m_sourcePath;
     std::vector<KernelSignature> m_kernels;
     ProblemDraft m_draft;

@@ -1,32 +1,36 @@
 #pragma once
 
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
+
+#include <QString>
+#include <QWidget>
+
+#include <functional>
+#include <vector>
 
 class QFormLayout;
-class QLabel;
 
 namespace ndtune {
 
-/// The current target's sizes, variants, parameters and inputs, edited in place, and the search that they give.
+/// The current target's sizes, variants, parameters and inputs, edited in place.
 class SetupPanel : public Panel {
 public:
-    explicit SetupPanel(Workbench& workbench);
+    explicit SetupPanel(Selection& selection);
 
     void refresh() override;
     /// Enters a size that is still being typed.
     void finishTyping();
 
 private:
-    void buildForm(const Entry& entry);
+    void buildForm(const TargetDocument& target);
     QWidget* settingEditor(const TargetSummary::Setting& setting);
     QWidget* inputEditor(const TargetSummary::Buffer& buffer);
 
     QFormLayout* m_form;
-    QLabel* m_plan;
-    QLabel* m_exclusions;
+
     QString m_shape; ///< what the form was built for; it is kept while that holds, and the keyboard's focus with it
-    std::vector<std::function<void(const Entry&)>> m_updates;
+    std::vector<std::function<void(const TargetDocument&)>> m_updates;
 };
 
 } // namespace ndtune

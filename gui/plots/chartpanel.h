@@ -1,20 +1,27 @@
 #pragma once
 
 #include "engine/qt/chart.h"
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "gui/model/exports.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
 
-class QTabBar;
+#include <QResizeEvent>
+#include <QString>
+
+#include <memory>
+#include <vector>
+
+class QComboBox;
 class QToolButton;
 
 namespace ndtune {
 
 class ChartView;
 
-/// The timing plots, one at a time.
+/// Some of the timing plots, one at a time.
 class ChartPanel : public Panel {
 public:
-    explicit ChartPanel(Workbench& workbench);
+    ChartPanel(Selection& selection, Exports& exports, std::vector<ChartKind> kinds);
 
     void refresh() override;
     void showChart(ChartKind kind);
@@ -22,16 +29,21 @@ public:
     /// PNG, PDF or CSV, by the name's ending.
     void exportTo(const QString& path);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     ChartKind kind() const;
     Chart currentChart(bool thinned) const;
 
-    QTabBar* m_tabs;
+    Exports& m_exports;
+    std::vector<ChartKind> m_kinds;
+    QComboBox* m_choice;
     QToolButton* m_logX;
     QToolButton* m_logY;
     QToolButton* m_rate;
     ChartView* m_plot;
-    std::weak_ptr<RunRecord> m_shown; ///< the run whose trials the chart names
+    std::weak_ptr<RunDocument> m_shown; ///< the run whose trials the chart names
 };
 
 } // namespace ndtune

@@ -2,9 +2,14 @@
 
 #include "engine/qt/qtext.h"
 #include "gui/plots/plotstyle.h"
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
 #include <QToolTip>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
 
 namespace ndtune {
 namespace {
@@ -173,6 +178,13 @@ void ChartView::addSeries(const Chart::Series& series, QStringList& named)
     }
 }
 
+std::size_t ChartView::rankingRoom(const RunIndex& index)
+{
+    const int name = widestName({index.baseline().parameters.empty() ? "{888,88,1}" : "baseline"}, font());
+    m_rankingRoom = std::max(2, (width() - 150) / name);
+    return static_cast<std::size_t>(m_rankingRoom);
+}
+
 void ChartView::arrangeAxes()
 {
     const bool categories = hasCategories();
@@ -192,13 +204,21 @@ void ChartView::arrangeAxes()
     if (categories) {
         // Long configurations would leave room for only a few, so those go by rank.
         std::vector<QString> names = m_chart.categories;
-        if (m_look.kind == ChartKind::Ranking && widestName(names, xAxis->tickLabelFont()) > 130) {
+        if (m_look.kind == ChartKind::Ranking &&
+            widestName(names, xAxis->tickLabelFont()) > (width() - 100) / m_rankingRoom + 10) {
             for (std::size_t place = 0; place < names.size(); ++place)
-                names[place] = QString("  #%1  ").arg(place + 1);
+                names[place] = QString("#%1").arg(place + 1);
+            for (const Chart::Series& series : m_chart.series) {
+                if (series.shape == Chart::Shape::Bars &&
+                    (series.role == Chart::Role::Winner || series.role == Chart::Role::Baseline))
+                    names[static_cast<std::size_t>(series.points.front().x) - 1] = series.name;
+            }
         }
         for (QString& name : names)
             name.replace("driver's choice", "driver");
-        room = std::max(2, (width() - 150) / widestName(names, xAxis->tickLabelFont()));
+        room = m_look.kind == ChartKind::Ranking
+                   ? m_rankingRoom
+                   : std::max(2, (width() - 150) / widestName(names, xAxis->tickLabelFont()));
         xAxis->setTicker(QSharedPointer<CategoryTicker>::create(std::move(names), room));
     }
     if (m_zoomed)

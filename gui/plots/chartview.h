@@ -22,6 +22,8 @@ public:
     void setChart(Chart chart, const Look& look);
     const Chart& chart() const { return m_chart; }
     bool hasCategories() const { return m_look.kind == ChartKind::Ranking || m_look.kind == ChartKind::Samples; }
+    /// How many of the run's configurations can be named side by side.
+    std::size_t rankingRoom(const RunIndex& index);
     /// The next chart sets the ranges again.
     void forgetZoom() { m_zoomed = false; }
 
@@ -40,6 +42,7 @@ private:
     Look m_look;
     bool m_zoomed = false; ///< the user chose the ranges, so new data leaves them alone
     QPoint m_pressed;
+    int m_rankingRoom = 2;
 };
 
 } // namespace ndtune

@@ -1,7 +1,7 @@
 #include "gui/plots/plotstyle.h"
 
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
+#include "gui/widgets/look.h"
+#include "gui/widgets/pictureexport.h"
 
 #include <qcustomplot.h>
 
@@ -40,18 +40,17 @@ void stylePlot(QCustomPlot& plot)
     plot.legend->setFont(plot.xAxis->tickLabelFont());
 }
 
-void exportPlot(Workbench& workbench, QCustomPlot& plot, const QString& path, const QString& csv)
+void exportPlot(Exports& exports, QCustomPlot& plot, const QString& title, const QString& path, const QString& csv)
 {
-    const auto saved = [&workbench, path](bool written) {
-        emit workbench.noticed(written ? Notice::Note : Notice::Error, (written ? "Saved " : "Cannot write ") + path);
-    };
-    if (path.endsWith(".csv", Qt::CaseInsensitive)) {
-        workbench.saveText(path, csv);
-    } else if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
-        saved(plot.savePdf(path, 0, 0, QCP::epNoCosmetic, "NDTune"));
-    } else {
-        saved(plot.savePng(path, 0, 0, 2));
-    }
+    if (path.endsWith(".csv", Qt::CaseInsensitive))
+        return exports.saveText(path, csv);
+    const QSize size = plot.size().expandedTo({720, 320});
+    exportPicture<QCPPainter>(exports, path, title, size, plot, [&](QCPPainter& painter) {
+        painter.setMode(QCPPainter::pmVectorized);
+        painter.setMode(QCPPainter::pmNonCosmetic);
+        plot.toPainter(&painter, size.width(), size.height());
+    });
+    plot.replot();
 }
 
 } // namespace ndtune

@@ -2,19 +2,21 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
 #include <QApplication>
 #include <QFont>
 #include <QPalette>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ndtune {
 
 void ResultsModel::show(const RunPointer& run)
 {
-    if (run != m_run || (run && run->index.axesRevision() != m_axesRevision)) {
+    if (run != m_run || (run && run->index().axesRevision() != m_axesRevision)) {
         beginResetModel();
         const int oldMedian = medianColumn();
         m_run = run;
@@ -24,22 +26,22 @@ void ResultsModel::show(const RunPointer& run)
                      Column::Max,    Column::Noise, Column::Samples, Column::Status};
         if (!run || run->info().metric.unit.empty())
             std::erase(m_columns, Column::Rate);
-        for (std::size_t axis = 0; run && axis < run->index.axes().size(); ++axis) {
-            if (varies(run->index.axes()[axis]))
+        for (std::size_t axis = 0; run && axis < run->index().axes().size(); ++axis) {
+            if (varies(run->index().axes()[axis]))
                 m_axes.push_back(axis);
         }
-        m_axesRevision = run ? run->index.axesRevision() : 0;
+        m_axesRevision = run ? run->index().axesRevision() : 0;
         if (oldMedian != medianColumn() || m_sortColumn < 0 || m_sortColumn >= columnCount())
             m_sortColumn = medianColumn();
         endResetModel();
     }
-    if (!run || run->index.size() == 0)
+    if (!run || run->index().size() == 0)
         return;
-    m_baselineMs = run->index.workingMs(run->index.baseline());
-    m_winner = run->index.winner();
-    if (m_order.size() < run->index.size()) {
-        beginInsertRows({}, rowCount(), static_cast<int>(run->index.size()) - 1);
-        while (m_order.size() < run->index.size())
+    m_baselineMs = run->index().workingMs(run->index().baseline());
+    m_winner = run->index().winner();
+    if (m_order.size() < run->index().size()) {
+        beginInsertRows({}, rowCount(), static_cast<int>(run->index().size()) - 1);
+        while (m_order.size() < run->index().size())
             m_order.push_back(m_order.size());
         endInsertRows();
     }
@@ -69,12 +71,12 @@ void ResultsModel::sort(int column, Qt::SortOrder order)
 
 const Configuration& ResultsModel::configuration(int row) const
 {
-    return m_run->index.trial(m_order[static_cast<std::size_t>(row)]).configuration;
+    return m_run->index().trial(m_order[static_cast<std::size_t>(row)]).configuration;
 }
 
 int ResultsModel::rowOf(const Configuration& configuration) const
 {
-    const auto trial = m_run ? m_run->index.run().find(configuration) : std::nullopt;
+    const auto trial = m_run ? m_run->index().run().find(configuration) : std::nullopt;
     const auto found = trial ? std::ranges::find(m_order, *trial) : m_order.end();
     return found == m_order.end() ? -1 : static_cast<int>(found - m_order.begin());
 }
@@ -96,7 +98,7 @@ ResultsModel::Column ResultsModel::columnKind(int column) const
 
 double ResultsModel::number(std::size_t trial, int column) const
 {
-    const RunIndex& run = m_run->index;
+    const RunIndex& run = m_run->index();
     const TrialTimes& times = run.times(trial);
     const Column kind = columnKind(column);
     if (kind == Column::Axis)
@@ -109,7 +111,7 @@ double ResultsModel::number(std::size_t trial, int column) const
     case Column::Rate:
         return run.info().metric.work / (times.median / 1000);
     case Column::Speedup:
-        return m_baselineMs > 0 ? m_baselineMs / times.median : HUGE_VAL;
+        return m_baselineMs > 0 ? run.speedup(trial) : HUGE_VAL;
     case Column::Min:
         return times.min;
     case Column::Max:
@@ -125,7 +127,7 @@ double ResultsModel::number(std::size_t trial, int column) const
 
 QString ResultsModel::cellText(std::size_t place, int column) const
 {
-    const RunIndex& run = m_run->index;
+    const RunIndex& run = m_run->index();
     const Trial& trial = run.trial(place);
     const double value = number(place, column);
     if (std::isinf(value))
@@ -164,12 +166,12 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const std::size_t place = m_order[static_cast<std::size_t>(index.row())];
-    const Trial& trial = m_run->index.trial(place);
+    const Trial& trial = m_run->index().trial(place);
     switch (role) {
     case Qt::DisplayRole:
         if (columnKind(index.column()) == Column::Axis && trial.configuration.lws == driverChoice &&
-            m_run->index.axes()[m_axes[static_cast<std::size_t>(index.column())]].kind() == AxisKind::LocalSize)
-            return "drv";
+            m_run->index().axes()[m_axes[static_cast<std::size_t>(index.column())]].kind() == AxisKind::LocalSize)
+            return "driver";
 
         return (columnKind(index.column()) == Column::Status ? "  " : "") + cellText(place, index.column());
     case Qt::ToolTipRole:
@@ -183,7 +185,7 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const
             return colours.bad;
         if (place == m_winner)
             return colours.good;
-        return trial.configuration == m_run->index.baseline() ? QVariant(colours.baseline) : QVariant();
+        return trial.configuration == m_run->index().baseline() ? QVariant(colours.baseline) : QVariant();
     }
     default:
         return {};
@@ -196,7 +198,7 @@ QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int 
         return QAbstractTableModel::headerData(section, orientation, role);
     const Column kind = columnKind(section);
     if (kind == Column::Axis)
-        return toQt(m_run->index.axes()[m_axes[static_cast<std::size_t>(section)]].name);
+        return toQt(m_run->index().axes()[m_axes[static_cast<std::size_t>(section)]].name);
     if (kind == Column::Rate)
         return toQt(m_run->info().metric.unit);
     const char* const names[] = {"Median", "", "Speed-up", "Min", "Max", "Noise", "Samples", "Status"};

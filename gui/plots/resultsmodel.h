@@ -1,8 +1,15 @@
 #pragma once
 
-#include "gui/shell/entry.h"
+#include "gui/model/selection.h"
 
 #include <QAbstractTableModel>
+#include <QChar>
+#include <QModelIndex>
+#include <QString>
+#include <QVariant>
+
+#include <optional>
+#include <vector>
 
 namespace ndtune {
 

@@ -1,22 +1,32 @@
 #include "gui/plots/resultspanel.h"
 
 #include "gui/plots/resultsmodel.h"
-#include "gui/shell/dialogs.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/look.h"
 
+#include <QAbstractItemModel>
+#include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
+#include <QFrame>
 #include <QHeaderView>
+#include <QItemSelection>
+#include <QItemSelectionModel>
+#include <QItemSelectionRange>
+#include <QKeySequence>
+#include <QModelIndex>
 #include <QScopedValueRollback>
 #include <QTableView>
 
+#include <algorithm>
+
 namespace ndtune {
 
-ResultsPanel::ResultsPanel(Workbench& workbench)
-    : Panel(workbench), m_model(new ResultsModel(this)), m_view(new QTableView)
+ResultsPanel::ResultsPanel(Selection& selection, Measuring& measuring, Exports& exports)
+    : Panel(selection), m_measuring(measuring), m_exports(exports), m_model(new ResultsModel(this)),
+      m_view(new QTableView)
 {
     m_view->setModel(m_model);
     m_view->setAccessibleName("Results");
@@ -44,17 +54,17 @@ ResultsPanel::ResultsPanel(Workbench& workbench)
         std::vector<Configuration> configurations;
         for (const int row : rows(false))
             configurations.push_back(m_model->configuration(row));
-        m_workbench.measure(configurations);
+        m_measuring.measure(configurations);
     });
     m_view->addAction("&Export as CSV…", this, [this] {
         const QString path = askToSave(this, "Export Results", "results", "Numbers (*.csv)");
         if (!path.isEmpty())
-            m_workbench.saveText(path, m_model->text(rows(true), ','));
+            m_exports.saveText(path, m_model->text(rows(true), ','));
     });
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) {
                 if (current.isValid() && !m_refreshing)
-                    m_workbench.select(m_model->configuration(current.row()));
+                    m_selection.select(m_model->configuration(current.row()));
             });
     connect(
         m_model, &QAbstractItemModel::modelReset, this,
@@ -87,8 +97,8 @@ std::vector<int> ResultsPanel::rows(bool all) const
 void ResultsPanel::refresh()
 {
     const QScopedValueRollback guard(m_refreshing, true);
-    m_model->show(m_workbench.run());
-    const auto selected = m_workbench.selected();
+    m_model->show(m_selection.run());
+    const auto selected = m_selection.configuration();
     const int row = selected ? m_model->rowOf(*selected) : -1;
     if (row >= 0 && row != m_view->currentIndex().row())
         m_view->setCurrentIndex(m_model->index(row, 0));

@@ -1,6 +1,11 @@
 #pragma once
 
-#include "gui/shell/panel.h"
+#include "gui/model/exports.h"
+#include "gui/model/measuring.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
+
+#include <vector>
 
 class QTableView;
 
@@ -11,7 +16,7 @@ class ResultsModel;
 /// Every trial, in a table that sorts and copies.
 class ResultsPanel : public Panel {
 public:
-    explicit ResultsPanel(Workbench& workbench);
+    ResultsPanel(Selection& selection, Measuring& measuring, Exports& exports);
 
     void refresh() override;
 
@@ -19,6 +24,8 @@ private:
     /// The selected rows, or with `all` every row.
     std::vector<int> rows(bool all) const;
 
+    Measuring& m_measuring;
+    Exports& m_exports;
     ResultsModel* m_model;
     QTableView* m_view;
     bool m_refreshing = false;

@@ -1,135 +1,192 @@
-#include "gui/shell/mainwindow.h"
+#include "gui/shell/mainmenus.h"
 
 #include "engine/base/installation.h"
 #include "engine/qt/qtext.h"
 #include "engine/session/export.h"
-#include "gui/browser/kernelbrowser.h"
-#include "gui/shell/banner.h"
-#include "gui/shell/dialogs.h"
-#include "gui/shell/look.h"
-#include "gui/shell/manualwindow.h"
-#include "gui/shell/searchcontrols.h"
-#include "gui/shell/searchoptions.h"
-#include "gui/shell/tablelink.h"
-#include "gui/source/launchpanel.h"
+#include "gui/browser/searchoptions.h"
+#include "gui/model/tunemarked.h"
+#include "gui/shell/devicebox.h"
+#include "gui/shell/kernelworkspace.h"
+#include "gui/shell/mainwindow.h"
+#include "gui/shell/messagepane.h"
 #include "gui/source/sourcepanel.h"
 #include "gui/table/tablepanel.h"
+#include "gui/widgets/detailtabs.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/look.h"
 
+#include <QAction>
 #include <QActionGroup>
 #include <QApplication>
 #include <QClipboard>
-#include <QDockWidget>
+#include <QDesktopServices>
 #include <QFileDialog>
+#include <QKeySequence>
+#include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
-#include <QTabWidget>
+#include <QSizePolicy>
+#include <QTabBar>
 #include <QToolBar>
+#include <QToolButton>
+#include <QUrl>
 
 namespace ndtune {
 
-QAction* MainWindow::enabledWhen(QAction* action, std::function<bool()> condition)
+MainMenus::MainMenus(MainWindow& window, Models& models) : QObject(&window), m_window(window), m_models(models)
+{
+    QAction* report = addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    QWidget* deviceBox = nullptr;
+    const QList<QAction*> search = addTuneMenu(deviceBox);
+    window.menuBar()->addMenu("Ta&ble")->addActions(window.tables().toolActions());
+    addHelpMenu();
+
+    QToolBar* tools = window.addToolBar("Tool Bar");
+    tools->setMovable(false);
+    tools->setIconSize({18, 18});
+    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    tools->addWidget(&window.workspaceBar());
+    tools->addSeparator();
+    tools->addAction(findChild<QAction*>("open"));
+    tools->addWidget(gap);
+    tools->addWidget(deviceBox);
+    tools->addActions(search);
+    tools->addSeparator();
+    tools->addAction(report);
+    for (QToolButton* button : tools->findChildren<QToolButton*>())
+        button->setFocusPolicy(Qt::TabFocus);
+}
+
+QAction* MainMenus::enabledWhen(QAction* action, std::function<bool()> condition)
 {
     const auto update = [action, condition = std::move(condition)] { action->setEnabled(condition()); };
-    connect(&m_workbench, &Workbench::currentChanged, action, update);
-    connect(&m_workbench, &Workbench::entryChanged, action, update);
-    connect(&m_workbench.engine(), &Engine::activityChanged, action, update);
+    connect(&m_models.selection, &Selection::changed, this, update);
+    connect(&m_models.jobs, &Jobs::activityChanged, this, update);
     update();
     return action;
 }
 
-void MainWindow::buildFileMenu(QToolBar& tools)
+QAction* MainMenus::addFileMenu()
 {
-    QMenu* menu = menuBar()->addMenu("&File");
-    tools.addAction(menu->addAction(namedIcon("open"), "&Open…", QKeySequence::Open, this, &MainWindow::askToOpenFile));
-    menu->addAction("Open Capture &Folder…", this, [this] {
-        if (const QString folder = QFileDialog::getExistingDirectory(this, "Open Capture"); !folder.isEmpty())
-            m_workbench.open(folder);
+    OpenWork& work = m_models.work;
+    QMenu* menu = m_window.menuBar()->addMenu("&File");
+    QAction* open =
+        menu->addAction(namedIcon("open"), "&Open…", QKeySequence::Open, &m_window, &MainWindow::askToOpenFiles);
+    open->setObjectName("open");
+    open->setParent(this);
+    menu->addAction("New Problem from a &Kernel…", this, [this, &work] {
+        if (const QString path = askToOpen(&m_window, "New Problem", "OpenCL C (*.cl);;All files (*)"); !path.isEmpty())
+            emit work.kernelSourceOpened(path);
+    });
+    menu->addAction("Open Capture &Folder…", this, [this, &work] {
+        if (const QString folder = QFileDialog::getExistingDirectory(&m_window, "Open Capture"); !folder.isEmpty())
+            work.open(folder);
     });
     QMenu* recent = menu->addMenu("Open &Recent");
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+    connect(recent, &QMenu::aboutToShow, this, [this, recent, &work] {
         recent->clear();
-        for (const QString& path : m_workbench.recentFiles())
-            recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { m_workbench.open(path); });
+        for (const QString& path : OpenWork::recentFiles())
+            recent->addAction(menuText(path), this, [&work, path] { work.open(path); });
         recent->addSeparator();
-        recent->addAction("&Earlier Runs…", this, [this] {
-            const QString path =
-                QFileDialog::getOpenFileName(this, "Earlier Runs", Workbench::journalFolder(), "Runs (*.jsonl)");
-            if (!path.isEmpty())
-                m_workbench.open(path);
+        recent->addAction("&Earlier Runs…", this, [this, &work] {
+            for (const QString& path :
+                 QFileDialog::getOpenFileNames(&m_window, "Earlier Runs", journalFolder(), "Runs (*.jsonl)"))
+                work.open(path);
         });
     });
     menu->addSeparator();
-    const auto hasRuns = [this] { return !m_workbench.shownRuns().empty(); };
-    enabledWhen(menu->addAction("Save R&un As…", Qt::CTRL | Qt::ALT | Qt::Key_S, this,
-                                [this] {
-                                    const QString path =
-                                        askToSave(this, "Save Run", m_workbench.entry()->name.section('.', 0, 0),
-                                                  "Runs (*.jsonl)");
-                                    if (!path.isEmpty())
-                                        m_workbench.saveRuns(path);
-                                }),
-                hasRuns);
+    const auto hasRuns = [this] { return !m_models.selection.shownRuns().empty(); };
+    const auto saveRuns = [this] {
+        if (const QString path = askToSave(&m_window, "Save Run", fileStem(), "Runs (*.jsonl)"); !path.isEmpty())
+            m_models.exports.saveRuns(path, m_models.selection.shownRuns());
+    };
+    enabledWhen(menu->addAction("Save R&un As…", Qt::CTRL | Qt::ALT | Qt::Key_S, this, saveRuns), hasRuns);
+    QAction* report =
+        menu->addAction(namedIcon("report"), "Re&port…", Qt::CTRL | Qt::Key_R, this, &MainMenus::writeReport);
+    report->setObjectName("report");
+    report->setToolTip("Write the shown kernel's result as one HTML file (Ctrl+R)");
+    enabledWhen(report, hasRuns);
     QMenu* exports = menu->addMenu("&Export Run");
     enabledWhen(exports->menuAction(), hasRuns);
     for (const ExportFormat& format : exportFormats())
         exports->addAction(toQt(format.name + ": " + format.description) + "…", this,
                            [this, format] { exportRuns(format); });
     menu->addSeparator();
-    menu->addActions(m_table->fileActions());
+    menu->addActions(m_window.tables().fileActions());
     menu->addSeparator();
-    menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-
-    QAction* capture =
-        tools.addAction(namedIcon("capture"), "Capture", this, [this] { runProgram(ProgramDialog::Purpose::Capture); });
-    capture->setToolTip("Record the kernels of a program");
+    menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, &m_window, &QWidget::close);
+    return report;
 }
 
-void MainWindow::buildEditMenu()
+void MainMenus::addEditMenu()
 {
-    QMenu* menu = menuBar()->addMenu("&Edit");
-    menu->addActions(m_table->editActions());
+    QMenu* menu = m_window.menuBar()->addMenu("&Edit");
+    menu->addActions(m_window.kernel().source().editActions());
     QAction* separator = menu->addSeparator();
-    // Undo and Paste act on the source while that has the keyboard, and otherwise on the table.
-    connect(qApp, &QApplication::focusChanged, m_source, [this, menu, separator](const QWidget*, const QWidget* now) {
-        if (!now || now == menuBar() || now->window() != this)
-            return;
-        const QList<QAction*> wanted = m_source->isAncestorOf(now) ? m_source->editActions() : m_table->editActions();
-        if (menu->actions().first() == wanted.first())
-            return;
+    // Undo and Paste act on the table in its workspace, and otherwise on the source.
+    connect(&m_window.workspaceBar(), &QTabBar::currentChanged, this, [this, menu, separator] {
         while (menu->actions().first() != separator)
             menu->removeAction(menu->actions().first());
-        menu->insertActions(separator, wanted);
+        menu->insertActions(separator, m_window.workspace() == Workspace::Tables
+                                           ? m_window.tables().editActions()
+                                           : m_window.kernel().source().editActions());
     });
-    enabledWhen(menu->addAction("Copy as Co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
-                                [this] {
-                                    QApplication::clipboard()->setText(m_workbench.command(tablePath()));
-                                    emit m_workbench.noticed(Notice::Note,
-                                                             "Copied: " + m_workbench.command(tablePath()));
-                                }),
-                [this] { return m_workbench.entry() && m_workbench.entry()->state; });
+    const TargetPointer& target = m_models.selection.target();
+    const auto copyCommand = [this, &target] {
+        const QString command =
+            tuneCommand(*target, m_models.tuning.options(), m_models.devices, m_models.tables.current().path());
+        QApplication::clipboard()->setText(command);
+        m_models.messages.note("Copied: " + command);
+    };
+    enabledWhen(menu->addAction("Copy as Co&mmand", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, copyCommand),
+                [&target] { return target && target->summary(); });
     menu->addAction("Find a &Kernel", Qt::CTRL | Qt::Key_K, this, [this] {
-        bringUp(m_browser);
-        m_browser->setFocus(Qt::ShortcutFocusReason);
+        m_window.showWorkspace(Workspace::Kernel);
+        m_window.kernel().focusFilter();
     });
 }
 
-void MainWindow::buildViewMenu()
+void MainMenus::addViewMenu()
 {
-    QMenu* menu = menuBar()->addMenu("&View");
-    for (int tab = 0; tab < m_tabs->count(); ++tab) {
-        menu->addAction(m_tabs->tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this, [this, tab] {
-            m_tabs->setCurrentIndex(tab);
-            m_tabs->currentWidget()->setFocus();
-        });
+    QMenu* menu = m_window.menuBar()->addMenu("&View");
+    for (int tab = 0; tab < m_window.workspaceBar().count(); ++tab) {
+        menu->addAction("&" + m_window.workspaceBar().tabText(tab), QKeySequence(QString("Ctrl+%1").arg(tab + 1)), this,
+                        [this, tab] { m_window.showWorkspace(static_cast<Workspace>(tab)); });
     }
-    menu->addAction("Start Pa&ge", Qt::CTRL | Qt::Key_0, this, [this] { m_workbench.show(nullptr); });
+    menu->addAction("Start Pa&ge", Qt::CTRL | Qt::Key_0, this, [this] {
+        m_window.showWorkspace(Workspace::Kernel);
+        m_models.selection.show(nullptr);
+    });
     menu->addSeparator();
-    for (const QDockWidget* dock : m_docks)
-        menu->addAction(dock->toggleViewAction());
-    menu->addAction("&Reset Layout", this, &MainWindow::resetLayout);
+    menu->addAction("&Map", Qt::Key_F2, this, [this] {
+        m_window.showWorkspace(Workspace::Kernel);
+        m_window.kernel().focusMap();
+    });
+    DetailTabs& details = m_window.kernel().details();
+    for (int tab = 0; tab < details.bar().count(); ++tab) {
+        QAction* show = menu->addAction(details.bar().tabText(tab), this, [this, &details, tab] {
+            m_window.showWorkspace(Workspace::Kernel);
+            details.bar().setCurrentIndex(tab);
+            details.setFolded(false);
+            details.openPage()->setFocus();
+        });
+        enabledWhen(show,
+                    [this, &details, tab] { return m_models.selection.target() && details.bar().isTabVisible(tab); });
+    }
+    menu->addAction("&Fold or Unfold the Details", Qt::Key_F4, this,
+                    [&details] { details.setFolded(details.openPage() != nullptr); });
     menu->addSeparator();
-    QMenu* themes = menu->addMenu("&Palette");
+    menu->addActions(m_window.messagePane().toggles());
+    menu->addAction("&Reset Layout", this, [this] {
+        QSettings().remove("kernel");
+        m_window.kernel().resetLayout();
+    });
+    QMenu* themes = menu->addMenu("P&alette");
     auto* group = new QActionGroup(this);
     for (const QString name : {"System", "Light", "Dark"}) {
         const auto theme = static_cast<Theme>(group->actions().size());
@@ -145,119 +202,92 @@ void MainWindow::buildViewMenu()
     }
 }
 
-void MainWindow::buildTuneMenu(QToolBar& tools)
+QList<QAction*> MainMenus::addTuneMenu(QWidget*& deviceBox)
 {
-    QMenu* menu = menuBar()->addMenu("&Tune");
-    QAction* tune = menu->addAction(namedIcon("tune"), "&Tune", Qt::Key_F5, m_browser, &KernelBrowser::tuneSelected);
+    Models& models = m_models;
+    const TargetPointer& target = models.selection.target();
+    const RunPointer& run = models.selection.run();
+    QMenu* menu = m_window.menuBar()->addMenu("&Tune");
+    QAction* tune = menu->addAction(namedIcon("tune"), "&Tune", Qt::Key_F5, this, [this, &models] {
+        m_window.showWorkspace(Workspace::Kernel);
+        tuneMarked(models.selection, models.tuning);
+    });
     tune->setObjectName("tune");
-    tune->setToolTip("Tune the kernels selected in the browser (F5)");
-    enabledWhen(tune, [this] { return m_workbench.entry() && m_workbench.entry()->state; });
-    QAction* stop = menu->addAction(namedIcon("stop"), "&Stop", Qt::SHIFT | Qt::Key_F5, &m_workbench, &Workbench::stop);
+    tune->setToolTip("Tune the kernels selected in My work (F5)");
+    enabledWhen(tune, [&target] { return target && target->summary(); });
+    QAction* stop =
+        menu->addAction(namedIcon("stop"), "&Stop", Qt::SHIFT | Qt::Key_F5, &models.tuning, &Tuning::stopAll);
     stop->setObjectName("stop");
     stop->setToolTip("Stop, and empty the queue. Nothing measured is lost. (Shift+F5)");
-    enabledWhen(stop, [this] { return !m_workbench.engine().activity().isEmpty(); });
-    enabledWhen(menu->addAction("&Resume", this,
-                                [this] { m_workbench.tune(m_workbench.entry(), {.resumeFrom = m_workbench.run()}); }),
-                [this] {
-                    const RunPointer& run = m_workbench.run();
-                    return m_workbench.canMeasure() && run->isInterrupted() && !run->journal.isEmpty();
-                });
+    enabledWhen(stop, [&models] { return !models.jobs.activity().isEmpty(); });
+    enabledWhen(menu->addAction("&Resume", this, [&] { models.tuning.resume(target, run); }),
+                [&] { return run && models.tuning.canResume(*target, *run); });
     enabledWhen(menu->addAction(namedIcon("add"), "&Add to Table", Qt::CTRL | Qt::Key_T, this,
-                                [this] {
-                                    if (m_tableLink->addWinners())
-                                        bringUp(m_table);
-                                }),
-                [this] { return m_workbench.run() && m_workbench.run()->hasChoice(); });
+                                [&] { models.rows.addWinners(models.tables.current()); }),
+                [&] { return run && run->hasChoice() && !target->isStale(*run); });
     menu->addSeparator();
     menu->addAction("Tr&y a Size", Qt::CTRL | Qt::Key_L, this, [this] {
-        bringUp(m_selection);
-        m_selection->setFocus(Qt::ShortcutFocusReason);
+        m_window.showWorkspace(Workspace::Kernel);
+        m_window.kernel().focusTypedSize();
     });
     enabledWhen(menu->addAction(namedIcon("measure"), "&Measure the Selection", Qt::CTRL | Qt::Key_M, this,
-                                [this] {
-                                    if (const auto selected = m_workbench.selected())
-                                        m_workbench.measure({*selected});
-                                }),
-                [this] { return m_workbench.canMeasure(); });
-    enabledWhen(menu->addAction("Run the Pipe&line", Qt::Key_F6, this,
-                                [this] {
-                                    m_tabs->setCurrentWidget(m_launch);
-                                    m_workbench.commitEdits([this] { m_launch->launch(); });
-                                }),
-                [this] { return m_workbench.entry() && m_workbench.entry()->isProblem(); });
+                                [&] { models.measuring.measure({*run->selected()}); }),
+                [&] { return models.measuring.isPossible() && run->selected(); });
+    const auto runStages = [this] {
+        m_window.showWorkspace(Workspace::Kernel);
+        m_window.kernel().runStages();
+    };
+    enabledWhen(menu->addAction("Run A&ll Stages", Qt::Key_F6, this, runStages),
+                [&] { return target && target->isProblem(); });
     menu->addSeparator();
-    menu->addAction(namedIcon("capture"), "&Capture a Program…", this,
-                    [this] { runProgram(ProgramDialog::Purpose::Capture); });
-    menu->addAction("Apply the Table to a &Program…", this, [this] { runProgram(ProgramDialog::Purpose::Apply); });
-    menu->addSeparator();
-    m_controls = new SearchControls(m_workbench);
-    QAction* options = menu->addAction(namedIcon("options"), "&Options…", Qt::CTRL | Qt::Key_Comma, this,
-                                       [this] { editSearchOptions(this, m_workbench); });
-    menu->addAction("Remote &Devices…", m_controls, &SearchControls::editRemotes);
-    menu->addAction("&Find Devices Again", &m_workbench, &Workbench::findDevicesAgain);
-
-    tools.addSeparator();
-    tools.addWidget(m_controls);
-    tools.addAction(options);
-    tools.addSeparator();
-    tools.addActions({tune, stop});
-    menuBar()->addMenu("Ta&ble")->addActions(m_table->toolActions());
+    auto* devices = new DeviceBox(models.devices);
+    deviceBox = devices;
+    menu->addAction(namedIcon("options"), "&Options…", Qt::CTRL | Qt::Key_Comma, this,
+                    [this] { editSearchOptions(&m_window, m_models.tuning); });
+    menu->addAction("Remote &Devices…", devices, &DeviceBox::editRemotes);
+    menu->addAction("&Find Devices Again", &models.devices, &Devices::searchAgain);
+    return {tune, stop};
 }
 
-void MainWindow::buildHelpMenu()
+void MainMenus::addHelpMenu()
 {
-    QMenu* menu = menuBar()->addMenu("&Help");
-    menu->addAction(namedIcon("help"), "&Manual", Qt::Key_F1, this, [this] { showManual("index.md"); });
-    menu->addAction("&Tour of the Window", this, [this] { showManual("tour.md"); });
-    menu->addAction("&Reading the Plots", this, [this] { showManual("reading-the-plots.md"); });
+    QMenu* menu = m_window.menuBar()->addMenu("&Help");
+    menu->addAction(namedIcon("help"), "&Manual", Qt::Key_F1, this, [this] { m_window.showManual("index.md"); });
+    menu->addAction("&Tour of the Window", this, [this] { m_window.showManual("tour.md"); });
+    menu->addAction("&Reading the Plots", this, [this] { m_window.showManual("reading-the-plots.md"); });
     menu->addSeparator();
     menu->addAction("&About NDTune", this, [this] {
-        QMessageBox::about(this, "About NDTune",
+        QMessageBox::about(&m_window, "About NDTune",
                            "<h3>NDTune " + toQt(version()) +
                                "</h3>A workbench for tuning OpenCL kernels.<p>It draws with Qt " + qVersion() +
                                " and QCustomPlot, which is under the GPL, version 3 or later.");
     });
 }
 
-void MainWindow::askToOpenFile()
+QString MainMenus::fileStem() const
 {
-    const QString path = askToOpen(this, "Open",
-                                   "Kernels, problems, runs and tables (*.cl *.toml *.jsonl *.json *.csv);;"
-                                   "A photo for the current kernel (*.png *.jpg *.jpeg);;All files (*)");
+    return m_models.selection.target()->name().section('.', 0, 0);
+}
+
+void MainMenus::exportRuns(const ExportFormat& format)
+{
+    const QString path = format.ending.empty() ? QFileDialog::getExistingDirectory(&m_window, "Export Into a Folder")
+                                               : askToSave(&m_window, "Export Run", fileStem(),
+                                                           toQt(format.name + " (*" + format.ending + ")"));
     if (!path.isEmpty())
-        m_workbench.open(path);
+        m_models.exports.exportRuns(format.name, path, m_models.selection.shownRuns());
 }
 
-void MainWindow::exportRuns(const ExportFormat& format)
+void MainMenus::writeReport()
 {
-    const QString path = format.ending.empty()
-                             ? QFileDialog::getExistingDirectory(this, "Export Into a Folder")
-                             : askToSave(this, "Export Run", m_workbench.entry()->name.section('.', 0, 0),
-                                         toQt(format.name + " (*" + format.ending + ")"));
-    if (!path.isEmpty())
-        m_workbench.exportRuns(format.name, path);
-}
-
-void MainWindow::runProgram(ProgramDialog::Purpose purpose)
-{
-    if (!m_program)
-        m_program = new ProgramDialog(m_workbench, this);
-    m_program->present(purpose, tablePath());
-    if (purpose != ProgramDialog::Purpose::Capture && m_table->isModified())
-        m_banner->post(Notice::Warning,
-                       "The table has unsaved edits. A program gets the table's file, so save it first.");
-}
-
-void MainWindow::showManual(const QString& page)
-{
-    if (!m_manual)
-        m_manual = new ManualWindow(this);
-    m_manual->showPage(page);
-}
-
-QString MainWindow::tablePath() const
-{
-    return m_table->currentFile();
+    const QString path = askToSave(&m_window, "Write a Report", fileStem(), "Web page (*.html)");
+    if (path.isEmpty())
+        return;
+    m_models.exports.exportRuns("html", path, m_models.selection.shownRuns(), [this](const QString& file) {
+        m_models.messages.post({Finding::Level::Note,
+                                "The report is in " + file + ".",
+                                {{"Open It", [file] { QDesktopServices::openUrl(QUrl::fromLocalFile(file)); }}}});
+    });
 }
 
 } // namespace ndtune

@@ -1,267 +1,220 @@
 #include "gui/shell/mainwindow.h"
 
-#include "gui/browser/kernelbrowser.h"
-#include "gui/browser/setuppanel.h"
-#include "gui/plots/chartpanel.h"
-#include "gui/plots/resultspanel.h"
+#include "engine/qt/qtext.h"
+#include "engine/search/strategies.h"
+#include "gui/browser/kernelform.h"
+#include "gui/program/programpanel.h"
 #include "gui/shell/activity.h"
-#include "gui/shell/banner.h"
-#include "gui/shell/devicepanel.h"
-#include "gui/shell/look.h"
+#include "gui/shell/kernelworkspace.h"
+#include "gui/shell/mainmenus.h"
+#include "gui/shell/manualwindow.h"
+#include "gui/shell/messagepane.h"
+#include "gui/shell/problemlist.h"
 #include "gui/shell/quitprompt.h"
-#include "gui/shell/searchcontrols.h"
 #include "gui/shell/startpage.h"
-#include "gui/shell/tablelink.h"
-#include "gui/source/launchpanel.h"
-#include "gui/source/outputpanel.h"
-#include "gui/source/problemlist.h"
 #include "gui/source/sourcepanel.h"
-#include "gui/space/comparepanel.h"
-#include "gui/space/selectionpanel.h"
-#include "gui/space/spacepanel.h"
-#include "gui/space/verdictpanel.h"
 #include "gui/table/tablepanel.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/look.h"
 
-#include <QApplication>
 #include <QBoxLayout>
-#include <QCloseEvent>
-#include <QDockWidget>
-#include <QFileInfo>
 #include <QMimeData>
-#include <QPlainTextEdit>
 #include <QScreen>
 #include <QSettings>
+#include <QSize>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QStatusBar>
-#include <QTabWidget>
-#include <QToolBar>
+#include <QTabBar>
+#include <QTimer>
+#include <QUrl>
+#include <QWidget>
+
+#include <algorithm>
+#include <string>
+#include <utility>
 
 namespace ndtune {
-namespace {
 
-/// A saved layout of another version is ignored.
-constexpr int layoutVersion = 1;
-
-} // namespace
-
-MainWindow::MainWindow()
+MainWindow::MainWindow(Models& models)
+    : m_models(models), m_banner(new Banner), m_workspaceBar(new QTabBar), m_workspaces(new QStackedWidget),
+      m_kernel(new KernelWorkspace(models)), m_tables(new TablePanel(models.tables)),
+      m_pane(new MessagePane(models.messages, models.tables))
 {
     setWindowIcon(namedIcon("ndtune"));
     setAcceptDrops(true);
-    buildCentre();
-    buildDocks();
+    setContextMenuPolicy(Qt::NoContextMenu);
+    m_workspaceBar->setObjectName("workspaces");
+    m_workspaceBar->setAccessibleName("Workspaces");
+    m_workspaceBar->setDrawBase(false);
+    m_workspaceBar->setUsesScrollButtons(false);
+    const std::pair<const char*, QWidget*> workspaces[] = {
+        {"Program", new ProgramPanel(models.jobs, models.messages, models.work, models.tables, models.tuning)},
+        {"Kernel", m_kernel},
+        {"Tables", m_tables}};
+    for (const auto& [title, widget] : workspaces) {
+        m_workspaceBar->addTab(title);
+        m_workspaces->addWidget(widget);
+    }
+    connect(m_workspaceBar, &QTabBar::currentChanged, m_workspaces, &QStackedWidget::setCurrentIndex);
+    showWorkspace(Workspace::Kernel);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_workspaces);
+    splitter->addWidget(m_pane);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({850, 150});
+    auto* centre = new QWidget;
+    QBoxLayout* layout = column({m_banner, splitter});
+    layout->setStretch(1, 1);
+    layout->setSpacing(0);
+    centre->setLayout(layout);
+    setCentralWidget(centre);
+
+    new MainMenus(*this, models);
+    showActivity(*statusBar(), models.jobs, models.tuning, m_pane->toggles());
     connectMessages();
-
-    QToolBar* tools = addToolBar("Tool Bar");
-    tools->setObjectName("tools");
-    tools->setMovable(false);
-    tools->setIconSize({18, 18});
-    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    buildFileMenu(*tools);
-    buildEditMenu();
-    buildViewMenu();
-    buildTuneMenu(*tools);
-    buildHelpMenu();
-    showActivity(*statusBar(), m_workbench);
-    m_workbench.commitEdits = [this](const std::function<void()>& then) {
-        m_controls->finishTyping();
-        m_setup->finishTyping();
-        m_source->saveAll(then);
-    };
-
-    connect(&m_workbench, &Workbench::currentChanged, this, &MainWindow::updateTitle);
-    connect(&m_workbench, &Workbench::entryChanged, this, &MainWindow::updateTitle);
-    connect(m_table, &TablePanel::modifiedChanged, this, &MainWindow::updateTitle);
-    connect(m_source, &SourcePanel::modifiedChanged, this, &MainWindow::updateTitle);
+    connectNavigation();
+    connect(&models.selection, &Selection::changed, this, &MainWindow::updateTitle);
+    connect(&models.tables, &Tables::changed, this, &MainWindow::updateTitle);
+    connect(&m_kernel->source(), &SourcePanel::modifiedChanged, this, &MainWindow::updateTitle);
     updateTitle();
 }
 
 MainWindow::~MainWindow()
 {
-    // The panels hold on to the workbench, a member, so they go first.
-    for (const QObject* sender :
-         std::initializer_list<QObject*>{&m_workbench, &m_workbench.engine(), m_table, m_source})
-        sender->disconnect();
-    m_tabs->disconnect(this);
-    qApp->disconnect(m_source);
-    qDeleteAll(m_docks);
-    delete centralWidget();
+    // A widget that is typed into commits as it goes, and the menus would hear of it.
+    delete findChild<MainMenus*>();
+    m_models.tables.disconnect(this);
+    m_models.selection.disconnect(this);
+    m_kernel->source().disconnect(this);
 }
 
-void MainWindow::buildCentre()
+void MainWindow::connectMessages()
 {
-    m_tabs = new QTabWidget;
-    m_tabs->setDocumentMode(true);
-    m_tabs->setAccessibleName("Views");
-    m_tabs->addTab(new SpacePanel(m_workbench), "Space");
-    m_tabs->addTab(new ResultsPanel(m_workbench), "Results");
-    m_tabs->addTab(m_source = new SourcePanel(m_workbench), "Source");
-    m_tabs->addTab(new OutputPanel(m_workbench), "Output");
-    m_tabs->addTab(m_launch = new LaunchPanel(m_workbench), "Pipeline");
-    // The keys then belong to the view that was asked for: Ctrl+S and Ctrl+F to the source.
-    connect(
-        m_tabs, &QTabWidget::tabBarClicked, this, [this] { m_tabs->currentWidget()->setFocus(); },
-        Qt::QueuedConnection);
-    auto* charts = new ChartPanel(m_workbench);
-    m_splitter = new QSplitter(Qt::Vertical);
-    m_splitter->addWidget(m_tabs);
-    m_splitter->addWidget(charts);
-    m_splitter->setStretchFactor(0, 2);
-    m_splitter->setStretchFactor(1, 1);
-    m_splitter->setCollapsible(0, false);
-    // Source and pictures need the height more than the plots do.
-    connect(m_tabs, &QTabWidget::currentChanged, this, [charts](int tab) { charts->setVisible(tab < 2); });
-
-    auto* verdict = new VerdictPanel(m_workbench);
-    connect(verdict, &VerdictPanel::addToTableRequested, this, [this] {
-        if (m_tableLink->addWinners())
-            bringUp(m_table);
+    Messages* messages = &m_models.messages;
+    connect(messages, &Messages::posted, m_banner, [this](const Message& message) {
+        if ((message.level == Finding::Level::Note && message.choices.empty()) || !m_banner->post(message))
+            statusBar()->showMessage(message.text.simplified(), 8000);
     });
-    auto* work = new QWidget;
-    QBoxLayout* workLayout = column({verdict, m_splitter});
-    workLayout->setStretch(1, 1);
-    workLayout->setSpacing(0);
-    work->setLayout(workLayout);
+    connect(messages, &Messages::withdrawn, m_banner, &QWidget::hide);
+    connect(m_banner, &Banner::detailsRequested, m_pane, &MessagePane::showLog);
+    connect(&m_pane->problems(), &ProblemList::placeRequested, this, [this](const QString& file, int line, int column) {
+        // A program's kernels are built while its own workspace is in front.
+        if (m_kernel->showSource(file, line, column) && workspace() != Workspace::Program)
+            showWorkspace(Workspace::Kernel);
+    });
+    connect(&m_pane->problems(), &ProblemList::rowRequested, this, [this](std::size_t row) {
+        showWorkspace(Workspace::Tables);
+        m_tables->showRow(row);
+    });
+}
 
-    auto* start = new StartPage(m_workbench);
-    connect(start, &StartPage::openRequested, this, &MainWindow::askToOpenFile);
-    connect(start, &StartPage::captureRequested, this, [this] { runProgram(ProgramDialog::Purpose::Capture); });
+void MainWindow::connectNavigation()
+{
+    Models& models = m_models;
+    const auto showing = [this](Workspace workspace) { return [this, workspace] { showWorkspace(workspace); }; };
+    connect(&models.work, &OpenWork::opened, this, showing(Workspace::Kernel));
+    connect(&models.links, &RowLinks::kernelShown, this, showing(Workspace::Kernel));
+    connect(&models.tables, &Tables::opened, this, showing(Workspace::Tables));
+    connect(&models.work, &OpenWork::kernelSourceOpened, this, [this](const QString& path) {
+        KernelForm::openFor(path, m_models.jobs, m_models.messages, m_models.work, m_models.tuning, this);
+    });
+    connect(m_tables, &TablePanel::rowActionRequested, &models.links, &RowLinks::goToRow);
+    connect(&models.selection, &Selection::currentChanged, m_tables, [this, shownKey = std::string()]() mutable {
+        // Only a new key moves the table's selection, which the user may be working with.
+        if (const RunPointer& run = m_models.selection.run();
+            run && std::exchange(shownKey, run->info().key) != run->info().key)
+            m_tables->showKey(toQt(shownKey));
+    });
+    const StartPage* start = &m_kernel->startPage();
+    connect(start, &StartPage::openRequested, this, &MainWindow::askToOpenFiles);
+    connect(start, &StartPage::programRequested, this, showing(Workspace::Program));
     connect(start, &StartPage::tourRequested, this, [this] { showManual("tour.md"); });
-    m_pages = new QStackedWidget;
-    m_pages->addWidget(start);
-    m_pages->addWidget(work);
-    connect(&m_workbench, &Workbench::currentChanged, this,
-            [this] { m_pages->setCurrentIndex(m_workbench.entry() ? 1 : 0); });
-
-    auto* centre = new QWidget;
-    QBoxLayout* layout = column({m_banner = new Banner, m_pages});
-    layout->setStretch(1, 1);
-    layout->setSpacing(0);
-    centre->setLayout(layout);
-    setCentralWidget(centre);
 }
 
-QDockWidget* MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area)
+Workspace MainWindow::workspace() const
 {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(title);
-    dock->setWidget(content);
-    addDockWidget(area, dock);
-    m_docks << dock;
-    return dock;
+    return static_cast<Workspace>(m_workspaceBar->currentIndex());
 }
 
-void MainWindow::buildDocks()
+void MainWindow::showWorkspace(Workspace workspace)
 {
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    setDockOptions(AllowTabbedDocks | AllowNestedDocks);
-    auto* selection = new SelectionPanel(m_workbench);
-    m_selection = selection;
-    m_table = new TablePanel;
-    m_tableLink = new TableLink(m_workbench, *m_table);
-    connect(selection, &SelectionPanel::addToTableRequested, this, [this] {
-        if (m_tableLink->addSelected())
-            bringUp(m_table);
-    });
-    m_log = new QPlainTextEdit;
-    m_log->setReadOnly(true);
-    m_log->setMaximumBlockCount(5000);
-    m_log->setAccessibleName("Log");
-    m_log->setFont(QFont("Monospace", font().pointSize()));
-
-    addDock("Kernels", m_browser = new KernelBrowser(m_workbench), Qt::LeftDockWidgetArea);
-    addDock("Setup", m_setup = new SetupPanel(m_workbench), Qt::LeftDockWidgetArea);
-    const auto addTabbed = [this](Qt::DockWidgetArea area,
-                                  std::initializer_list<std::pair<const char*, QWidget*>> pages) {
-        QDockWidget* first = nullptr;
-        for (const auto& [title, content] : pages) {
-            QDockWidget* dock = addDock(title, content, area);
-            if (first)
-                tabifyDockWidget(m_docks[m_docks.size() - 2], dock);
-            else
-                first = dock;
-            // A tab names the dock well enough, and a small screen needs the height.
-            if (area == Qt::BottomDockWidgetArea)
-                dock->setFeatures(dock->features() | QDockWidget::DockWidgetVerticalTitleBar);
-        }
-        first->raise();
-    };
-    addTabbed(Qt::RightDockWidgetArea, {{"Selected", selection},
-                                        {"Compare", new ComparePanel(m_workbench)},
-                                        {"Device", new DevicePanel(m_workbench)}});
-    addTabbed(Qt::BottomDockWidgetArea,
-              {{"Table", m_table}, {"Problems", m_problems = new ProblemList(m_workbench)}, {"Log", m_log}});
+    if (workspace == this->workspace())
+        return;
+    m_workspaceBar->setCurrentIndex(static_cast<int>(workspace));
+    m_workspaces->currentWidget()->setFocus();
 }
 
-void MainWindow::bringUp(QWidget* panel)
+void MainWindow::showManual(const QString& page)
 {
-    panel->parentWidget()->show();
-    panel->parentWidget()->raise();
+    if (!m_manual)
+        m_manual = new ManualWindow(m_models.jobs, this);
+    m_manual->showPage(page);
 }
 
-void MainWindow::resetLayout()
+void MainWindow::askToOpenFiles()
 {
-    if (!m_defaultLayout.isEmpty())
-        restoreState(m_defaultLayout, layoutVersion);
-    const auto dock = [this](const char* name) { return findChild<QDockWidget*>(name); };
-    const int letter = fontMetrics().horizontalAdvance('n');
-    resizeDocks({dock("Kernels"), dock("Selected")}, {32 * letter, 32 * letter}, Qt::Horizontal);
-    resizeDocks({dock("Kernels"), dock("Setup")}, {height() / 2, height() * 2 / 5}, Qt::Vertical);
-    resizeDocks({dock("Table")}, {height() / 5}, Qt::Vertical);
-    m_splitter->setSizes({600, 330});
+    const QStringList paths = askToOpenSeveral(this, "Open",
+                                               "Kernels, problems, runs and tables (*.cl *.toml *.jsonl *.json *.csv);;"
+                                               "A photo for the current kernel (" +
+                                                   QString(pictureFilePatterns) + ");;All files (*)");
+    for (const QString& path : paths)
+        m_models.work.open(path);
 }
 
 void MainWindow::start(const QStringList& files)
 {
     const QSettings settings;
+    // Room for the title bar, which is not yet known.
+    const QSize room = screen()->availableSize() - QSize(4, 30);
     if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
-        resize(QSize(1500, 950).boundedTo(screen()->availableSize() - QSize(4, 30)));
-    m_defaultLayout = saveState(layoutVersion);
-    if (restoreState(settings.value("window/docks").toByteArray(), layoutVersion))
-        m_splitter->restoreState(settings.value("window/splitter").toByteArray());
-    else
-        resetLayout();
+        resize(1500, 950);
+    resize(size().boundedTo(room));
+    showWorkspace(static_cast<Workspace>(std::clamp(settings.value("window/workspace", 1).toInt(), 0, 2)));
     show();
-
-    m_controls->restore();
-    m_table->recoverUnsaved();
-    for (const QString& table : settings.value("tables").toStringList()) {
-        if (QFileInfo::exists(table))
-            m_table->openFile(table);
-    }
-    m_workbench.listLibrary();
+    m_models.tuning.setOptions(
+        {.mode = parseMode(settings.value("mode").toString().toStdString()).value_or(Mode::Auto)});
+    m_models.devices.useSaved();
+    for (const QString& table : settings.value("tables").toStringList())
+        m_models.tables.reopen(table);
+    m_models.tables.recover();
+    m_models.memory.restore();
+    m_models.work.listLibrary();
     for (const QString& file : files)
-        m_workbench.open(file);
+        m_models.work.open(file);
 }
 
 void MainWindow::updateTitle()
 {
-    const EntryPointer& entry = m_workbench.entry();
-    const bool edited = !m_source->modifiedFiles().isEmpty();
-    setWindowTitle((entry ? QString(entry->name).replace("[*]", "[*][*]") + "[*] – NDTune" : "NDTune[*]"));
-    setWindowModified(m_table->isModified() || edited || m_workbench.hasUnsavedRuns());
-    m_table->parentWidget()->setWindowTitle(m_table->isModified() ? "Table*" : "Table");
-    m_tabs->setTabText(m_tabs->indexOf(m_source), edited ? "Source*" : "Source");
+    const TargetPointer& target = m_models.selection.target();
+    const bool tablesEdited = m_models.tables.isModified();
+    setWindowTitle(target ? QString(target->name()).replace("[*]", "[*][*]") + "[*] – NDTune" : "NDTune[*]");
+    setWindowModified(tablesEdited || !m_kernel->source().modifiedFiles().isEmpty() ||
+                      !m_models.work.unsavedRuns().empty());
+    if (const QString title = tablesEdited ? "Tables*" : "Tables"; m_workspaceBar->tabText(2) != title)
+        m_workspaceBar->setTabText(2, title);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!confirmQuit(*this, m_workbench, *m_source) || !m_table->confirmClose())
+    if (!m_mayClose) {
+        // Where something is saved first, the answer comes later, and the window is closed again.
+        const auto agreed = [this] {
+            m_mayClose = true;
+            QTimer::singleShot(0, this, &QWidget::close);
+        };
+        confirmQuit(*this, m_models.work, m_models.exports, m_kernel->source(),
+                    [this, agreed] { m_tables->confirmClose(agreed); });
+    }
+    if (!m_mayClose)
         return event->ignore();
-    // A search that is cut short goes on from its journal.
-    if (m_workbench.liveRun())
-        m_workbench.remember(m_workbench.liveRun()->journal);
-    m_workbench.stop();
+    m_models.tuning.stopAll();
     QSettings settings;
     settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/docks", saveState(layoutVersion));
-    settings.setValue("window/splitter", m_splitter->saveState());
-    QStringList tables = m_table->files();
-    // The current one last, so that it is current again.
-    if (tables.removeAll(tablePath()))
-        tables << tablePath();
-    settings.setValue("tables", tables);
+    settings.setValue("window/workspace", m_workspaceBar->currentIndex());
+    settings.setValue("tables", m_models.tables.files());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -282,7 +235,7 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     for (const QUrl& url : event->mimeData()->urls()) {
         if (url.isLocalFile())
-            m_workbench.open(url.toLocalFile());
+            m_models.work.open(url.toLocalFile());
     }
 }
 

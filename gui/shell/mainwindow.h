@@ -1,37 +1,47 @@
 #pragma once
 
-#include "gui/shell/programdialog.h"
-#include "gui/shell/workbench.h"
+#include "gui/model/models.h"
 
+#include <QCloseEvent>
+#include <QDragEnterEvent>
+#include <QDragMoveEvent>
+#include <QDropEvent>
 #include <QMainWindow>
+#include <QString>
+#include <QStringList>
 
-class QSplitter;
 class QStackedWidget;
-class QTabWidget;
+class QTabBar;
 
 namespace ndtune {
 
-struct ExportFormat;
 class Banner;
-class KernelBrowser;
-class LaunchPanel;
+class KernelWorkspace;
 class ManualWindow;
-class ProblemList;
-class SearchControls;
-class SetupPanel;
-class SourcePanel;
-class TableLink;
+class MessagePane;
 class TablePanel;
 
-/// Places the panels and offers the commands. The panels talk to the workbench themselves.
+enum class Workspace { Program, Kernel, Tables };
+
+/// The three workspaces, between a banner and the messages. MainMenus gives it its commands.
 class MainWindow : public QMainWindow {
 public:
-    MainWindow();
+    /// The models must outlive it.
+    explicit MainWindow(Models& models);
     ~MainWindow() override;
 
-    Workbench& workbench() { return m_workbench; }
-    /// Takes up the last session's layout, device and tables, and then opens these files.
+    /// Takes up the last session's size, device, tables and work, and then opens these files.
     void start(const QStringList& files);
+
+    Workspace workspace() const;
+    void showWorkspace(Workspace workspace);
+    void showManual(const QString& page);
+    void askToOpenFiles();
+
+    QTabBar& workspaceBar() const { return *m_workspaceBar; }
+    KernelWorkspace& kernel() const { return *m_kernel; }
+    TablePanel& tables() const { return *m_tables; }
+    MessagePane& messagePane() const { return *m_pane; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -40,52 +50,19 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    // mainwindow.cpp
-    void buildCentre();
-    void buildDocks();
-    QDockWidget* addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
-
-    void resetLayout();
-    void updateTitle();
-    void bringUp(QWidget* panel);
-
-    // mainmessages.cpp
     void connectMessages();
+    void connectNavigation();
+    void updateTitle();
 
-    // mainmenus.cpp
-    void buildFileMenu(QToolBar& tools);
-    void buildEditMenu();
-    void buildViewMenu();
-    void buildTuneMenu(QToolBar& tools);
-    void buildHelpMenu();
-    /// The action is enabled whenever the condition holds.
-    QAction* enabledWhen(QAction* action, std::function<bool()> condition);
-    void askToOpenFile();
-    void exportRuns(const ExportFormat& format);
-    void runProgram(ProgramDialog::Purpose purpose);
-    void showManual(const QString& page);
-    QString tablePath() const;
-
-    Workbench m_workbench;
-    Banner* m_banner = nullptr;
-    QStackedWidget* m_pages = nullptr;
-    QSplitter* m_splitter = nullptr;
-    QTabWidget* m_tabs = nullptr;
-    SourcePanel* m_source = nullptr;
-    LaunchPanel* m_launch = nullptr;
-    KernelBrowser* m_browser = nullptr;
-    SetupPanel* m_setup = nullptr;
-    QWidget* m_selection = nullptr;
-    TablePanel* m_table = nullptr;
-    TableLink* m_tableLink = nullptr;
-    ProblemList* m_problems = nullptr;
-    QPlainTextEdit* m_log = nullptr;
-    SearchControls* m_controls = nullptr;
+    Models& m_models;
+    Banner* m_banner;
+    QTabBar* m_workspaceBar;
+    QStackedWidget* m_workspaces;
+    KernelWorkspace* m_kernel;
+    TablePanel* m_tables;
+    MessagePane* m_pane;
     ManualWindow* m_manual = nullptr;
-    ProgramDialog* m_program = nullptr;
-    QList<QDockWidget*> m_docks;
-    QByteArray m_defaultLayout;
-    std::optional<int> m_usualTableHeight; ///< to go back to when a kernel needs the room
+    bool m_mayClose = false;
 };
 
 } // namespace ndtune

@@ -2,42 +2,52 @@
 
 #include "engine/base/installation.h"
 #include "engine/qt/qtext.h"
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QDir>
+#include <QDirIterator>
+#include <QFile>
+#include <QFileInfo>
+#include <QIODevice>
+#include <QImage>
+#include <QKeySequence>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QListWidgetItem>
 #include <QRegularExpression>
 #include <QShortcut>
+#include <QSignalBlocker>
 #include <QTextBlock>
+#include <QTextBlockFormat>
 #include <QTextBrowser>
+#include <QTextCursor>
+#include <QTextDocument>
+#include <QTextFrame>
 #include <QTextTable>
+#include <QTextTableFormat>
+#include <QUrl>
+#include <QVariant>
+
+#include <algorithm>
 
 namespace ndtune {
 namespace {
 
 QDir manualFolder()
 {
-    return {toQt(installedPath("share/ndtune/resources/manual"))};
+    return {QDir::cleanPath(toQt(installedPath("share/ndtune/resources/manual")))};
 }
 
-QString pageText(const QString& name)
+/// Every page and picture, by its path.
+QMap<QString, QByteArray> readManual()
 {
-    QFile file(manualFolder().filePath(name));
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
-/// In the order in which the index links to them.
-QStringList pageNames()
-{
-    QStringList names = manualFolder().entryList({"*.md"}, QDir::Files, QDir::Name);
-    const QString index = pageText("index.md");
-    std::ranges::stable_sort(names, {}, [&](const QString& name) {
-        const qsizetype link = index.indexOf("](" + name);
-        return name == "index.md" ? -1 : link < 0 ? index.size() : link;
-    });
-    return names;
+    QMap<QString, QByteArray> files;
+    for (QDirIterator each(manualFolder().path(), QDir::Files, QDirIterator::Subdirectories); each.hasNext();) {
+        if (QFile file(each.next()); file.open(QIODevice::ReadOnly))
+            files[QDir::cleanPath(file.fileName())] = file.readAll();
+    }
+    return files;
 }
 
 /// What a link calls a heading: "a-c-header".
@@ -48,15 +58,18 @@ QString anchorOf(const QString& heading)
 }
 
 class PageBrowser : public QTextBrowser {
+public:
+    explicit PageBrowser(const QMap<QString, QByteArray>& files) : m_files(files) {}
+
 protected:
     /// Markdown cannot give a picture a width, so wide ones are made to fit here.
     QVariant loadResource(int type, const QUrl& name) override
     {
-        const QVariant found = QTextBrowser::loadResource(type, name);
+        const QByteArray found = m_files.value(QDir::cleanPath(manualFolder().filePath(name.path())));
         if (type != QTextDocument::ImageResource)
             return found;
         constexpr double widest = 760;
-        QImage image = QImage::fromData(found.toByteArray());
+        QImage image = QImage::fromData(found);
         if (const int pixels = qRound(widest * devicePixelRatioF()); image.width() > pixels)
             image = image.scaledToWidth(pixels, Qt::SmoothTransformation);
         image.setDevicePixelRatio(std::max(1.0, image.width() / widest));
@@ -94,12 +107,16 @@ protected:
             setTextCursor(QTextCursor(target));
         }
     }
+
+private:
+    const QMap<QString, QByteArray>& m_files;
 };
 
 } // namespace
 
 // A window and no dialog, which could not go behind the workbench.
-ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent, Qt::Window), m_browser(new PageBrowser)
+ManualWindow::ManualWindow(Jobs& jobs, QWidget* parent)
+    : QDialog(parent, Qt::Window), m_browser(new PageBrowser(m_files))
 {
     setWindowTitle("NDTune Manual");
     resize(1060, 660);
@@ -112,14 +129,14 @@ ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent, Qt::Window), m_bro
     auto* pages = new QListWidget;
     pages->setAccessibleName("Pages");
     pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    const QStringList names = pageNames();
-    for (const QString& name : names) {
-        const QString text = pageText(name);
-        auto* item = new QListWidgetItem(text.section('\n', 0, 0).remove('#').remove('`').trimmed(), pages);
-        item->setToolTip(literalHtml(item->text()));
-        item->setData(Qt::UserRole, name);
-        item->setData(Qt::UserRole + 1, text);
-    }
+    jobs.run(Worker::Files, readManual,
+             [this, pages](QMap<QString, QByteArray> files) {
+                 m_files = std::move(files);
+                 listPages(*pages);
+                 showPage(m_wanted);
+             },
+             {})
+        .detach(this);
     auto* side = new QWidget;
     side->setLayout(column({search, pages}));
     side->setFixedWidth(220);
@@ -131,9 +148,12 @@ ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent, Qt::Window), m_bro
         showPage(item->data(Qt::UserRole).toString());
         m_browser->find(search->text());
     });
-    connect(m_browser, &QTextBrowser::sourceChanged, this, [pages, names](const QUrl& source) {
+    connect(m_browser, &QTextBrowser::sourceChanged, this, [pages](const QUrl& source) {
         const QSignalBlocker blocker(pages);
-        pages->setCurrentRow(static_cast<int>(names.indexOf(source.fileName())));
+        for (int place = 0; place < pages->count(); ++place) {
+            if (pages->item(place)->data(Qt::UserRole) == source.fileName())
+                pages->setCurrentRow(place);
+        }
     });
     connect(search, &QLineEdit::textChanged, this, [pages](const QString& text) {
         for (int place = 0; place < pages->count(); ++place)
@@ -154,11 +174,34 @@ ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent, Qt::Window), m_bro
     new QShortcut(QKeySequence::Back, m_browser, m_browser, &QTextBrowser::backward);
 }
 
+void ManualWindow::listPages(QListWidget& pages) const
+{
+    QStringList names;
+    for (const QString& path : m_files.keys()) {
+        if (path.endsWith(".md"))
+            names << QFileInfo(path).fileName();
+    }
+    // In the order in which the index links to them.
+    const QString index = m_files.value(manualFolder().filePath("index.md"));
+    std::ranges::stable_sort(names, {}, [&](const QString& name) {
+        const qsizetype link = index.indexOf("](" + name);
+        return name == "index.md" ? -1 : link < 0 ? index.size() : link;
+    });
+    for (const QString& name : names) {
+        const QString text = m_files.value(manualFolder().filePath(name));
+        auto* item = new QListWidgetItem(text.section('\n', 0, 0).remove('#').remove('`').trimmed(), &pages);
+        item->setToolTip(literalHtml(item->text()));
+        item->setData(Qt::UserRole, name);
+        item->setData(Qt::UserRole + 1, text);
+    }
+}
+
 void ManualWindow::showPage(const QString& page)
 {
+    m_wanted = page;
     show();
-    m_browser->setSource(QUrl::fromLocalFile(manualFolder().filePath(manualFolder().exists(page) ? page : "tour.md")),
-                         QTextDocument::MarkdownResource);
+    if (!m_files.isEmpty())
+        m_browser->setSource(QUrl::fromLocalFile(manualFolder().filePath(page)), QTextDocument::MarkdownResource);
     raise();
     activateWindow();
 }

@@ -1,9 +1,13 @@
 #include "gui/shell/windowstyle.h"
 
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
+#include <QIcon>
 #include <QPainter>
+#include <QPalette>
+#include <QRectF>
 #include <QStyleOption>
+#include <QWidget>
 
 namespace ndtune {
 

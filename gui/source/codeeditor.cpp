@@ -1,21 +1,32 @@
 #include "gui/source/codeeditor.h"
 
-#include "gui/shell/look.h"
 #include "gui/source/highlighter.h"
+#include "gui/widgets/look.h"
 
+#include <QDragEnterEvent>
+#include <QEvent>
+#include <QKeyEvent>
 #include <QMimeData>
+#include <QObject>
 #include <QPainter>
+#include <QPalette>
+#include <QRectF>
+#include <QResizeEvent>
 #include <QScrollBar>
 #include <QTextBlock>
+#include <QTextCursor>
+#include <QTextDocument>
+#include <QTextEdit>
+#include <QTextFormat>
+#include <QWidget>
+
+#include <algorithm>
 
 namespace ndtune {
 
 CodeEditor::CodeEditor() : m_gutter(new QWidget(this)), m_highlighter(new Highlighter(document()))
 {
-    QFont fixed("Monospace");
-    fixed.setStyleHint(QFont::Monospace);
-    fixed.setPointSizeF(font().pointSizeF());
-    setFont(fixed);
+    setFont(fixedFont());
     setLineWrapMode(NoWrap);
     setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
     setFrameShape(NoFrame);

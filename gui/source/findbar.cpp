@@ -1,6 +1,6 @@
 #include "gui/source/findbar.h"
 
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -8,7 +8,11 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QTextCursor>
 #include <QToolButton>
+
+#include <algorithm>
+#include <vector>
 
 namespace ndtune {
 

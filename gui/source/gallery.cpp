@@ -2,11 +2,19 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
-#include "gui/shell/look.h"
 #include "gui/source/pictureview.h"
+#include "gui/widgets/look.h"
 
+#include <QBoxLayout>
+#include <QColor>
 #include <QGridLayout>
 #include <QLabel>
+#include <QResizeEvent>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace ndtune {
 namespace {

@@ -1,7 +1,8 @@
 #include "gui/source/highlighter.h"
 
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
+#include <QColor>
 #include <QRegularExpression>
 
 namespace ndtune {

@@ -4,18 +4,27 @@
 #include "engine/qt/wording.h"
 #include "engine/session/rows.h"
 #include "engine/table/table.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
 #include "gui/source/gallery.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QModelIndex>
 #include <QPainter>
+#include <QPalette>
 #include <QPushButton>
+#include <QRectF>
 #include <QSplitter>
+#include <QStyleOptionViewItem>
 #include <QStyledItemDelegate>
 #include <QTreeWidget>
+#include <QTreeWidgetItem>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 namespace {
@@ -79,8 +88,10 @@ struct LaunchPanel::Passes {
     }
 };
 
-LaunchPanel::LaunchPanel(Workbench& workbench)
-    : Panel(workbench), m_summary(plainLabel({}, true)), m_button(new QPushButton(namedIcon("measure"), "Run")),
+LaunchPanel::LaunchPanel(Selection& selection, Jobs& jobs, Messages& messages, Devices& devices, Tables& tables,
+                         Tuning& tuning)
+    : Panel(selection), m_jobs(jobs), m_messages(messages), m_tables(tables), m_tuning(tuning),
+      m_summary(plainLabel({}, true)), m_button(new QPushButton(namedIcon("measure"), "Run")),
       m_stages(new QTreeWidget), m_gallery(new Gallery)
 {
     m_stages->setAccessibleName("Stages");
@@ -100,31 +111,40 @@ LaunchPanel::LaunchPanel(Workbench& workbench)
     layout->setStretch(1, 1);
     layout->setSpacing(0);
     setLayout(layout);
-    connect(m_button, &QPushButton::clicked, this, [this] { m_workbench.commitEdits([this] { launch(); }); });
-    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
+    connect(m_button, &QPushButton::clicked, this, &LaunchPanel::launch);
     // Another device's times are not left in view.
-    connect(&workbench, &Workbench::devicesChanged, this, [this] {
-        if (!m_workbench.device())
-            m_entry = nullptr;
+    connect(&devices, &Devices::changed, this, [this, &devices] {
+        if (!devices.chosen())
+            m_target = nullptr;
+        invalidate();
     });
-    connect(&workbench.engine(), &Engine::activityChanged, this, &Panel::invalidate);
+    connect(&jobs, &Jobs::activityChanged, this, &Panel::invalidate);
 }
 
 void LaunchPanel::refresh()
 {
-    const EntryPointer& entry = m_workbench.entry();
-    m_button->setEnabled(entry && entry->isProblem() && !m_workbench.engine().isPending(m_job));
-    if (entry && entry == m_entry && entry->revision == m_revision)
+    const TargetPointer& target = m_selection.target();
+    m_button->setEnabled(target && target->isProblem() && !m_job.isPending());
+    if (target && target == m_target && target->revision() == m_revision)
         return;
-    m_entry = entry;
-    m_revision = entry ? entry->revision : 0;
+    m_target = target;
+    m_revision = target ? target->revision() : 0;
     m_stages->clear();
     m_gallery->setExhibits({});
-    m_summary->setText(entry && entry->isProblem() ? "Run every stage as an application would, before and after tuning."
-                                                   : "There is no kernel to launch.");
+    m_summary->setText(target && target->isProblem()
+                           ? "Run every stage as an application would, before and after tuning."
+                           : "There is no kernel to launch.");
 }
 
 void LaunchPanel::launch()
+{
+    m_tuning.commitEdits([this] {
+        if (const TargetPointer& target = m_selection.target())
+            target->whenLoaded([this] { start(); });
+    });
+}
+
+void LaunchPanel::start()
 {
     refresh();
     if (!m_button->isEnabled())
@@ -132,29 +152,29 @@ void LaunchPanel::launch()
     // A winner counts before it is added, so that its effect can be seen first.
     std::vector<Row> rows;
     QStringList unsavedKeys;
-    for (const RunPointer& run : m_workbench.shownRuns()) {
-        for (const Row& row : m_entry->isStale(*run) ? std::vector<Row>() : rowsOf(run->index.run())) {
-            const Row* held = m_workbench.table() ? m_workbench.table()->find(row.key, row.device) : nullptr;
+    for (const RunPointer& run : m_selection.shownRuns()) {
+        for (const Row& row : m_target->isStale(*run) ? std::vector<Row>() : rowsOf(run->index().run())) {
+            const Row* held = m_tables.table()->find(row.key, row.device);
             if (held && held->lws == row.lws && held->parameters == row.parameters)
                 continue;
             rows.push_back(row);
             unsavedKeys << toQt(row.key);
         }
     }
-    PassOptions options{.timeoutSeconds = m_workbench.options().timeoutSeconds,
-                        .aclRelease = m_workbench.options().aclRelease};
+    PassOptions options{.timeoutSeconds = m_tuning.options().timeoutSeconds,
+                        .aclRelease = m_tuning.options().aclRelease};
     // The first buffer and the last few are a pipeline's input and its results.
-    const auto& buffers = m_entry->state->summary.buffers;
+    const auto& buffers = m_target->summary()->buffers;
     for (std::size_t place = 0; place < buffers.size(); ++place) {
         if (place == 0 || place + 5 >= buffers.size())
             options.buffers.push_back(buffers[place].name);
     }
     m_summary->setText("Running…");
-    m_job = m_workbench.engine().onDevice(
-        "Running " + m_entry->name,
-        [request = m_entry->request, options, rows, held = m_workbench.table()](DeviceContext& context) {
+    m_job = m_jobs.onDevice(
+        {"Running " + m_target->name()},
+        [request = m_target->request(), options, rows, held = m_tables.table()](DeviceContext& context) {
             Table table;
-            for (const Row& row : held ? held->rowsInEffect() : std::vector<Row>())
+            for (const Row& row : held->rowsInEffect())
                 table.put(row);
             for (const Row& row : rows)
                 table.put(row);
@@ -166,13 +186,13 @@ void LaunchPanel::launch()
                 passes.exhibits.notes.clear();
             return passes;
         },
-        [this, entry = m_entry, revision = m_revision, unsavedKeys](const Passes& passes) {
-            if (entry == m_entry && revision == m_revision)
+        [this, target = m_target, revision = m_revision, unsavedKeys](const Passes& passes) {
+            if (target == m_target && revision == m_revision)
                 present(passes, unsavedKeys);
         },
         [this](const Failure& failure) {
             m_summary->setText(failure.stopped ? "Stopped." : "It did not run.");
-            m_workbench.report("Cannot run it", failure);
+            m_messages.report("Cannot run it", failure);
         });
 }
 

@@ -1,7 +1,14 @@
 #pragma once
 
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "engine/qt/jobs.h"
+#include "gui/model/devices.h"
+#include "gui/model/messages.h"
+#include "gui/model/selection.h"
+#include "gui/model/tables.h"
+#include "gui/model/tuning.h"
+#include "gui/widgets/panel.h"
+
+#include <QStringList>
 
 class QLabel;
 class QPushButton;
@@ -15,22 +22,28 @@ class Gallery;
 /// the total, and the pictures.
 class LaunchPanel : public Panel {
 public:
-    explicit LaunchPanel(Workbench& workbench);
+    LaunchPanel(Selection& selection, Jobs& jobs, Messages& messages, Devices& devices, Tables& tables, Tuning& tuning);
 
     void refresh() override;
     void launch();
 
 private:
     struct Passes;
+    void start();
     void present(const Passes& passes, const QStringList& unsavedKeys);
 
+    Jobs& m_jobs;
+    Messages& m_messages;
+
+    Tables& m_tables;
+    Tuning& m_tuning;
     QLabel* m_summary;
     QPushButton* m_button;
     QTreeWidget* m_stages;
     Gallery* m_gallery;
-    EntryPointer m_entry;
+    TargetPointer m_target;
     unsigned m_revision = 0;
-    JobId m_job = 0;
+    Job m_job;
 };
 
 } // namespace ndtune

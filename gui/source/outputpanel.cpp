@@ -1,17 +1,18 @@
 #include "gui/source/outputpanel.h"
 
 #include "engine/qt/wording.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
 #include "gui/source/gallery.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 
+#include <utility>
+
 namespace ndtune {
 
-OutputPanel::OutputPanel(Workbench& workbench)
-    : Panel(workbench), m_status(plainLabel({}, true)), m_gallery(new Gallery)
+OutputPanel::OutputPanel(Selection& selection, Jobs& jobs, Measuring& measuring)
+    : Panel(selection), m_jobs(jobs), m_measuring(measuring), m_status(plainLabel({}, true)), m_gallery(new Gallery)
 {
     m_status->setMargin(4);
     m_status->setObjectName("outputStatus");
@@ -20,30 +21,29 @@ OutputPanel::OutputPanel(Workbench& workbench)
     layout->setStretch(1, 1);
     layout->setSpacing(0);
     setLayout(layout);
-    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
-    connect(&workbench.engine(), &Engine::activityChanged, this, &Panel::invalidate);
+    connect(&jobs, &Jobs::activityChanged, this, &Panel::invalidate);
 }
 
 void OutputPanel::refresh()
 {
-    const RunPointer run = m_workbench.run();
-    const EntryPointer entry = m_workbench.entry();
-    const Configuration configuration = run ? run->selected.value_or(run->index.baseline()) : Configuration();
+    const RunPointer run = m_selection.run();
+    const TargetPointer target = m_selection.target();
+    const Configuration configuration = run ? run->selected().value_or(run->index().baseline()) : Configuration();
     // A pass in progress ends first: stopping it would cost the runner its built programs.
-    if ((run && run == m_run && configuration == m_configuration) || m_workbench.engine().isPending(m_job))
+    if ((run && run == m_run && configuration == m_configuration) || m_job.isPending())
         return;
-    const unsigned request = ++m_request;
+
     if (run != m_run)
         m_gallery->setExhibits({});
     m_run = nullptr;
-    const auto place = run ? run->index.run().find(configuration) : std::nullopt;
-    const Status status = place ? run->index.trial(*place).status : Status::Ok;
+    const auto place = run ? run->index().run().find(configuration) : std::nullopt;
+    const Status status = place ? run->index().trial(*place).status : Status::Ok;
     const QString name = configurationText(configuration);
     QString obstacle;
-    if (!entry || !entry->isProblem())
+    if (!target || !target->isProblem())
         obstacle = "There is no kernel to launch, and so there are no buffers.";
-    else if (!m_workbench.canMeasure())
-        obstacle = m_workbench.whyNotMeasurable();
+    else if (!m_measuring.isPossible())
+        obstacle = m_measuring.obstacle();
     else if (status != Status::Ok && status != Status::Wrong && status != Status::Overrun)
         obstacle = name + " " + statusText(status) + ", so it has no output.";
     else if (!place && !whyExcluded(run->info(), configuration).isEmpty())
@@ -54,9 +54,9 @@ void OutputPanel::refresh()
 
     m_run = run;
     m_configuration = configuration;
-    m_job = m_workbench.engine().onDevice(
-        "Reading the buffers",
-        [info = run->info(), configuration, timeout = m_workbench.options().timeoutSeconds](DeviceContext& context) {
+    m_job = m_jobs.onDevice(
+        {"Reading the buffers"},
+        [info = run->info(), configuration, timeout = m_measuring.timeoutSeconds()](DeviceContext& context) {
             Exhibits exhibits;
             bool differs = false;
             for (const BufferInspection& buffer : context.session.inspect(info, configuration, timeout, context.stop)) {
@@ -65,9 +65,7 @@ void OutputPanel::refresh()
             }
             return std::pair(std::move(exhibits), differs);
         },
-        [this, request, name](const std::pair<Exhibits, bool>& found) {
-            if (request != m_request)
-                return;
+        [this, name](const std::pair<Exhibits, bool>& found) {
             m_status->setText(name + (found.second ? ": the output is wrong." : ": the output matches the reference."));
             m_gallery->setExhibits(found.first);
         },

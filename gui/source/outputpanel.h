@@ -1,7 +1,9 @@
 #pragma once
 
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "engine/qt/jobs.h"
+#include "gui/model/measuring.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
 
 class QLabel;
 
@@ -12,17 +14,18 @@ class Gallery;
 /// The buffers around one launch of the selected candidate. It launches only while it is shown.
 class OutputPanel : public Panel {
 public:
-    explicit OutputPanel(Workbench& workbench);
+    OutputPanel(Selection& selection, Jobs& jobs, Measuring& measuring);
 
     void refresh() override;
 
 private:
+    Jobs& m_jobs;
+    Measuring& m_measuring;
     QLabel* m_status;
     Gallery* m_gallery;
     RunPointer m_run; ///< with the configuration, what is shown or awaited
     Configuration m_configuration;
-    JobId m_job = 0;
-    unsigned m_request = 0;
+    Job m_job;
 };
 
 } // namespace ndtune

@@ -3,25 +3,37 @@
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/qt/qtext.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
 #include "gui/source/codeeditor.h"
 #include "gui/source/findbar.h"
+#include "gui/widgets/look.h"
 
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDialog>
 #include <QFileInfo>
 #include <QKeyEvent>
+#include <QKeySequence>
 #include <QLabel>
 #include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSizePolicy>
 #include <QStackedWidget>
+
+#include <algorithm>
+#include <utility>
 
 namespace ndtune {
 namespace {
 
 constexpr std::uint64_t maxEditedBytes = 4 << 20;
+
+struct ReadSource {
+    std::string bytes;
+    std::string text;
+    bool writable = false;
+};
 
 /// The editor's text with the byte order mark and line ends of the file that it came from.
 std::string encodedLike(const std::string& original, const CodeEditor& editor)
@@ -33,8 +45,8 @@ std::string encodedLike(const std::string& original, const CodeEditor& editor)
 
 } // namespace
 
-SourcePanel::SourcePanel(Workbench& workbench)
-    : Panel(workbench), m_choice(new QComboBox), m_memory(plainLabel()),
+SourcePanel::SourcePanel(Selection& selection, Jobs& jobs, Messages& messages)
+    : Panel(selection), m_jobs(jobs), m_messages(messages), m_choice(new QComboBox), m_memory(plainLabel()),
       m_save(new QPushButton(namedIcon("save"), "Save")), m_editors(new QStackedWidget)
 {
     m_choice->setAccessibleName("File");
@@ -61,7 +73,6 @@ SourcePanel::SourcePanel(Workbench& workbench)
 
     connect(m_choice, &QComboBox::activated, this, [this](int place) { showFile(m_listed[place]); });
     connect(m_save, &QPushButton::clicked, this, [this] { saveAll(); });
-    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
     connect(this, &SourcePanel::modifiedChanged, this, &SourcePanel::updateSaveButton);
     updateSaveButton();
 }
@@ -105,18 +116,18 @@ CodeEditor* SourcePanel::editor() const
 
 QStringList SourcePanel::targetFiles() const
 {
-    const EntryPointer& entry = m_workbench.entry();
+    const TargetPointer& target = m_selection.target();
     QStringList files;
-    if (entry && entry->isProblem()) {
-        const TargetSummary& summary = entry->state->summary;
+    if (target && target->isProblem()) {
+        const TargetSummary& summary = *target->summary();
         for (const auto& stage : summary.stages)
-            files.insert(toQt(stage.name) == m_workbench.stage() ? 0 : files.size(), toQt(stage.sourcePath));
+            files.insert(toQt(stage.name) == m_selection.stage() ? 0 : files.size(), toQt(stage.sourcePath));
         for (const std::string& file : summary.files) {
             if (std::ranges::count(summary.buffers, file, &TargetSummary::Buffer::file) == 0)
                 files << toQt(file);
         }
-    } else if (entry && !entry->state && entry->kind == Entry::Kind::Target) {
-        files << entry->source;
+    } else if (target && !target->summary() && target->kind() == TargetDocument::Kind::Target) {
+        files << target->source();
     }
     files.removeAll(QString());
     files.removeDuplicates();
@@ -125,9 +136,9 @@ QStringList SourcePanel::targetFiles() const
 
 void SourcePanel::refresh()
 {
-    const EntryPointer& entry = m_workbench.entry();
+    const TargetPointer& target = m_selection.target();
     const std::string fingerprint =
-        !entry ? "" : (entry->state ? entry->state->fingerprint : "") + entry->failure.toStdString();
+        !target ? "" : (target->summary() ? target->fingerprint() : "") + target->failure().toStdString();
     const bool changed = std::exchange(m_fingerprint, fingerprint) != fingerprint;
     if (const QStringList files = targetFiles(); files != m_listed) {
         m_listed = files;
@@ -143,7 +154,7 @@ void SourcePanel::refresh()
     } else if (changed && !files.isEmpty()) {
         showFile(files[m_choice->currentIndex()]);
     }
-    const KernelInfo kernel = m_workbench.run() ? m_workbench.run()->info().kernelInfo : KernelInfo();
+    const KernelInfo kernel = m_selection.run() ? m_selection.run()->info().kernelInfo : KernelInfo();
     m_memory->setText(
         kernel.maxGroupSize == 0 || m_listed.isEmpty()
             ? QString()
@@ -178,26 +189,28 @@ void SourcePanel::showFile(const QString& path, int line, int column)
     m_editors->setCurrentWidget(file.editor);
     m_choice->setCurrentIndex(static_cast<int>(m_listed.indexOf(path)));
     setFocusProxy(file.editor);
-    m_workbench.engine().onFiles(
-        [name = path.toStdString()] {
-            const std::string bytes = readFile(name, maxEditedBytes);
-            return std::pair(bytes, decodeText(bytes, name));
-        },
-        [this, path, line, column](const std::pair<std::string, std::string>& read) {
-            File& held = m_files[path];
-            if ((!held.loaded || held.onDisk != read.first) && !held.editor->document()->isModified()) {
-                held.onDisk = read.first;
-                held.loaded = true;
-                held.editor->setSource(toQt(read.second), path.endsWith(".toml"));
-                // Saving must not change what the user did not edit, as it would in another encoding.
-                const bool lossless =
-                    toQt(read.second).toStdString() == read.second && read.first.ends_with(read.second);
-                held.editor->setReadOnly(!lossless || !QFileInfo(path).isWritable());
-            }
-            if (line > 0)
-                held.editor->goTo(line, column);
-        },
-        [this, path](const Failure& failure) { m_files[path].editor->setPlaceholderText(failure.message); });
+    m_jobs
+        .run(
+            Worker::Files,
+            [name = path.toStdString()] {
+                const std::string bytes = readFile(name, maxEditedBytes);
+                return ReadSource{bytes, decodeText(bytes, name), QFileInfo(toQt(name)).isWritable()};
+            },
+            [this, path, line, column](const ReadSource& read) {
+                File& held = m_files[path];
+                if ((!held.loaded || held.onDisk != read.bytes) && !held.editor->document()->isModified()) {
+                    held.onDisk = read.bytes;
+                    held.loaded = true;
+                    held.editor->setSource(toQt(read.text), path.endsWith(".toml"));
+                    // Saving must not change what the user did not edit, as it would in another encoding.
+                    const bool lossless = toQt(read.text).toStdString() == read.text && read.bytes.ends_with(read.text);
+                    held.editor->setReadOnly(!lossless || !read.writable);
+                }
+                if (line > 0)
+                    held.editor->goTo(line, column);
+            },
+            [this, path](const Failure& failure) { m_files[path].editor->setPlaceholderText(failure.message); })
+        .detach(this);
 }
 
 QStringList SourcePanel::modifiedFiles() const
@@ -227,25 +240,27 @@ void SourcePanel::save(const QString& path, const std::function<void()>& then)
 {
     const File& file = m_files[path];
     const std::string bytes = encodedLike(file.onDisk, *file.editor);
-    m_workbench.engine().onFiles(
-        [name = path.toStdString(), bytes, expected = file.onDisk] {
-            const std::string found = QFileInfo::exists(toQt(name)) ? readFile(name, maxEditedBytes) : expected;
-            if (found == expected)
-                replaceFile(name, bytes);
-            return found;
-        },
-        [this, path, bytes, then, expected = file.onDisk](const std::string& found) {
-            File& held = m_files[path];
-            if (found != expected && found != bytes)
-                return askWhichToKeep(path, found, then);
-            held.onDisk = bytes;
-            held.editor->document()->setModified(encodedLike(bytes, *held.editor) != bytes);
-            if (m_workbench.entry())
-                m_workbench.reload(m_workbench.entry());
-            // Queued behind the reload, so that what follows sees the new source.
-            m_workbench.engine().onFiles([] { return true; }, [then](bool) { then(); }, {});
-        },
-        m_workbench.reporter("The file was not saved"));
+    m_jobs
+        .run(
+            Worker::Files,
+            [name = path.toStdString(), bytes, expected = file.onDisk] {
+                const std::string found = QFileInfo::exists(toQt(name)) ? readFile(name, maxEditedBytes) : expected;
+                if (found == expected)
+                    replaceFile(name, bytes);
+                return found;
+            },
+            [this, path, bytes, then, expected = file.onDisk](const std::string& found) {
+                File& held = m_files[path];
+                if (found != expected && found != bytes)
+                    return askWhichToKeep(path, found, then);
+                held.onDisk = bytes;
+                held.editor->document()->setModified(encodedLike(bytes, *held.editor) != bytes);
+                if (m_selection.target())
+                    m_selection.target()->reload();
+                then();
+            },
+            m_messages.reporter("The file was not saved"))
+        .detach(this);
 }
 
 void SourcePanel::askWhichToKeep(const QString& path, const std::string& theirs, const std::function<void()>& then)

@@ -1,8 +1,19 @@
 #pragma once
 
-#include "gui/shell/panel.h"
+#include "engine/qt/jobs.h"
+#include "gui/model/messages.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
 
+#include <QAction>
+#include <QEvent>
+#include <QList>
 #include <QMap>
+#include <QString>
+#include <QStringList>
+
+#include <functional>
+#include <string>
 
 class QComboBox;
 class QLabel;
@@ -19,7 +30,7 @@ class SourcePanel : public Panel {
     Q_OBJECT
 
 public:
-    explicit SourcePanel(Workbench& workbench);
+    SourcePanel(Selection& selection, Jobs& jobs, Messages& messages);
 
     void refresh() override;
     /// `file` may be only the end of a path, as compilers print it. Line 0 moves nothing.
@@ -53,6 +64,8 @@ private:
     void addEditActions(FindBar* find);
     void updateSaveButton();
 
+    Jobs& m_jobs;
+    Messages& m_messages;
     QComboBox* m_choice;
     QLabel* m_memory;
     QPushButton* m_save;

@@ -1,12 +1,15 @@
 #include "gui/space/comparepanel.h"
 
 #include "engine/qt/wording.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
+#include "gui/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QPalette>
+#include <QWidget>
+
+#include <algorithm>
 
 namespace ndtune {
 
@@ -28,8 +31,8 @@ QString winnerCost(const RunIndex& from, const RunIndex& in)
     return name + "takes " + ratioText(in.workingMs(*place) / in.workingMs(*local)) + " the winner's time";
 }
 
-ComparePanel::ComparePanel(Workbench& workbench)
-    : Panel(workbench), m_choice(new QComboBox), m_summary(plainLabel({}, true))
+ComparePanel::ComparePanel(Selection& selection, OpenWork& work)
+    : Panel(selection), m_work(work), m_choice(new QComboBox), m_summary(plainLabel({}, true))
 {
     m_choice->setAccessibleName("Run to compare with");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -39,23 +42,23 @@ ComparePanel::ComparePanel(Workbench& workbench)
     content->setLayout(column({m_choice, m_summary, nullptr}, 6));
     setLayout(column({scrolling(content)}));
     connect(m_choice, &QComboBox::activated, this,
-            [this](int place) { m_workbench.compareWith(m_runs[static_cast<std::size_t>(place)]); });
-    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
-    connect(&workbench, &Workbench::entriesChanged, this, &Panel::invalidate);
+            [this](int place) { m_selection.compareWith(m_runs[static_cast<std::size_t>(place)]); });
+    connect(&work, &OpenWork::listChanged, this, &Panel::invalidate);
 }
 
 void ComparePanel::refresh()
 {
-    const RunPointer& run = m_workbench.run();
-    const RunPointer& other = m_workbench.otherRun();
+    const RunPointer& run = m_selection.run();
+    const RunPointer& other = m_selection.otherRun();
     std::vector<RunPointer> runs{nullptr};
     QStringList names{"No comparison"};
-    for (const EntryPointer& entry : m_workbench.entries()) {
-        for (const RunPointer& each : entry->runs) {
+    for (const TargetPointer& target : m_work.targets()) {
+        for (const RunPointer& each : target->runs()) {
             if (each == run)
                 continue;
             runs.push_back(each);
-            names << entry->name + (entry->stages().size() > 1 ? " / " + each->stage : "") + " · " + each->title;
+            names << target->name() + (target->stages().size() > 1 ? " / " + each->stage() : "") + " · " +
+                         each->title();
         }
     }
     if (runs != m_runs) {
@@ -71,11 +74,11 @@ void ComparePanel::refresh()
         m_summary->setText("Overlay a second run: another device, another size, or the source before an edit.");
         return;
     }
-    QString text = "This winner there: " + winnerCost(run->index, other->index) +
-                   ".\nThat winner here: " + winnerCost(other->index, run->index) + ".";
-    if (const auto ours = run->index.winner(), theirs = other->index.winner(); ours && theirs)
-        text += "\nBest here " + timeText(run->index.workingMs(*ours)) + ", there " +
-                timeText(other->index.workingMs(*theirs)) + ".";
+    QString text = "This winner there: " + winnerCost(run->index(), other->index()) +
+                   ".\nThat winner here: " + winnerCost(other->index(), run->index()) + ".";
+    if (const auto ours = run->index().winner(), theirs = other->index().winner(); ours && theirs)
+        text += "\nBest here " + timeText(run->index().workingMs(*ours)) + ", there " +
+                timeText(other->index().workingMs(*theirs)) + ".";
     m_summary->setText(text);
 }
 

@@ -1,7 +1,12 @@
 #pragma once
 
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "gui/model/openwork.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
+
+#include <QString>
+
+#include <vector>
 
 class QComboBox;
 class QLabel;
@@ -14,11 +19,12 @@ QString winnerCost(const RunIndex& from, const RunIndex& in);
 /// Chooses a second run to overlay, and says what each one's winner costs in the other.
 class ComparePanel : public Panel {
 public:
-    explicit ComparePanel(Workbench& workbench);
+    ComparePanel(Selection& selection, OpenWork& work);
 
     void refresh() override;
 
 private:
+    OpenWork& m_work;
     QComboBox* m_choice;
     QLabel* m_summary;
     std::vector<RunPointer> m_runs; ///< as in the list

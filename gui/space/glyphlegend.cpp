@@ -1,9 +1,11 @@
 #include "gui/space/glyphlegend.h"
 
-#include "gui/shell/look.h"
 #include "gui/space/glyphs.h"
+#include "gui/widgets/look.h"
 
+#include <QPaintEvent>
 #include <QPainter>
+#include <QRectF>
 
 namespace ndtune {
 

@@ -1,10 +1,17 @@
 #include "gui/space/glyphs.h"
 
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
 #include <QPainter>
 #include <QPalette>
+#include <QPen>
+#include <QPointF>
+#include <QPolygonF>
+#include <QRectF>
+#include <QRgb>
+#include <QSizeF>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -2,11 +2,17 @@
 
 #include "engine/qt/qtext.h"
 #include "gui/plots/plotstyle.h"
-#include "gui/shell/look.h"
+#include "gui/widgets/look.h"
 
 #include <qcustomplot.h>
 
 #include <QBoxLayout>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 namespace {
@@ -19,7 +25,7 @@ public:
         for (const Value& value : values) {
             const auto* number = std::get_if<std::int64_t>(&value);
             m_round.push_back(number && *number >= 0 && (*number & (*number - 1)) == 0);
-            m_labels.push_back(isLocalSize && number && *number == 0 ? "drv" : toQt(toString(value)).left(16));
+            m_labels.push_back(isLocalSize && number && *number == 0 ? "driver" : toQt(toString(value)).left(16));
         }
     }
 

@@ -3,21 +3,25 @@
 #include "engine/base/error.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
-#include "gui/space/factlist.h"
+#include "gui/widgets/factlist.h"
+#include "gui/widgets/look.h"
 
+#include <QBoxLayout>
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QWidget>
+
+#include <algorithm>
+#include <optional>
 
 namespace ndtune {
 namespace {
 
-FactList::Facts factsOf(const RunRecord& run, const Configuration& configuration)
+FactList::Facts factsOf(const RunDocument& run, const Configuration& configuration)
 {
-    const RunIndex& index = run.index;
+    const RunIndex& index = run.index();
     const RunInfo& info = run.info();
     FactList::Facts facts;
     const auto place = index.run().find(configuration);
@@ -70,10 +74,10 @@ FactList::Facts factsOf(const RunRecord& run, const Configuration& configuration
 
 } // namespace
 
-SelectionPanel::SelectionPanel(Workbench& workbench)
-    : Panel(workbench), m_typed(new QLineEdit), m_title(plainLabel({}, true)), m_facts(new FactList),
-      m_measure(new QPushButton("Measure")), m_baseline(new QPushButton("Baseline")), m_pin(new QPushButton("Pin")),
-      m_add(new QPushButton("Add to table"))
+SelectionPanel::SelectionPanel(Selection& selection, Measuring& measuring, ResultRows& rows)
+    : Panel(selection), m_measuring(measuring), m_rows(rows), m_typed(new QLineEdit), m_title(plainLabel({}, true)),
+      m_facts(new FactList), m_measure(new QPushButton("Measure")), m_baseline(new QPushButton("Baseline")),
+      m_pin(new QPushButton("Pin")), m_add(new QPushButton("Add to table"))
 {
     m_typed->setPlaceholderText("Try a size, such as 32,4");
     m_typed->setToolTip("A local size and parameters to measure now: 32,4 or 16x16 TILE=2 (Ctrl+L)");
@@ -103,54 +107,43 @@ SelectionPanel::SelectionPanel(Workbench& workbench)
     connect(m_typed, &QLineEdit::returnPressed, this, &SelectionPanel::tryTyped);
     const auto onSelected = [this](QPushButton* button, auto act) {
         connect(button, &QPushButton::clicked, this, [this, act](bool checked) {
-            if (const auto selected = m_workbench.selected())
+            if (const auto selected = m_selection.configuration())
                 act(*selected, checked);
         });
     };
-    onSelected(m_measure, [this](const Configuration& selected, bool) { m_workbench.measure({selected}); });
-    onSelected(m_pin, [this](const Configuration& selected, bool) { m_workbench.togglePinned(selected); });
-    onSelected(m_add, [this](const Configuration&, bool) { emit addToTableRequested(); });
+    onSelected(m_measure, [this](const Configuration& selected, bool) { m_measuring.measure({selected}); });
+    onSelected(m_pin, [this](const Configuration& selected, bool) { m_selection.run()->togglePinned(selected); });
+    onSelected(m_add, [this](const Configuration&, bool) { m_rows.addSelected(); });
     onSelected(m_baseline, [this](const Configuration& selected, bool checked) {
-        m_workbench.chooseBaseline(checked ? std::optional(selected) : std::nullopt);
+        m_measuring.chooseBaseline(checked ? std::optional(selected) : std::nullopt);
     });
 }
 
 void SelectionPanel::tryTyped()
 {
-    const RunPointer& run = m_workbench.run();
-    if (!run || m_typed->text().trimmed().isEmpty())
-        return;
-    try {
-        const Configuration typed = parseConfiguration(m_typed->text(), run->selected.value_or(run->index.baseline()));
-        m_workbench.select(typed);
-        if (!m_workbench.canMeasure())
-            emit m_workbench.noticed(Notice::Note, "It is not measured. " + m_workbench.whyNotMeasurable());
-        m_workbench.measure({typed});
-    } catch (const InputError& error) {
-        emit m_workbench.noticed(Notice::Warning, toQt(error.what()));
-    }
+    m_measuring.measureTyped(m_typed->text());
 }
 
 void SelectionPanel::refresh()
 {
-    const RunPointer& run = m_workbench.run();
-    const auto selected = m_workbench.selected();
+    const RunPointer& run = m_selection.run();
+    const auto selected = m_selection.configuration();
     m_typed->setEnabled(run != nullptr);
     m_title->setText(selected ? configurationText(*selected) : "Nothing selected");
     m_title->setEnabled(selected.has_value());
     m_facts->setFacts(selected ? factsOf(*run, *selected) : FactList::Facts());
-    if (const auto leader = run && !selected ? run->index.winner() : std::nullopt) {
-        m_title->setText(configurationText(run->index.trial(*leader).configuration));
-        m_facts->setFacts(factsOf(*run, run->index.trial(*leader).configuration));
+    if (const auto leader = run && !selected ? run->index().winner() : std::nullopt) {
+        m_title->setText(configurationText(run->index().trial(*leader).configuration));
+        m_facts->setFacts(factsOf(*run, run->index().trial(*leader).configuration));
     }
-    const auto place = selected ? run->index.run().find(*selected) : std::nullopt;
-    const bool works = place && run->index.works(*place);
-    m_measure->setEnabled(selected && m_workbench.canMeasure());
+    const auto place = selected ? run->index().run().find(*selected) : std::nullopt;
+    const bool works = place && run->index().works(*place);
+    m_measure->setEnabled(selected && m_measuring.isPossible());
     m_pin->setEnabled(place.has_value());
-    m_pin->setChecked(selected && std::ranges::count(run->pinned, *selected));
+    m_pin->setChecked(selected && std::ranges::count(run->pinned(), *selected));
     m_baseline->setEnabled(works);
-    m_baseline->setChecked(selected && *selected == run->index.baseline());
-    m_add->setEnabled(works && run->state == RunRecord::State::Ended && !m_workbench.entry()->isStale(*run));
+    m_baseline->setChecked(selected && *selected == run->index().baseline());
+    m_add->setEnabled(works && run->state() == RunDocument::State::Ended && !m_selection.target()->isStale(*run));
 }
 
 } // namespace ndtune

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "gui/shell/panel.h"
+#include "gui/model/measuring.h"
+#include "gui/model/resultrows.h"
+#include "gui/model/selection.h"
+#include "gui/widgets/panel.h"
 
 class QLabel;
 class QLineEdit;
@@ -12,19 +15,17 @@ class FactList;
 
 /// All that is known of the selected candidate, and what can be done with it.
 class SelectionPanel : public Panel {
-    Q_OBJECT
 
 public:
-    explicit SelectionPanel(Workbench& workbench);
+    SelectionPanel(Selection& selection, Measuring& measuring, ResultRows& rows);
 
     void refresh() override;
-
-signals:
-    void addToTableRequested();
 
 private:
     void tryTyped();
 
+    Measuring& m_measuring;
+    ResultRows& m_rows;
     QLineEdit* m_typed;
     QLabel* m_title;
     FactList* m_facts;

@@ -3,12 +3,11 @@
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "gui/plots/plotstyle.h"
-#include "gui/shell/dialogs.h"
-#include "gui/shell/look.h"
-#include "gui/shell/workbench.h"
 #include "gui/space/glyphlegend.h"
 #include "gui/space/gridtext.h"
 #include "gui/space/heatmap.h"
+#include "gui/widgets/dialogs.h"
+#include "gui/widgets/look.h"
 
 #include <QActionGroup>
 #include <QBoxLayout>
@@ -17,10 +16,15 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include <optional>
+#include <string>
+#include <utility>
+
 namespace ndtune {
 
-SpacePanel::SpacePanel(Workbench& workbench)
-    : Panel(workbench), m_x(new QComboBox), m_y(new QComboBox), m_others(new QToolButton), m_colouring(new QComboBox),
+SpacePanel::SpacePanel(Selection& selection, Measuring& measuring, Devices& devices, Exports& exports)
+    : Panel(selection), m_measuring(measuring), m_devices(devices), m_exports(exports), m_x(new QComboBox),
+      m_y(new QComboBox), m_others(new QToolButton), m_colouring(new QComboBox),
       m_measure(new QAction(namedIcon("measure"), "Measure", this)), m_map(new HeatMap), m_legend(new GlyphLegend)
 {
     m_x->setAccessibleName("Horizontal axis");
@@ -69,26 +73,25 @@ SpacePanel::SpacePanel(Workbench& workbench)
     }
     connect(m_colouring, &QComboBox::activated, this, &Panel::invalidate);
     connect(m_others->menu(), &QMenu::aboutToShow, this, &SpacePanel::fillOthersMenu);
-    connect(m_measure, &QAction::triggered, this, [this] { m_workbench.measure(chosen()); });
+    connect(m_measure, &QAction::triggered, this, [this] { m_measuring.measure(chosen()); });
     connect(m_map, &HeatMap::activated, m_measure, &QAction::trigger);
     connect(m_map, &HeatMap::regionChanged, this, &SpacePanel::updateMeasureAction);
     connect(m_map, &HeatMap::picked, this, [this](GridCell cell) {
-        if (m_run == m_workbench.run())
-            m_workbench.select(m_grid.configurationAt(m_run->index, cell));
+        if (m_run == m_selection.run())
+            m_selection.select(m_grid.configurationAt(m_run->index(), cell));
     });
-    connect(&workbench, &Workbench::entryChanged, this, &Panel::invalidate);
-    connect(&workbench, &Workbench::devicesChanged, this, &Panel::invalidate);
-    connect(&workbench, &Workbench::currentChanged, this, [this] {
+    connect(&devices, &Devices::changed, this, &Panel::invalidate);
+    connect(&selection, &Selection::currentChanged, this, [this] {
         // Across devices or sizes one factor would colour every cell alike.
-        const RunPointer& ours = m_workbench.run();
-        const RunPointer& theirs = m_workbench.otherRun();
+        const RunPointer& ours = m_selection.run();
+        const RunPointer& theirs = m_selection.otherRun();
         const bool alike = ours && theirs && ours->info().rules.gws == theirs->info().rules.gws &&
                            ours->info().device.name == theirs->info().device.name;
         m_colouring->setCurrentIndex(static_cast<int>(alike ? Colouring::Ratio : Colouring::RelativeRatio));
     });
     m_map->describe = [this](GridCell cell) {
-        const RunPointer& other = m_workbench.otherRun();
-        return cellText(m_grid, cell, m_run->index, other ? &other->index : nullptr);
+        const RunPointer& other = m_selection.otherRun();
+        return cellText(m_grid, cell, m_run->index(), other ? &other->index() : nullptr);
     };
     layOut();
     setFocusProxy(m_map);
@@ -121,7 +124,7 @@ void SpacePanel::fillOthersMenu()
 {
     QMenu* menu = m_others->menu();
     qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-    for (const Axis& axis : m_run->index.axes()) {
+    for (const Axis& axis : m_run->index().axes()) {
         if (axis.name == m_projection.x || axis.name == m_projection.y || !varies(axis))
             continue;
         const auto fixed = m_projection.fixed.find(axis.name);
@@ -160,9 +163,9 @@ void SpacePanel::layOut()
     QStringList names;
     QStringList fixed;
     if (m_run) {
-        m_axesRevision = m_run->index.axesRevision();
-        m_grid.layOut(m_run->index, m_projection);
-        for (const Axis& axis : m_run->index.axes()) {
+        m_axesRevision = m_run->index().axesRevision();
+        m_grid.layOut(m_run->index(), m_projection);
+        for (const Axis& axis : m_run->index().axes()) {
             if (varies(axis) || axis.name == m_projection.x || axis.name == m_projection.y)
                 names << toQt(axis.name);
         }
@@ -186,29 +189,29 @@ void SpacePanel::layOut()
 
 void SpacePanel::refresh()
 {
-    const RunPointer& run = m_workbench.run();
+    const RunPointer& run = m_selection.run();
     if (run != m_run) {
         // The user's axes stay from a plan to its run, and from one run of a kernel to the next.
-        if (run &&
-            !(m_run && m_run->info().key == run->info().key && m_run->index.axes().size() == run->index.axes().size()))
-            m_projection = defaultProjection(run->index);
+        if (run && !(m_run && m_run->info().key == run->info().key &&
+                     m_run->index().axes().size() == run->index().axes().size()))
+            m_projection = defaultProjection(run->index());
         m_run = run;
         layOut();
-    } else if (run && run->index.axesRevision() != m_axesRevision) {
+    } else if (run && run->index().axesRevision() != m_axesRevision) {
         if (m_projection.x.empty())
-            m_projection = defaultProjection(run->index);
+            m_projection = defaultProjection(run->index());
         layOut();
     }
-    const RunIndex* other = m_workbench.otherRun() ? &m_workbench.otherRun()->index : nullptr;
+    const RunIndex* other = m_selection.otherRun() ? &m_selection.otherRun()->index() : nullptr;
     m_colouring->setVisible(other != nullptr);
     MapImage image;
     std::optional<GridCell> selected;
     if (m_grid.width() > 0) {
-        m_grid.fill(run->index);
-        image = paintMap(m_grid, run->index, other, static_cast<Colouring>(m_colouring->currentIndex()), m_limit,
+        m_grid.fill(run->index());
+        image = paintMap(m_grid, run->index(), other, static_cast<Colouring>(m_colouring->currentIndex()), m_limit,
                          palette());
-        if (run->selected)
-            selected = m_grid.cellOf(run->index, *run->selected);
+        if (run->selected())
+            selected = m_grid.cellOf(run->index(), *run->selected());
     }
     m_legend->setGlyphs(image.glyphsInUse, run && run->hasChoice());
     m_map->setImage(std::move(image), selected, hint());
@@ -217,39 +220,39 @@ void SpacePanel::refresh()
 
 QString SpacePanel::hint() const
 {
-    const EntryPointer& entry = m_workbench.entry();
+    const TargetPointer& target = m_selection.target();
     if (m_run)
         return m_projection.x.empty() ? "This run has no dimensions to show."
                                       : "These two axes make too many cells. Choose others.";
-    if (entry && !entry->failure.isEmpty())
+    if (target && !target->failure().isEmpty())
         return "There is nothing to search until the cause above is mended.";
-    if (entry && entry->isProblem() && m_workbench.isFindingDevices())
-        return "Waiting for " + machineText(m_workbench.remote().name) + " to answer…";
-    if (entry && (entry->tuneJob || m_workbench.engine().isPending(entry->planJob)))
+    if (target && target->isProblem() && m_devices.isSearching())
+        return "Waiting for " + machineText(m_devices.remote().name) + " to answer…";
+    if (target)
         return "Building the kernel and listing its candidates…";
     return "The candidates appear here.";
 }
 
 std::vector<Configuration> SpacePanel::chosen() const
 {
-    if (!m_run || m_run != m_workbench.run())
+    if (!m_run || m_run != m_selection.run())
         return {};
     if (const auto region = m_map->region())
-        return m_grid.configurationsIn(m_run->index, region->first, region->second);
-    return m_run->selected ? std::vector{*m_run->selected} : std::vector<Configuration>();
+        return m_grid.configurationsIn(m_run->index(), region->first, region->second);
+    return m_run->selected() ? std::vector{*m_run->selected()} : std::vector<Configuration>();
 }
 
 void SpacePanel::updateMeasureAction()
 {
     const std::size_t count = chosen().size();
     m_measure->setText(count > 1 ? "Measure " + countText(count) : "Measure");
-    m_measure->setEnabled(count > 0 && m_workbench.canMeasure());
+    m_measure->setEnabled(count > 0 && m_measuring.isPossible());
 }
 
 void SpacePanel::exportTo(const QString& path)
 {
     if (m_run)
-        exportPlot(m_workbench, m_map->plot(), path, gridCsv(m_grid, m_projection, m_run->index));
+        exportPlot(m_exports, m_map->plot(), m_run->title(), path, gridCsv(m_grid, m_projection, m_run->index()));
 }
 
 } // namespace ndtune

@@ -1,8 +1,16 @@
 #pragma once
 
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "gui/model/devices.h"
+#include "gui/model/exports.h"
+#include "gui/model/measuring.h"
+#include "gui/model/selection.h"
 #include "gui/space/mapimage.h"
+#include "gui/widgets/panel.h"
+
+#include <QAction>
+#include <QString>
+
+#include <vector>
 
 class QComboBox;
 class QMenu;
@@ -16,7 +24,7 @@ class HeatMap;
 /// The search space as a heat map, with the choice of its axes and colours.
 class SpacePanel : public Panel {
 public:
-    explicit SpacePanel(Workbench& workbench);
+    SpacePanel(Selection& selection, Measuring& measuring, Devices& devices, Exports& exports);
 
     void refresh() override;
     void project(const Projection& projection);
@@ -35,6 +43,9 @@ private:
     std::vector<Configuration> chosen() const;
     void updateMeasureAction();
 
+    Measuring& m_measuring;
+    Devices& m_devices;
+    Exports& m_exports;
     QComboBox* m_x;
     QComboBox* m_y;
     QToolButton* m_others;

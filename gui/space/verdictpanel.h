@@ -1,46 +1,38 @@
 #pragma once
 
-#include "gui/shell/entry.h"
-#include "gui/shell/panel.h"
+#include "gui/model/resultrows.h"
+#include "gui/model/tuning.h"
+#include "gui/model/verdicttext.h"
+#include "gui/widgets/panel.h"
 
-class QComboBox;
 class QLabel;
-class QPushButton;
+class QMenu;
+class QToolButton;
 
 namespace ndtune {
 
-/// The answer in two lines, with the step that follows from it.
+/// The answer in three lines, with the step that follows from it.
 class VerdictPanel : public Panel {
-    Q_OBJECT
-
 public:
-    explicit VerdictPanel(Workbench& workbench);
+    VerdictPanel(Selection& selection, Tuning& tuning, Tables& tables, ResultRows& rows);
 
     void refresh() override;
 
-signals:
-    void addToTableRequested();
-
 private:
-    enum class Step { None, Tune, Resume, Add, Added };
-    struct Summary {
-        QString headline;
-        QString detail;
-        QColor colour;
-        Step step = Step::None;
-    };
+    void takeNextStep();
+    void listDestinations();
+    void showStep(VerdictText::Step step);
 
-    Summary summarise(const Entry& entry, const RunRecord* run) const;
-    Summary summariseResult(const Entry& entry, const RunRecord& run) const;
-    bool isInTable() const;
-    void listRuns(const Entry& entry);
-
+    Tuning& m_tuning;
+    Tables& m_tables;
+    ResultRows& m_rows;
+    QLabel* m_subject;
     QLabel* m_headline;
     QLabel* m_detail;
-    QComboBox* m_history;
-    QPushButton* m_button;
-    Step m_step = Step::None;
-    std::vector<RunPointer> m_runs; ///< as in the history
+    QLabel* m_warning;
+    QToolButton* m_button;
+    QMenu* m_destinations;
+    VerdictText::Step m_step = VerdictText::Step::None;
 };
 
 } // namespace ndtune

@@ -3,11 +3,15 @@
 #include "engine/qt/qtext.h"
 
 #include <QApplication>
+#include <QColor>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QSizePolicy>
 #include <QStyle>
 #include <QToolButton>
+
+#include <utility>
 
 namespace ndtune {
 
@@ -31,7 +35,7 @@ NoticeBar::NoticeBar(QWidget* parent)
     hide();
 }
 
-void NoticeBar::setStanding(const TableNotice& notice)
+void NoticeBar::setStanding(const Message& notice)
 {
     if (notice.text == m_standing.text)
         return;
@@ -42,7 +46,7 @@ void NoticeBar::setStanding(const TableNotice& notice)
     rebuild();
 }
 
-void NoticeBar::post(const TableNotice& notice)
+void NoticeBar::post(const Message& notice)
 {
     if (notice.text.isEmpty() && m_passing.text.isEmpty())
         return;
@@ -56,8 +60,8 @@ void NoticeBar::rebuild()
         button->hide();
         button->deleteLater();
     }
-    const TableNotice& notice = shown();
-    const auto addButton = [this](const TableNotice::Choice& choice) {
+    const Message& notice = shown();
+    const auto addButton = [this](const Message::Choice& choice) {
         auto* button = new QToolButton;
         button->setText(choice.text);
         connect(button, &QToolButton::clicked, this, [this, act = choice.act] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QKeyEvent>
 #include <QWidget>
 
 #include <functional>
@@ -11,10 +12,11 @@ class QLineEdit;
 namespace ndtune {
 
 class TablePage;
-enum class Dialect;
+class TableFormat;
+struct TextReplacement;
 
 /// Fills the box with the columns that can be typed into, each with its Column as data.
-void listEditableColumns(QComboBox& box, Dialect dialect);
+void listEditableColumns(QComboBox& box, const TableFormat& format);
 
 /// Find and replace, in one column of the rows that the filter shows.
 class ReplaceBar : public QWidget {
@@ -22,13 +24,18 @@ public:
     ReplaceBar(std::function<TablePage&()> page, QWidget* parent);
 
     void open();
-    /// Call it when the current table's dialect may have changed.
+    /// Call it when the current table's format may have changed.
     void listColumns();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// Goes to the next cell that matches, among the rows that show.
+    void findNext(const TextReplacement& replacement);
+    void replaceOne(const TextReplacement& replacement);
+    void replaceAll(const TextReplacement& replacement);
+
     std::function<TablePage&()> m_page;
     QLineEdit* m_find;
     QLineEdit* m_replacement;

@@ -1,17 +1,22 @@
 #include "gui/table/tableactions.h"
 
 #include "engine/qt/qtext.h"
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
 #include "engine/table/key.h"
+#include "engine/table/limits.h"
 #include "engine/table/tablefile.h"
 #include "gui/table/replacebar.h"
+#include "gui/table/tableclipboard.h"
 #include "gui/table/tablepage.h"
 #include "gui/table/tablepanel.h"
 #include "gui/table/tabletabs.h"
 #include "gui/table/tabletools.h"
 
+#include <QAction>
 #include <QDir>
+#include <QFileInfo>
 #include <QMenu>
+#include <QPointer>
 
 namespace ndtune {
 
@@ -67,27 +72,36 @@ void TableActions::addSeparator(QList<QAction*>& list)
 
 std::string TableActions::deviceEnding() const
 {
-    const auto& device = m_tabs.context().device;
+    const auto& device = m_tabs.tables().context()->device;
     return device ? tableKey("", *device).substr(1) : "";
 }
 
 void TableActions::addFileActions()
 {
     addMenu(m_file, "new", tr("&New Table"), Nothing, [this](QMenu& menu) {
-        for (const Dialect dialect : allDialects)
-            menu.addAction(toQt(dialectTitle(dialect)), this, [this, dialect] { m_tabs.addNew(dialect); });
+        for (const TableFormat* format : tableFormats())
+            menu.addAction(toQt(format->title), this, [this, format] { m_tabs.tables().addNew(*format); });
     });
     add(m_file, "open", tr("Open &Table…"), Nothing, [this](TablePage& page) {
         if (const QString path = chooseTableToOpen(&m_panel, tr("Open Table"), page.document().path()); !path.isEmpty())
-            m_tabs.open(path);
+            m_tabs.tables().open(path);
     });
     addMenu(m_file, "shipped", tr("Open S&hipped Table"), Nothing, [this](QMenu& menu) {
-        const QString folder = TableTabs::shippedFolder();
-        for (const auto& file : folder.isEmpty() ? QFileInfoList() : QDir(folder).entryInfoList({"*.json", "*.csv"}))
-            menu.addAction(file.fileName(), this, [this, file] { m_tabs.open(file.filePath()); });
+        for (const QString& path : m_shipped)
+            menu.addAction(QFileInfo(path).fileName(), this, [this, path] { m_tabs.tables().open(path); });
         if (menu.isEmpty())
             menu.addAction(tr("None is installed"))->setEnabled(false);
     });
+    const auto listShipped = [] {
+        QStringList paths;
+        for (const QFileInfo& file : QDir(Tables::shippedFolder()).entryInfoList({"*.json", "*.csv"}))
+            paths << file.canonicalFilePath();
+        return paths;
+    };
+    m_tabs.tables()
+        .jobs()
+        .run(Worker::Files, listShipped, [this](const QStringList& paths) { m_shipped = paths; }, {})
+        .detach(this);
     add(
         m_file, "save", tr("&Save Table"), Writable, [](TablePage& page) { saveTablePage(page, false); },
         QKeySequence::Save)
@@ -95,7 +109,8 @@ void TableActions::addFileActions()
     add(
         m_file, "saveAs", tr("Save Table &As…"), Writable, [](TablePage& page) { saveTablePage(page, true); },
         tr("Ctrl+Shift+S"));
-    add(m_file, "copyTable", tr("Edit a Cop&y"), Rows, [this](TablePage& page) { m_tabs.addCopy(page.document()); });
+    add(m_file, "copyTable", tr("Edit a Cop&y"), Rows,
+        [this](TablePage& page) { m_tabs.tables().addCopy(page.document()); });
     add(m_file, "close", tr("&Close Table"), Nothing, [this](TablePage& page) { m_tabs.close(page); });
 }
 
@@ -110,12 +125,12 @@ void TableActions::addEditActions(ReplaceBar& replaceBar)
     addSeparator(m_edit);
     const auto cut = [](TablePage& page) {
         page.grid().selectRows(page.grid().selectedRows());
-        page.copy();
+        copyCells(page);
         page.deleteRows();
     };
     add(m_edit, "cut", tr("Cu&t Rows"), Writable | Selection, cut, QKeySequence::Cut);
-    add(m_edit, "copy", tr("&Copy"), Selection, &TablePage::copy, QKeySequence::Copy);
-    add(m_edit, "paste", tr("&Paste"), Writable, &TablePage::paste, QKeySequence::Paste);
+    add(m_edit, "copy", tr("&Copy"), Selection, copyCells, QKeySequence::Copy);
+    add(m_edit, "paste", tr("&Paste"), Writable, pasteCells, QKeySequence::Paste);
     addSeparator(m_edit);
     add(
         m_edit, "add", tr("&Add Row"), Writable, [this](TablePage& page) { page.addRow(deviceEnding()); },
@@ -138,15 +153,15 @@ void TableActions::addEditActions(ReplaceBar& replaceBar)
 
 void TableActions::addKernelActions()
 {
-    const auto request = [this](void (TablePanel::*signal)(const QString&)) {
-        return [this, signal](TablePage& page) {
+    const auto request = [this](RowLinks::RowAction action) {
+        return [this, action](TablePage& page) {
             if (const auto row = page.grid().currentRow())
-                emit std::invoke(signal, m_panel, toQt(page.table().row(*row).key));
+                emit m_panel.rowActionRequested(toQt(page.table().row(*row).key), action);
         };
     };
-    add(m_kernel, "show", tr("Show Row's Searc&h Space"), Kernel, request(&TablePanel::showRequested));
-    add(m_kernel, "remeasure", tr("Re-m&easure Row"), Kernel, request(&TablePanel::remeasureRequested));
-    add(m_kernel, "retune", tr("Retu&ne Row"), Kernel, request(&TablePanel::retuneRequested));
+    add(m_kernel, "show", tr("Show Row's Searc&h Space"), Kernel, request(RowLinks::RowAction::Show));
+    add(m_kernel, "remeasure", tr("Re-m&easure Row"), Kernel, request(RowLinks::RowAction::Remeasure));
+    add(m_kernel, "retune", tr("Retu&ne Row"), Kernel, request(RowLinks::RowAction::Retune));
     addSeparator(m_kernel);
 }
 
@@ -154,7 +169,7 @@ void TableActions::listOtherTables(QMenu& menu, WithOther act)
 {
     TablePage* page = &m_tabs.current();
     const auto withFile = [page, act](const QString& path) {
-        page->document().worker().run(
+        page->document().runJob(
             page, [file = path.toStdString()] { return std::make_shared<const Table>(readTable(file)); },
             [page, act, path](const auto& table) {
                 act(*page, table, tr("%1 on disk").arg(QFileInfo(path).fileName()));
@@ -202,8 +217,8 @@ void TableActions::update()
     const Row* row = place ? &page.model().table().row(*place) : nullptr;
     const int has = (page.document().isReadOnly() ? 0 : Writable) | (page.table().size() > 0 ? Rows : 0) |
                     (page.grid().selectionModel()->selection().isEmpty() ? 0 : Selection) |
-                    (row && m_tabs.context().kernelOf(row->key) ? Kernel : 0) |
-                    (page.table().dialect() == Dialect::Json ? Json : 0);
+                    (row && m_tabs.tables().context()->kernelOf(row->key) ? Kernel : 0) |
+                    (page.table().format().holds(Field::Permissions) ? Json : 0);
     for (QAction* action : m_file + m_edit + m_kernel + m_tools)
         action->setEnabled((action->data().toInt() & ~has) == 0);
     named("override")->setChecked(row && row->overridesProgram);

@@ -3,9 +3,12 @@
 #include <QKeySequence>
 #include <QList>
 #include <QObject>
+#include <QString>
+#include <QStringList>
 
 #include <functional>
 #include <memory>
+#include <string>
 
 class QAction;
 class QMenu;
@@ -50,6 +53,7 @@ private:
 
     TablePanel& m_panel;
     TableTabs& m_tabs;
+    QStringList m_shipped;
     QList<QAction*> m_file;
     QList<QAction*> m_edit;
     QList<QAction*> m_kernel;

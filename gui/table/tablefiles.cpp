@@ -3,13 +3,20 @@
 #include "engine/qt/qtext.h"
 #include "engine/table/cheader.h"
 #include "engine/table/devices.h"
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
+#include "engine/table/limits.h"
 #include "engine/table/tablefile.h"
 #include "gui/table/tablepage.h"
 #include "gui/table/tabletools.h"
 
+#include <QDialog>
+#include <QDir>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QMessageBox>
+#include <QWidget>
+
+#include <functional>
 
 namespace ndtune {
 
@@ -27,8 +34,9 @@ QDir folderOf(const TableDocument& document)
 
 QString chooseFileToSave(TablePage& page, const QString& title, const QString& suffix, const QString& filters)
 {
-    QFileDialog dialog(&page, title, folderOf(page.document()).filePath(stemOf(page.document()) + "." + suffix),
-                       filters);
+    QFileDialog dialog(
+        &page, title,
+        folderOf(page.document()).filePath(stemOf(page.document()) + (suffix.isEmpty() ? "" : "." + suffix)), filters);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
@@ -44,7 +52,7 @@ bool confirm(TablePage& page, const QString& question)
 
 void writeOnWorker(TablePage& page, std::function<QString()> write)
 {
-    page.document().worker().run(
+    page.document().runJob(
         &page, std::move(write), [&page](const QString& report) { page.post({Finding::Level::Note, report}); },
         [&page](const QString& cause) { page.postError(cause); });
 }
@@ -66,21 +74,21 @@ bool saveTablePage(TablePage& page, bool askForPath)
         return true;
     }
     const QString path =
-        chooseFileToSave(page, TablePage::tr("Save Table As"), page.table().dialect() == Dialect::Json ? "json" : "csv",
+        chooseFileToSave(page, TablePage::tr("Save Table As"), toQt(page.table().format().suffix).mid(1),
                          TablePage::tr("Tuning tables: .json for NDTune, .csv for ACL (*.json *.csv);;All files (*)"));
     if (path.isEmpty())
         return false;
-    if (const Dialect dialect = dialectToSave(page.table(), path.toStdString()); dialect != page.table().dialect()) {
+    if (const TableFormat& format = formatToSave(page.table(), path.toStdString()); &format != &page.table().format()) {
         const bool converted = page.edit(TablePage::tr("Convert"), [&] {
-            const Conversion result = convert(page.table(), dialect);
+            const Conversion result = convert(page.table(), format);
             const auto before = document.table();
-            const bool agreed = result.dropped.empty() ||
-                                confirm(page, TablePage::tr("Saving as %1 drops:\n\n%2")
-                                                  .arg(toQt(dialectTitle(dialect)), toQt(join(result.dropped, "\n"))));
+            const bool agreed =
+                result.dropped.empty() || confirm(page, TablePage::tr("Saving as %1 drops:\n\n%2")
+                                                            .arg(toQt(format.title), toQt(join(result.dropped, "\n"))));
             // A search may have added a row while the question was open.
             return agreed && document.table() == before ? patchToBecome(page.table(), result.table) : TablePatch();
         });
-        if (!converted || page.table().dialect() != dialect)
+        if (!converted || &page.table().format() != &format)
             return false;
     }
     document.save(path);

@@ -1,14 +1,29 @@
 #include "gui/table/tablegrid.h"
 
+#include "engine/table/format.h"
+
+#include <QAbstractItemDelegate>
+#include <QAction>
 #include <QHeaderView>
+#include <QItemSelection>
+#include <QItemSelectionModel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QModelIndex>
+#include <QPaintEvent>
 #include <QPainter>
+#include <QPalette>
+#include <QPoint>
 #include <QResizeEvent>
 #include <QScrollBar>
+#include <QStyleOptionViewItem>
 #include <QStyledItemDelegate>
+#include <QWidget>
 
 #include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 
@@ -109,11 +124,11 @@ bool TableGrid::suits(int section) const
         return m_model.problems().errors + m_model.problems().warnings > 0;
     if (column <= Z)
         return true;
-    if (!hasColumn(table.dialect(), column))
+    if (!hasColumn(table.format(), column))
         return false;
     if (const auto chosen = m_chosenColumns.find(section); chosen != m_chosenColumns.end())
         return chosen->second;
-    if (table.dialect() != Dialect::Json || column == Parameters || column == Kernel || column == Origin)
+    if (!table.format().holds(Field::Device) || column == Parameters || column == Kernel || column == Origin)
         return true;
     if (column == Dimensions || column == GlobalSize || column == Driver || column == SourceHash)
         return false;
@@ -179,7 +194,7 @@ void TableGrid::showColumnMenu(const QPoint& position)
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (int section = static_cast<int>(Column::Wbsm); section < TableModel::checkColumn; ++section) {
         const auto column = static_cast<Column>(section);
-        if (!hasColumn(m_model.table().dialect(), column))
+        if (!hasColumn(m_model.table().format(), column))
             continue;
         QAction* action = menu->addAction(infoOf(column).title, this, [this, section](bool shown) {
             m_chosenColumns[section] = shown;

@@ -1,14 +1,17 @@
 #include "gui/table/tablemodel.h"
 
 #include "engine/qt/qtext.h"
-#include "engine/qt/tabledocument.h"
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
+#include "engine/table/limits.h"
+#include "gui/model/tabledocument.h"
 #include "gui/table/noticebar.h"
 
 #include <QFont>
 #include <QGuiApplication>
 #include <QIcon>
 #include <QPalette>
+
+#include <stop_token>
 
 namespace ndtune {
 
@@ -17,26 +20,20 @@ namespace {
 /// Up to this many rows take a few milliseconds, which is not worth a visible delay.
 constexpr std::size_t rowsDoneAtOnce = 5000;
 
-/// Does the work now for a small table. Only the latest request with the same counter is answered.
+/// Does the work now for a small table.
 template <typename Work, typename Done>
-void compute(TableWorker& worker, QObject* receiver, bool atOnce, const std::shared_ptr<std::atomic<unsigned>>& latest,
-             Work work, Done done)
+Job compute(Jobs& jobs, bool atOnce, Work work, Done done)
 {
-    const unsigned request = ++*latest;
-    if (atOnce)
-        return done(work());
-    const auto workIfWanted = [=] { return request == *latest ? std::optional(work()) : std::nullopt; };
-    const auto doneIfWanted = [=](auto result) {
-        if (request == *latest)
-            done(std::move(*result));
-    };
-    worker.run(receiver, workIfWanted, doneIfWanted, [](const QString& cause) { qWarning("%s", qPrintable(cause)); });
+    if (!atOnce)
+        return jobs.run(Worker::Views, std::move(work), std::move(done), {});
+    done(work());
+    return {};
 }
 
 } // namespace
 
-TableModel::TableModel(TableDocument& document, TableWorker& worker, QObject* parent)
-    : QAbstractTableModel(parent), m_document(document), m_worker(worker), m_table(document.table())
+TableModel::TableModel(TableDocument& document, QObject* parent)
+    : QAbstractTableModel(parent), m_document(document), m_table(document.table())
 {
     connect(&document, &TableDocument::changed, this, &TableModel::documentChanged);
     refresh();
@@ -81,8 +78,8 @@ void TableModel::refresh()
 {
     const auto table = m_document.table();
     m_waiting = true;
-    compute(
-        m_worker, this, table->size() <= rowsDoneAtOnce || m_query.showsAll(), m_lastRefresh,
+    m_selecting = compute(
+        m_document.jobs(), table->size() <= rowsDoneAtOnce || m_query.showsAll(),
         [table, query = m_query, context = m_context] { return selectRows(*table, query, *context); },
         [this, table](RowSelection selection) {
             m_waiting = false;
@@ -112,19 +109,20 @@ void TableModel::show(std::shared_ptr<const Table> table, RowSelection selection
 
 void TableModel::countProblems()
 {
-    const auto count = [table = m_document.table(), context = m_context] {
+    const auto count = [table = m_document.table(), context = m_context](const std::stop_token& stop = {}) {
         Problems problems;
-        for (std::size_t row = 0; row < table->size(); ++row) {
+        for (std::size_t row = 0; row < table->size() && !stop.stop_requested(); ++row) {
             const auto findings = checkRow(*table, row, *context);
             problems.errors += !findings.empty() && findings[0].level == Finding::Level::Error;
             problems.warnings += !findings.empty() && findings[0].level == Finding::Level::Warning;
         }
         return problems;
     };
-    compute(m_worker, this, m_document.table()->size() <= rowsDoneAtOnce, m_lastCount, count, [this](Problems counted) {
-        m_problems = counted;
-        emit problemsCounted();
-    });
+    m_counting =
+        compute(m_document.jobs(), m_document.table()->size() <= rowsDoneAtOnce, count, [this](Problems counted) {
+            m_problems = counted;
+            emit problemsCounted();
+        });
 }
 
 std::optional<std::size_t> TableModel::rowOn(int line) const
@@ -204,7 +202,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         if (column == Column::Key)
             return checkData(*place, false, role);
         if (isLink())
-            return tr("Double-click to see this kernel's search space");
+            return tr("Click to see this kernel's search space");
         if (column >= Column::X && column <= Column::Z && row.lws == driverChoice)
             return tr("The driver chooses the local size");
         return infoOf(column).numeric || cellText(row, column).empty() ? QVariant()
@@ -250,7 +248,7 @@ Qt::ItemFlags TableModel::flags(const QModelIndex& index) const
         return index.isValid() ? Qt::ItemIsEnabled : Qt::NoItemFlags;
     const auto column = static_cast<Column>(index.column());
     const Qt::ItemFlags plain = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
-    if (index.column() == checkColumn || !infoOf(column).editable || m_document.isReadOnly() || m_waiting)
+    if (index.column() == checkColumn || !isEditable(m_table->format(), column) || m_document.isReadOnly() || m_waiting)
         return plain;
     return plain | (column == Column::Overrides ? Qt::ItemIsUserCheckable : Qt::ItemIsEditable);
 }

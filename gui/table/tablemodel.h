@@ -1,16 +1,23 @@
 #pragma once
 
+#include "engine/qt/job.h"
 #include "engine/table/query.h"
 
 #include <QAbstractTableModel>
+#include <QModelIndex>
+#include <QObject>
+#include <QString>
+#include <QVariant>
 
-#include <atomic>
+#include <memory>
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 
 class TableDocument;
-class TableWorker;
 
 /// A document's rows as a query shows them, under the headings of their groups. Its columns are those of Column, and
 /// then the checks. A large table is sorted and checked on the worker, and the old order shows until that is done.
@@ -25,7 +32,7 @@ public:
         std::size_t warnings = 0;
     };
 
-    TableModel(TableDocument& document, TableWorker& worker, QObject* parent);
+    TableModel(TableDocument& document, QObject* parent);
 
     const RowQuery& query() const { return m_query; }
     void setQuery(const RowQuery& query);
@@ -63,7 +70,7 @@ private:
     QVariant checkData(std::size_t row, bool asText, int role) const;
 
     TableDocument& m_document;
-    TableWorker& m_worker;
+
     std::shared_ptr<const Table> m_table;
     std::shared_ptr<const CheckContext> m_context = std::make_shared<const CheckContext>();
     RowQuery m_query;
@@ -72,9 +79,8 @@ private:
     std::set<std::string> m_collapsed;
     Problems m_problems;
     bool m_waiting = false;
-    // Numbered, so that the worker skips a request which a later one has overtaken.
-    std::shared_ptr<std::atomic<unsigned>> m_lastRefresh = std::make_shared<std::atomic<unsigned>>();
-    std::shared_ptr<std::atomic<unsigned>> m_lastCount = std::make_shared<std::atomic<unsigned>>();
+    Job m_selecting;
+    Job m_counting;
 };
 
 } // namespace ndtune

@@ -2,29 +2,24 @@
 
 #include "engine/base/error.h"
 #include "engine/qt/qtext.h"
-#include "engine/table/clipboard.h"
-#include "engine/table/dialect.h"
 #include "engine/table/keyparts.h"
-#include "engine/table/tabletext.h"
+#include "engine/table/limits.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMimeData>
+#include <QModelIndex>
 #include <QScopedValueRollback>
 #include <QVBoxLayout>
 
+#include <algorithm>
+#include <optional>
+
 namespace ndtune {
 
-namespace {
-
-/// Between tables, rows keep their measurements.
-constexpr auto rowsMimeType = "application/x-ndtune-table";
-
-} // namespace
-
-TablePage::TablePage(std::unique_ptr<TableDocument> document, TableWorker& viewWorker)
-    : m_document(std::move(document)), m_model(new TableModel(*m_document, viewWorker, this)),
-      m_notices(new NoticeBar(this)), m_grid(new TableGrid(*m_model, this))
+TablePage::TablePage(TableDocument& document)
+    : m_document(&document), m_model(new TableModel(*m_document, this)), m_notices(new NoticeBar(this)),
+      m_grid(new TableGrid(*m_model, this))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -33,8 +28,12 @@ TablePage::TablePage(std::unique_ptr<TableDocument> document, TableWorker& viewW
     layout->addWidget(m_grid, 1);
     setFocusProxy(m_grid);
 
-    connect(m_document.get(), &TableDocument::stateChanged, this, &TablePage::updateStandingNotice);
-    connect(m_document.get(), &TableDocument::changed, this, &TablePage::selectChange);
+    connect(m_document, &TableDocument::stateChanged, this, &TablePage::updateStandingNotice);
+    connect(m_document, &TableDocument::changed, this, &TablePage::selectChange);
+    connect(m_document, &TableDocument::rowsPut, this, [this](const std::vector<std::size_t>& places) {
+        m_grid->fitColumns();
+        reveal(places);
+    });
     connect(m_model, &TableModel::editRequested, this, [this](const QModelIndex& index, const QString& text) {
         // Typing into one of several selected cells sets them all, but for keys, which must differ.
         const auto column = static_cast<Column>(index.column());
@@ -44,19 +43,11 @@ TablePage::TablePage(std::unique_ptr<TableDocument> document, TableWorker& viewW
     updateStandingNotice();
 }
 
-TablePage::~TablePage()
-{
-    // They refer to the document, which would go first.
-    m_model->disconnect(this);
-    delete m_grid;
-    delete m_model;
-}
-
 void TablePage::updateStandingNotice()
 {
     using enum TableDocument::Resolution;
     const auto resolve = [this](auto resolution) { return [this, resolution] { m_document->resolve(resolution); }; };
-    TableNotice notice;
+    Message notice;
     if (m_document->isChangedOnDisk())
         notice = {Finding::Level::Warning,
                   tr("Another program has changed %1.").arg(m_document->name()),
@@ -109,14 +100,13 @@ void TablePage::reveal(const std::vector<std::size_t>& rows)
 bool TablePage::putRows(const std::vector<Row>& rows, const QString& name)
 {
     m_grid->finishTyping();
-    if (!edit(name, [&] { return patchToPut(table(), rows); }))
+    try {
+        m_document->putRows(rows, name);
+        return true;
+    } catch (const Error& error) {
+        postError(tr("Nothing was changed: %1.").arg(toQt(error.what())));
         return false;
-    std::vector<std::size_t> places;
-    for (const Row& row : rows)
-        places.push_back(*table().indexOf(row.key, table().dialect() == Dialect::Json ? row.device : ""));
-    m_grid->fitColumns();
-    reveal(places);
-    return true;
+    }
 }
 
 void TablePage::addRow(const std::string& ending)
@@ -146,139 +136,6 @@ void TablePage::setCells(const std::vector<std::size_t>& rows, Column column, co
             builder.setCell(row, column, text.toStdString());
         return builder.patch();
     });
-}
-
-void TablePage::copy() const
-{
-    const auto places = m_grid->selectedRows();
-    if (places.empty())
-        return;
-    const auto shown = m_grid->shownColumns();
-    std::vector<int> columns;
-    std::ranges::copy_if(shown, std::back_inserter(columns),
-                         [&](int column) { return !m_grid->selectedLines(column).empty(); });
-    auto* data = new QMimeData;
-    if (columns == shown) {
-        std::vector<Row> rows;
-        Table::Entries entries;
-        for (const std::size_t place : places) {
-            rows.push_back(table().row(place));
-            entries.push_back(table().entries()[place]);
-        }
-        data->setText(toQt(formatBlock(blockOfRows(rows, table().dialect()))));
-        data->setData(rowsMimeType,
-                      QByteArray::fromStdString(formatTable(Table(cleanLayout(table().dialect()), entries))));
-    } else {
-        CellBlock block;
-        for (const std::size_t place : places) {
-            auto& cells = block.emplace_back();
-            for (const int column : columns)
-                cells.push_back(cellText(table().row(place), static_cast<Column>(column)));
-        }
-        std::string text = formatBlock(block);
-        text.pop_back();
-        data->setText(toQt(text));
-    }
-    QGuiApplication::clipboard()->setMimeData(data);
-}
-
-void TablePage::paste()
-{
-    const QMimeData* data = QGuiApplication::clipboard()->mimeData();
-    if (!data || !data->hasText())
-        return;
-    const std::string text = data->text().toStdString();
-    std::optional<std::vector<Row>> rows;
-    const bool read = edit(tr("Paste"), [&] {
-        rows = data->hasFormat(rowsMimeType)
-                   ? parseTable(data->data(rowsMimeType).toStdString(), "the clipboard").table.rowsInEffect()
-                   : rowsOfText(text);
-        return rows ? TablePatch() : patchToPasteCells(text);
-    });
-    const std::size_t before = table().size();
-    if (!read || !rows || !putRows(*rows, tr("Paste")))
-        return;
-    Losses losses;
-    for (const Row& row : *rows)
-        losses.add(row, table().dialect());
-    QStringList said;
-    if (const std::size_t replaced = rows->size() - (table().size() - before); replaced > 0)
-        said << tr("The paste replaced %1 with the same key.").arg(toQt(countOf(replaced)));
-    for (const auto& loss : losses.phrases())
-        said << tr("It dropped %1.").arg(toQt(loss));
-    post({Finding::Level::Note, said.join(' ')});
-}
-
-TablePatch TablePage::patchToPasteCells(const std::string& text) const
-{
-    const CellBlock block = parseBlock(text);
-    const auto lines = m_grid->selectedLines();
-    if (!m_model->isCurrent() || lines.empty())
-        throw InputError("the text has no rows of the form key;x;y;z, and no cell is selected to paste it into");
-    PatchBuilder builder(table());
-    auto columns = m_grid->shownColumns();
-    if (block.size() == 1 && block[0].size() == 1) {
-        for (const int column : columns) {
-            for (const std::size_t row : m_grid->selectedRows(column))
-                builder.setCell(row, static_cast<Column>(column), block[0][0]);
-        }
-        return builder.patch();
-    }
-    const auto isSelected = [&](int column) {
-        return m_grid->selectionModel()->isSelected(m_model->index(lines[0], column));
-    };
-    columns.erase(columns.begin(), std::ranges::find_if(columns, isSelected));
-    int line = lines[0];
-    for (const auto& cells : block) {
-        while (line < m_model->rowCount() && !m_model->rowOn(line))
-            ++line;
-        const auto row = m_model->rowOn(line++);
-        if (!row || cells.size() > columns.size())
-            throw InputError("the pasted cells reach beyond the table");
-        for (std::size_t place = 0; place < cells.size(); ++place)
-            builder.setCell(*row, static_cast<Column>(columns[place]), cells[place]);
-    }
-    return builder.patch();
-}
-
-void TablePage::findNext(const TextReplacement& replacement)
-{
-    if (replacement.find.empty() && !replacement.wholeCell)
-        return;
-    const int lines = m_model->rowCount();
-    for (int step = 1; step <= lines; ++step) {
-        const int line = (m_grid->currentIndex().row() + step) % lines;
-        const auto row = m_model->rowOn(line);
-        if (row && replaceIn(cellText(m_model->table().row(*row), replacement.column), replacement)) {
-            m_notices->dismiss();
-            const int column = static_cast<int>(replacement.column);
-            m_grid->selectionModel()->setCurrentIndex(m_model->index(line, m_grid->isColumnHidden(column) ? 0 : column),
-                                                      QItemSelectionModel::ClearAndSelect);
-            return;
-        }
-    }
-    post({Finding::Level::Note,
-          tr("No row that shows has '%1' in %2.").arg(toQt(replacement.find), infoOf(replacement.column).title)});
-}
-
-void TablePage::replaceOne(const TextReplacement& replacement)
-{
-    const auto row = m_grid->currentRow();
-    if (!row || edit(tr("Replace"), [&] { return patchToReplaceText(table(), {*row}, replacement); }))
-        findNext(replacement);
-}
-
-void TablePage::replaceAll(const TextReplacement& replacement)
-{
-    std::size_t changed = 0;
-    const bool done = edit(tr("Replace All"), [&] {
-        const RowQuery shown{m_model->query().filter, m_model->query().onlyFindings};
-        auto patch = patchToReplaceText(table(), selectRows(table(), shown, m_model->context()).indices, replacement);
-        changed = patch.inserted.size();
-        return patch;
-    });
-    if (done)
-        post({Finding::Level::Note, tr("Replaced text in %1.").arg(toQt(countOf(changed)))});
 }
 
 } // namespace ndtune

@@ -1,9 +1,16 @@
 #pragma once
 
-#include "engine/qt/tabledocument.h"
 #include "engine/table/edits.h"
+#include "gui/model/tabledocument.h"
 #include "gui/table/noticebar.h"
 #include "gui/table/tablegrid.h"
+
+#include <QString>
+#include <QWidget>
+
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 
@@ -12,14 +19,13 @@ class TablePage : public QWidget {
     Q_OBJECT
 
 public:
-    TablePage(std::unique_ptr<TableDocument> document, TableWorker& viewWorker);
-    ~TablePage() override;
+    explicit TablePage(TableDocument& document);
 
     TableDocument& document() const { return *m_document; }
     const Table& table() const { return *m_document->table(); }
     TableModel& model() const { return *m_model; }
     TableGrid& grid() const { return *m_grid; }
-    void post(const TableNotice& notice) { m_notices->post(notice); }
+    void post(const Message& notice) { m_notices->post(notice); }
     void postError(const QString& cause) { post({Finding::Level::Error, cause}); }
 
     /// Applies the patch that `make` gives as one step of undo. False where it throws Error.
@@ -32,13 +38,6 @@ public:
     void addRow(const std::string& ending);
     void deleteRows();
     void setCells(const std::vector<std::size_t>& rows, Column column, const QString& text);
-    void copy() const;
-    void paste();
-
-    /// Goes to the next cell that matches, among the rows that show.
-    void findNext(const TextReplacement& replacement);
-    void replaceOne(const TextReplacement& replacement);
-    void replaceAll(const TextReplacement& replacement);
 
 signals:
     void copyRequested();
@@ -46,9 +45,8 @@ signals:
 private:
     void updateStandingNotice();
     void selectChange(const TablePatch& patch);
-    TablePatch patchToPasteCells(const std::string& text) const;
 
-    std::unique_ptr<TableDocument> m_document;
+    TableDocument* m_document;
     TableModel* m_model;
     NoticeBar* m_notices;
     TableGrid* m_grid;

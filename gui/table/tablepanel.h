@@ -1,77 +1,53 @@
 #pragma once
 
-#include "engine/base/device.h"
-#include "engine/table/check.h"
-#include "engine/table/table.h"
+#include "gui/model/rowlinks.h"
+#include "gui/table/tableactions.h"
+#include "gui/table/tabletabs.h"
 
+#include <QAction>
+#include <QList>
+#include <QString>
 #include <QWidget>
 
-#include <memory>
+#include <functional>
 
-class QAction;
+class QLayout;
 
 namespace ndtune {
 
-/// The tuning table editor: tables in tabs, with their tools. It always has a current table, at first an empty one.
-/// Files are read and written on a thread of its own, so it works during a search.
+class TableFilterBar;
+
+/// The table editor: the open tables in tabs, with their tools.
 class TablePanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// Unsaved edits are kept in `recoveryFolder` against a crash; empty stands for the user's data folder.
-    explicit TablePanel(QWidget* parent = nullptr, const QString& recoveryFolder = {});
+    explicit TablePanel(Tables& tables);
     ~TablePanel() override;
 
-    /// Returns at once. The table appears in a tab, or `message` says why not. An open file's tab is raised.
-    void openFile(const QString& path);
-    void newTable(Dialect dialect = Dialect::Json);
-    /// The files of the open tabs, to open again next time.
-    QStringList files() const;
-    /// Empty where the current table has never been saved.
-    QString currentFile() const;
-    /// Brings back the unsaved tables of a run that crashed, and says so. Call it once `message` is connected.
-    void recoverUnsaved();
-
-    /// Puts rows into the current table as one step of undo, and selects them. A read-only table gets a copy first.
-    /// Returns false, after a message, where the table cannot hold them.
-    bool putRows(const std::vector<Row>& rows);
     /// Selects the current table's row for the key, if it has one.
     void showKey(const QString& key);
-
-    /// The current table as it is now; never null. Later edits do not change it.
-    std::shared_ptr<const Table> table() const;
-
-    /// Rows are checked against its limits and driver.
-    void setDevice(const std::optional<DeviceInfo>& device);
-    /// Rows of these kernels can be shown, re-measured and retuned, and are stale where the source differs.
-    void setKnownKernels(const std::vector<KnownKernel>& kernels);
-
-    /// Whether any tab has unsaved edits.
-    bool isModified() const;
-    /// Asks about each unsaved table, and saves it if told to. False where the user cancels or a save fails.
-    bool confirmClose();
+    void showRow(std::size_t row);
+    /// As TableTabs::confirmClosing, for every table.
+    void confirmClose(const std::function<void()>& then) { m_tabs.confirmClosing(m_tabs.pages(), then); }
 
     // For the menus, with separators. Save has Ctrl+S; the editing shortcuts act only while the panel has the focus.
-    QList<QAction*> fileActions() const;
-    QList<QAction*> editActions() const;
-    QList<QAction*> toolActions() const;
+    QList<QAction*> fileActions() const { return m_actions.file(); }
+    QList<QAction*> editActions() const { return m_actions.edit(); }
+    QList<QAction*> toolActions() const { return m_actions.kernel() + m_actions.tools(); }
 
 signals:
-    /// table() gives another value.
-    void tableChanged();
-    void modifiedChanged(bool modified);
-    void fileOpened(const QString& path);
-    /// Plain text for a banner or the log. Questions about one table are shown inside the panel.
-    void message(ndtune::Finding::Level level, const QString& text);
-
-    /// `key` is the row's; splitEnding (engine/table/keyparts.h) gives its config id.
-    void showRequested(const QString& key);
-    void remeasureRequested(const QString& key);
-    void retuneRequested(const QString& key);
+    void rowActionRequested(const QString& key, ndtune::RowLinks::RowAction action);
 
 private:
-    class Implementation;
-    std::unique_ptr<Implementation> m_implementation;
+    QLayout* makeButtons();
+    void adopt(TablePage* page);
+    void refresh();
+
+    TableTabs m_tabs;
+    TableFilterBar* m_filterBar;
+    ReplaceBar* m_replaceBar;
+    TableActions m_actions;
 };
 
 } // namespace ndtune

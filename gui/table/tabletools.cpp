@@ -3,16 +3,26 @@
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
 #include "engine/table/devices.h"
-#include "engine/table/dialect.h"
+#include "engine/table/formats.h"
+#include "engine/table/limits.h"
 #include "gui/table/comparedialog.h"
 #include "gui/table/replacebar.h"
 #include "gui/table/tablepage.h"
 
 #include <QComboBox>
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QObject>
+#include <QVBoxLayout>
+#include <QWidget>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
 
 namespace ndtune {
 
@@ -68,8 +78,7 @@ void editOnWorker(TablePage& page, const Snapshot& table, const QString& name, s
         else if (page.edit(name, [&] { return prepared.patch; }))
             page.post({Finding::Level::Note, prepared.report});
     };
-    page.document().worker().run(&page, std::move(prepare), apply,
-                                 [&page](const QString& cause) { page.postError(cause); });
+    page.document().runJob(&page, std::move(prepare), apply, [&page](const QString& cause) { page.postError(cause); });
 }
 
 QString lossesOf(const std::vector<std::string>& dropped, const std::vector<std::string>& warnings = {})
@@ -86,7 +95,7 @@ QString lossesOf(const std::vector<std::string>& dropped, const std::vector<std:
 void setCellsByDialog(TablePage& page)
 {
     auto* column = new QComboBox;
-    listEditableColumns(*column, page.table().dialect());
+    listEditableColumns(*column, page.table().format());
     column->removeItem(column->findData(static_cast<int>(Column::Key)));
     column->setCurrentIndex(std::max(0, column->findData(page.grid().currentIndex().column())));
     auto* value = new QLineEdit;
@@ -100,37 +109,38 @@ void setCellsByDialog(TablePage& page)
     dialog->open();
 }
 
-void convertPage(TablePage& page, Dialect dialect)
+void convertPage(TablePage& page, const TableFormat& format)
 {
     const Snapshot table = page.document().table();
-    editOnWorker(page, table, TablePage::tr("Convert"), [table, dialect] {
-        const Conversion result = convert(*table, dialect);
+    editOnWorker(page, table, TablePage::tr("Convert"), [table, &format] {
+        const Conversion result = convert(*table, format);
         return PreparedEdit{patchToBecome(*table, result.table),
                             TablePage::tr("The table is now clean %1. %2")
-                                .arg(toQt(dialectTitle(dialect)), lossesOf(result.dropped, result.warnings))};
+                                .arg(toQt(format.title), lossesOf(result.dropped, result.warnings))};
     });
 }
 
 void convertByDialog(TablePage& page)
 {
-    auto* dialects = new QComboBox;
-    for (const Dialect dialect : allDialects)
-        dialects->addItem(toQt(dialectTitle(dialect)), static_cast<int>(dialect));
-    dialects->setCurrentIndex(dialects->findData(static_cast<int>(page.table().dialect())));
-    auto* dialog = new FormDialog(page, TablePage::tr("Convert or Repair"), {{TablePage::tr("&Dialect:"), dialects}});
-    const auto chosen = [dialects] { return static_cast<Dialect>(dialects->currentData().toInt()); };
+    auto* formats = new QComboBox;
+    for (const TableFormat* format : tableFormats())
+        formats->addItem(toQt(format->title));
+    formats->setCurrentText(toQt(page.table().format().title));
+    auto* dialog = new FormDialog(page, TablePage::tr("Convert or Repair"), {{TablePage::tr("&Format:"), formats}});
+    const auto chosen = [formats]() -> const TableFormat& {
+        return *tableFormats()[static_cast<std::size_t>(formats->currentIndex())];
+    };
     const auto preview = [&page, dialog, chosen] {
-        const auto describe = [table = page.document().table(), dialect = chosen()] {
-            const Conversion result = convert(*table, dialect);
-            const QString readers = dialect == Dialect::Json  ? TablePage::tr("NDTune reads it, and ACL does not.")
-                                    : dialect == Dialect::Acl ? TablePage::tr("Every ACL release reads it.")
-                                                              : TablePage::tr("ACL 21.02 and later read it.");
-            return readers + "\n\n" + lossesOf(result.dropped, result.warnings);
+        const auto describe = [table = page.document().table(), &format = chosen()] {
+            const Conversion result = convert(*table, format);
+            const QString readers = toQt(format.readers);
+            return readers.left(1).toUpper() + readers.mid(1) + "." + "\n\n" +
+                   lossesOf(result.dropped, result.warnings);
         };
         const auto show = [dialog](const QString& text) { dialog->setNote(text); };
-        page.document().worker().run(dialog, describe, show, show);
+        page.document().runJob(dialog, describe, show, show);
     };
-    QObject::connect(dialects, &QComboBox::currentIndexChanged, dialog, preview);
+    QObject::connect(formats, &QComboBox::currentIndexChanged, dialog, preview);
     QObject::connect(dialog, &QDialog::accepted, &page, [&page, chosen] { convertPage(page, chosen()); });
     preview();
     dialog->open();
@@ -154,7 +164,7 @@ void retargetByDialog(TablePage& page, const std::string& ending)
                 from->addItem(toQt(device.ending));
         }
     };
-    page.document().worker().run(
+    page.document().runJob(
         dialog, [table = page.document().table()] { return rowsByDevice(*table); }, list, [](const QString&) {});
     QObject::connect(dialog, &QDialog::accepted, &page, [&page, from, to] {
         const Snapshot table = page.document().table();
@@ -184,7 +194,7 @@ void compareWith(TablePage& page, const Snapshot& other, const QString& otherNam
                            false, &page))
             ->show();
     };
-    page.document().worker().run(
+    page.document().runJob(
         &page, [table, other] { return diffTables(*table, *other); }, show,
         [&page](const QString& cause) { page.postError(cause); });
 }
@@ -221,9 +231,9 @@ void mergeFrom(TablePage& page, const Snapshot& other, const QString& otherName)
         dialog->open();
     };
     const auto plan = [table, other] {
-        return std::make_shared<Merge>(mergeTables({table.get(), other.get()}, table->dialect()));
+        return std::make_shared<Merge>(mergeTables({table.get(), other.get()}, table->format()));
     };
-    page.document().worker().run(&page, plan, ask, [&page](const QString& cause) { page.postError(cause); });
+    page.document().runJob(&page, plan, ask, [&page](const QString& cause) { page.postError(cause); });
 }
 
 } // namespace ndtune

@@ -4,10 +4,14 @@
 
 #include <QString>
 
+#include <memory>
+#include <string>
+
 class QWidget;
 
 namespace ndtune {
 
+class TableFormat;
 class TablePage;
 
 // What the editor does to a whole table. Each asks what it needs, and does long work on the document's worker.
@@ -18,7 +22,7 @@ bool saveTablePage(TablePage& page, bool askForPath);
 
 void setCellsByDialog(TablePage& page);
 void convertByDialog(TablePage& page);
-void convertPage(TablePage& page, Dialect dialect);
+void convertPage(TablePage& page, const TableFormat& format);
 /// `ending` is the chosen device's, such as "g76_MP12", or empty.
 void retargetByDialog(TablePage& page, const std::string& ending);
 void splitIntoFolder(TablePage& page);

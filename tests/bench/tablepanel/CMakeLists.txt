@@ -1,4 +1,4 @@
 if(NDTUNE_GUI)
     add_executable(bench_tablepanel main.cpp)
-    target_link_libraries(bench_tablepanel PRIVATE ndtune_guitable)
+    target_link_libraries(bench_tablepanel PRIVATE ndtune_gui)
 endif()

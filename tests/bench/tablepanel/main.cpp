@@ -1,13 +1,16 @@
 // How long the table editor keeps the window from answering while it works on a large table.
 
 #include "engine/base/stopwatch.h"
+#include "engine/table/formats.h"
 #include "engine/table/tablefile.h"
 #include "gui/table/tablepanel.h"
 #include "tests/bench/table/sampletable.h"
 
 #include <QAction>
 #include <QApplication>
+#include <QEventLoop>
 #include <QLineEdit>
+#include <QObject>
 #include <QTableView>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -47,7 +50,10 @@ int main(int argc, char** argv)
         const QTemporaryDir folder;
         const QString path = folder.filePath("table.csv");
         saveTable(path.toStdString(), sampleTable(rows, formatNamed("acl")));
-        TablePanel panel(nullptr, folder.path());
+        Jobs jobs;
+        Messages messages;
+        Tables tables(jobs, messages, folder.path());
+        TablePanel panel(tables);
         panel.resize(1366, 400);
         panel.show();
         const auto grid = [&] { return panel.findChildren<QTableView*>().last(); };
@@ -65,13 +71,13 @@ int main(int argc, char** argv)
 
         std::printf("%d rows\n", rows);
         measure("idle", [] {}, atOnce);
-        measure("open", [&] { panel.openFile(path); }, [&] { return !panel.files().isEmpty(); });
+        measure("open", [&] { tables.open(path); }, [&] { return !tables.files().isEmpty(); });
         measure("filter", filter("gemm type:f16"), [&] { return grid()->model()->rowCount() < rows; });
         measure("clear filter", filter(""), [&] { return grid()->model()->rowCount() == rows; });
         measure("edit a cell", [&] { grid()->model()->setData(grid()->model()->index(5, 1), "3"); }, atOnce);
-        measure("add a row", [&] { panel.putRows({{"new"}}); }, atOnce);
+        measure("add a row", [&] { tables.current().putRows({{"new"}}, "Add"); }, atOnce);
         measure("undo", trigger("table.undo"), atOnce);
         measure("select all", [&] { grid()->selectAll(); }, atOnce);
-        measure("save", trigger("table.save"), [&] { return !panel.isModified(); });
+        measure("save", trigger("table.save"), [&] { return !tables.isModified(); });
     }
 }

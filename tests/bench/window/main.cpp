@@ -6,9 +6,11 @@
 #include "engine/base/stopwatch.h"
 #include "engine/measure/statistics.h"
 #include "gui/plots/chartpanel.h"
+#include "gui/shell/kernelworkspace.h"
 #include "gui/shell/mainwindow.h"
 #include "gui/space/heatmap.h"
 #include "gui/space/spacepanel.h"
+#include "gui/widgets/detailtabs.h"
 #include "tests/qt/eventloop.h"
 
 #include <qcustomplot.h>
@@ -50,13 +52,10 @@ Widget& find(const QWidget& window)
     std::abort();
 }
 
-void stream(MainWindow& window, const QString& space, const char* view)
+void stream(Models& models, const QString& space, const char* view)
 {
-    Workbench& bench = window.workbench();
-    if (bench.entry())
-        bench.close(bench.entry());
-    bench.open(space);
-    waitUntil([&] { return bench.run() != nullptr; });
+    if (const TargetPointer shown = models.selection.target())
+        models.work.close(shown);
     waitUntil([] { return false; }, 1);
 
     double longestWall = 0;
@@ -73,12 +72,12 @@ void stream(MainWindow& window, const QString& space, const char* view)
     });
     ticker.start(1);
     const Stopwatch whole;
-    bench.tune(bench.entry());
-    waitUntil([&] { return bench.engine().isIdle(); });
+    models.work.open(space);
+    waitUntil([&] { return models.jobs.isIdle(); });
     const double seconds = whole.seconds();
     waitUntil([] { return false; }, 1);
     std::printf("%-20s %zu results in %.1f s; longest stall %.1f ms of its own, %.1f ms by the clock\n", view,
-                bench.run()->index.size(), seconds, longestOwn, longestWall);
+                models.selection.run()->index().size(), seconds, longestOwn, longestWall);
 }
 
 /// With `newScale` our axes and colour scale are drawn again too, as when the range of times has changed.
@@ -121,7 +120,7 @@ void compareRedraws(SpacePanel& panel, bool newScale)
                 median(theirs), median(ours) / median(theirs));
 }
 
-void stopHungKernel(Workbench& bench, const QTemporaryDir& folder)
+void stopHungKernel(Models& models, const QTemporaryDir& folder)
 {
     replaceFile(
         folder.filePath("k.cl").toStdString(),
@@ -129,13 +128,13 @@ void stopHungKernel(Workbench& bench, const QTemporaryDir& folder)
     replaceFile(folder.filePath("k.toml").toStdString(),
                 "[buffers.out]\ntype = 'int'\ncount = 64\n[[stages]]\nsource = 'k.cl'\n"
                 "kernel = 'k'\nglobal = [64]\nargs = ['out']\ndefault_local = [1]\n");
-    bench.open(folder.filePath("k.toml"), [&] { bench.tune(bench.entry()); });
-    if (!waitUntil([&] { return bench.liveRun() && bench.liveRun()->index.size() > 0; }, 60))
+    models.work.open(folder.filePath("k.toml"), [&](const TargetPointer& opened) { models.tuning.tune(opened); });
+    if (!waitUntil([&] { return models.tuning.liveRun() && models.tuning.liveRun()->index().size() > 0; }, 60))
         return static_cast<void>(std::puts("stop                 not measured: the kernel did not start"));
     waitUntil([] { return false; }, 3);
     const Stopwatch stopping;
-    bench.stop();
-    waitUntil([&] { return !bench.entry()->tuneJob; });
+    models.tuning.stopAll();
+    waitUntil([&] { return !models.tuning.isQueued(*models.selection.target()); });
     std::printf("stop on a hung kernel %.0f ms\n", stopping.milliseconds());
 }
 
@@ -156,21 +155,24 @@ int main(int argc, char** argv)
     const QString space = folder.filePath("space.csv");
     replaceFile(space.toStdString(), text);
 
-    MainWindow window;
+    Models models;
+    MainWindow window(models);
     window.start({});
     window.resize(1366, 768);
     TuneOptions options;
     options.mode = Mode::Full;
-    window.workbench().setOptions(options);
-    stream(window, space, "map and ranking");
+    window.worktuning().setOptions(options);
+    stream(models, space, "map and ranking");
     compareRedraws(find<SpacePanel>(window), false);
     compareRedraws(find<SpacePanel>(window), true);
-    find<ChartPanel>(window).showChart(ChartKind::Volume);
-    stream(window, space, "map and volume");
-    find<QTabWidget>(*window.centralWidget()).setCurrentIndex(1);
-    stream(window, space, "table and volume");
+    DetailTabs& details = window.kernel().details();
+    details.bar().setCurrentIndex(1);
+    static_cast<ChartPanel*>(details.openPage())->showChart(ChartKind::Volume);
+    stream(models, space, "map and volume");
+    details.bar().setCurrentIndex(2);
+    stream(models, space, "map and table");
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     std::printf("peak memory          %.0f MB\n", static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
-    stopHungKernel(window.workbench(), folder);
+    stopHungKernel(models, folder);
 }

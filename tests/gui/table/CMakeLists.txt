@@ -1,1 +1,1 @@
-ndtune_test(guitable ndtune_guitable Qt6::Test)
+ndtune_test(guitable ndtune_gui Qt6::Test)

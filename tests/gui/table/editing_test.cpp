@@ -1,12 +1,22 @@
 #include "gui/table/tablemodel.h"
 #include "tests/gui/table/panelfixture.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QCoreApplication>
+#include <QDialog>
 #include <QHeaderView>
+#include <QItemSelectionModel>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QModelIndex>
+#include <QObject>
+#include <QTableView>
+#include <QTest>
 #include <qtestkeyboard.h>
 
 using namespace ndtune;
@@ -50,21 +60,21 @@ TEST_F(TableEditing, TypingIntoSelectedCellsIsOneStep)
 {
     open("t.csv", mali);
     const QAbstractItemModelTester tester(grid().model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
-    const auto before = panel->table();
+    const auto before = tables().table();
     select(0, Column::Z, 1, Column::Z);
     type(0, Column::Z, "3");
     EXPECT_EQ(text(), "gemm_f16_100_g76_MP12;4;1;3\ngemm_f32_20_g76_MP12;16;2;3\npool_f16_3_midgard_MP12;8;1;1\n");
     EXPECT_EQ(formatTable(*before), mali);
-    EXPECT_TRUE(panel->isModified());
+    EXPECT_TRUE(tables().isModified());
     action("undo").trigger();
     EXPECT_EQ(text(), mali);
-    EXPECT_FALSE(panel->isModified());
+    EXPECT_FALSE(tables().isModified());
 
     type(2, Column::X, "many");
     EXPECT_CONTAINS(notice(), "X takes a whole number");
     EXPECT_EQ(text(), mali);
     action("redo").trigger();
-    EXPECT_EQ(panel->table()->row(1).lws[2], 3);
+    EXPECT_EQ(tables().table()->row(1).lws[2], 3);
 }
 
 TEST_F(TableEditing, EditsFollowTheSortFilterAndGroups)
@@ -81,11 +91,11 @@ TEST_F(TableEditing, EditsFollowTheSortFilterAndGroups)
     ASSERT_EQ(grid().model()->rowCount(), 3);
     grid().selectAll();
     action("delete").trigger();
-    EXPECT_EQ(brief(*panel->table()), "gemm_f16_100_g76_MP12=4,1,1 gemm_f32_20_g76_MP12=16,2,1");
+    EXPECT_EQ(brief(*tables().table()), "gemm_f16_100_g76_MP12=4,1,1 gemm_f32_20_g76_MP12=16,2,1");
 
     action("add").trigger();
     EXPECT_EQ(shown<QLineEdit>("tableFilter")->text().toStdString(), "");
-    EXPECT_EQ(panel->table()->row(2).key, "kernel_1_g76_MP12");
+    EXPECT_EQ(tables().table()->row(2).key, "kernel_1_g76_MP12");
 }
 
 TEST_F(TableEditing, CopyAndPaste)
@@ -106,13 +116,13 @@ TEST_F(TableEditing, CopyAndPaste)
     EXPECT_EQ(text(), "a;4;4;4\nb;2;7;8\nc;3;3;3\n");
     EXPECT_CONTAINS(notice(), "replaced 1 row");
 
-    panel->newTable();
-    panel->putRows({measuredRow()});
+    tables().addNew(jsonFormat());
+    putRows({measuredRow()});
     action("cut").trigger();
-    EXPECT_EQ(panel->table()->size(), 0);
-    panel->newTable();
+    EXPECT_EQ(tables().table()->size(), 0);
+    tables().addNew(jsonFormat());
     action("paste").trigger();
-    EXPECT_EQ(panel->table()->rowsInEffect(), std::vector{measuredRow()});
+    EXPECT_EQ(tables().table()->rowsInEffect(), std::vector{measuredRow()});
 }
 
 TEST_F(TableEditing, ReplaceActsOnTheRowsThatShow)
@@ -123,29 +133,33 @@ TEST_F(TableEditing, ReplaceActsOnTheRowsThatShow)
     shown<QLineEdit>("tableFind")->setText("f16");
     shown<QLineEdit>("tableReplacement")->setText("u8");
     press("Replace All");
-    EXPECT_EQ(panel->table()->row(0).key, "gemm_u8_100_g76_MP12");
-    EXPECT_EQ(panel->table()->row(2).key, "pool_f16_3_midgard_MP12");
+    EXPECT_EQ(tables().table()->row(0).key, "gemm_u8_100_g76_MP12");
+    EXPECT_EQ(tables().table()->row(2).key, "pool_f16_3_midgard_MP12");
 }
 
 TEST_F(TableEditing, ChecksAreLiveAndKnownKernelsLink)
 {
     open("t.csv", mali + "<b>k</b>;1;1;1\n");
     EXPECT_EQ(shown<QAbstractButton>("tableProblems"), nullptr);
-    panel->setDevice(DeviceInfo{.name = "small", .maxGroupSize = 16});
+    changeContext([](CheckContext& context) { context.device = DeviceInfo{.name = "small", .maxGroupSize = 16}; });
     EXPECT_CONTAINS(cell(1, TableModel::checkColumn).data().toString().toStdString(), "above the limit of 16 on small");
     type(0, Column::Y, "0");
     EXPECT_CONTAINS(cell(3, 0).data(Qt::ToolTipRole).toString().toStdString(), "&lt;b&gt;");
+    QTest::keyClicks(shown<QLineEdit>("tableFilter"), "pool");
     press("2 problems");
     EXPECT_EQ(grid().model()->rowCount(), 2);
 
     QString asked;
-    QObject::connect(panel.get(), &TablePanel::retuneRequested, [&](const QString& key) { asked = key; });
-    panel->setKnownKernels({{"gemm_f32_20"}});
+    QObject::connect(panel.get(), &TablePanel::rowActionRequested, [&](const QString& key) { asked = key; });
+    changeContext([](CheckContext& context) { context.setKernels({{"gemm_f32_20"}}); });
     grid().setCurrentIndex(cell(0, 0));
     EXPECT_FALSE(action("retune").isEnabled());
     panel->showKey("gemm_f32_20_g76_MP12");
     action("retune").trigger();
     EXPECT_EQ(asked.toStdString(), "gemm_f32_20_g76_MP12");
+    asked.clear();
+    QTest::mouseClick(grid().viewport(), Qt::LeftButton, {}, grid().visualRect(cell(1, int(Column::Kernel))).center());
+    EXPECT_EQ(asked.toStdString(), "gemm_f32_20_g76_MP12") << "one click follows the link";
 }
 
 TEST_F(TableEditing, MergeShowsConflictsAndDiffShowsTheRest)
@@ -158,7 +172,7 @@ TEST_F(TableEditing, MergeShowsConflictsAndDiffShowsTheRest)
     ASSERT_EQ(conflicts->model()->rowCount(), 2);
     emit conflicts->clicked(conflicts->model()->index(1, 2));
     press("Merge");
-    ASSERT_TRUE(waitUntil([&] { return panel->isModified(); }));
+    ASSERT_TRUE(waitUntil([&] { return tables().isModified(); }));
     EXPECT_EQ(text(), "a;1;1;1\nb;9;1;1\nc;9;1;1\n");
 
     chooseFirst("compare");
@@ -178,7 +192,7 @@ TEST_F(TableEditing, RetargetAndRepairCanBeUndone)
     shown<QLineEdit>("retargetTo")->setText("g78_MP14");
     press("OK");
     ASSERT_TRUE(waitUntil([&] { return text() != mali; }));
-    EXPECT_EQ(panel->table()->row(2).key, "pool_f16_3_midgard_MP14");
+    EXPECT_EQ(tables().table()->row(2).key, "pool_f16_3_midgard_MP14");
     action("undo").trigger();
     action("undo").trigger();
     EXPECT_EQ(text(), mali + "\n");
@@ -194,6 +208,6 @@ TEST_F(TableEditing, ALargeTableIsFilteredOnTheWorker)
     QTest::keyClicks(shown<QLineEdit>("tableFilter"), "_5999_");
     ASSERT_TRUE(waitUntil([&] { return grid().model()->rowCount() == 1; }));
     type(0, Column::X, "0");
-    EXPECT_EQ(panel->table()->row(5999).lws[0], 0);
+    EXPECT_EQ(tables().table()->row(5999).lws[0], 0);
     EXPECT_TRUE(waitUntil([&] { return shown<QAbstractButton>("tableProblems"); }));
 }

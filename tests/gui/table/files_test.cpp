@@ -1,6 +1,8 @@
 #include "engine/table/tablefile.h"
 #include "tests/gui/table/panelfixture.h"
 
+#include <QDialog>
+#include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -36,27 +38,27 @@ protected:
 TEST_F(TableFiles, SaveKeepsLaterEditsUnsaved)
 {
     open("t.csv", "lws\r\na; 4;2;1\r\n");
-    panel->putRows({{"b", {8, 1, 1}}});
+    putRows({{"b", {8, 1, 1}}});
     action("save").trigger();
-    panel->putRows({{"c"}});
+    putRows({{"c"}});
     ASSERT_TRUE(hears("Saved 2 rows"));
     EXPECT_CONTAINS(said, "20.11 and older cannot");
     EXPECT_EQ(folder.read("t.csv"), "lws\r\na; 4;2;1\r\nb;8;1;1\r\n");
-    EXPECT_TRUE(panel->isModified());
+    EXPECT_TRUE(tables().isModified());
     action("undo").trigger();
-    EXPECT_FALSE(panel->isModified());
+    EXPECT_FALSE(tables().isModified());
 }
 
 TEST_F(TableFiles, ABadFileIsReportedWithItsLine)
 {
-    panel->openFile(QString::fromStdString(folder.write("t.csv", "a;1;1;1\nb;-1;1;1\n")));
+    tables().open(QString::fromStdString(folder.write("t.csv", "a;1;1;1\nb;-1;1;1\n")));
     EXPECT_TRUE(hears("t.csv:2: x is '-1'"));
-    EXPECT_TRUE(panel->files().isEmpty());
+    EXPECT_TRUE(tables().files().isEmpty());
 }
 
 TEST_F(TableFiles, SavingAsCsvSaysWhatIsDropped)
 {
-    panel->putRows({measuredRow("k")});
+    putRows({measuredRow("k")});
     std::string question;
     chooseFile("out.csv", [&] {
         onDialog([&](QDialog& dialog) {
@@ -70,9 +72,10 @@ TEST_F(TableFiles, SavingAsCsvSaysWhatIsDropped)
     EXPECT_CONTAINS(question, "the parameters of 1 row");
     EXPECT_EQ(folder.read("out.csv"), "lws wbsm\nk;8;4;1;-1\n");
 
-    EXPECT_FALSE(panel->putRows({measuredRow("j")}));
-    press("Add to a New JSON Table");
-    EXPECT_EQ(panel->table()->rowsInEffect(), std::vector{measuredRow("j")});
+    EXPECT_FALSE(putRows({measuredRow("j")}));
+    ASSERT_EQ(last.choices.at(0).text.toStdString(), "Add to a New JSON Table");
+    Message(last).choices[0].act();
+    EXPECT_EQ(tables().table()->rowsInEffect(), std::vector{measuredRow("j")});
 }
 
 TEST_F(TableFiles, ExportAndSplit)
@@ -91,11 +94,11 @@ TEST_F(TableFiles, ExportAndSplit)
 TEST_F(TableFiles, AnOutsideChangeIsTakenOrCombined)
 {
     open("t.csv", "a;1;1;1\nb;1;1;1\nc;1;1;1\n");
-    putRows(folder.path("t.csv"), {{"d"}});
-    ASSERT_TRUE(waitUntil([&] { return panel->table()->size() == 4; }));
-    EXPECT_FALSE(panel->isModified());
+    ndtune::putRows(folder.path("t.csv"), {{"d"}});
+    ASSERT_TRUE(waitUntil([&] { return tables().table()->size() == 4; }));
+    EXPECT_FALSE(tables().isModified());
 
-    panel->putRows({{"a", {2, 1, 1}}});
+    putRows({{"a", {2, 1, 1}}});
     const std::string theirs = "a;3;1;1\nb;3;1;1\nd;0;0;0\ne;3;1;1\n";
     folder.write("t.csv", theirs);
     action("save").trigger();
@@ -107,7 +110,7 @@ TEST_F(TableFiles, AnOutsideChangeIsTakenOrCombined)
     ASSERT_TRUE(hears("Saved 4 rows"));
     EXPECT_EQ(folder.read("t.csv"), "a;2;1;1\nb;3;1;1\nd;0;0;0\ne;3;1;1\n");
 
-    panel->putRows({{"f"}});
+    putRows({{"f"}});
     folder.write("t.csv", "broken;\n");
     ASSERT_TRUE(waitUntil([&] { return notice().starts_with("Another program"); }));
     press("Overwrite It");
@@ -117,19 +120,19 @@ TEST_F(TableFiles, AnOutsideChangeIsTakenOrCombined)
 TEST_F(TableFiles, ClosingAsksFirst)
 {
     open("t.csv", "a;1;1;1\n");
-    EXPECT_TRUE(panel->confirmClose());
-    panel->putRows({{"b"}});
+    EXPECT_TRUE(confirmClose());
+    putRows({{"b"}});
     answer(QMessageBox::Cancel);
-    EXPECT_FALSE(panel->confirmClose());
+    EXPECT_FALSE(confirmClose());
     answer(QMessageBox::Save);
-    EXPECT_TRUE(panel->confirmClose());
+    EXPECT_TRUE(confirmClose());
     EXPECT_EQ(folder.read("t.csv"), "a;1;1;1\nb;0;0;0\n");
 
-    panel->putRows({{"c"}});
+    putRows({{"c"}});
     ASSERT_TRUE(waitUntil([&] { return recoveryFiles() == 1; }));
     answer(QMessageBox::Discard);
     action("close").trigger();
-    EXPECT_TRUE(panel->files().isEmpty());
+    EXPECT_TRUE(tables().files().isEmpty());
     restart();
     EXPECT_EQ(recoveryFiles(), 0);
 }
@@ -137,7 +140,7 @@ TEST_F(TableFiles, ClosingAsksFirst)
 TEST_F(TableFiles, UnsavedEditsComeBackAfterACrash)
 {
     open("t.csv", "a; 1;1;1\r\n");
-    panel->putRows({{"b"}});
+    putRows({{"b"}});
     ASSERT_TRUE(waitUntil([&] { return recoveryFiles() == 1; }));
     const std::string name = "recovery/" + QDir(path("recovery")).entryList({"*.unsaved"})[0].toStdString();
     const std::string atCrash = folder.read(name);
@@ -145,10 +148,10 @@ TEST_F(TableFiles, UnsavedEditsComeBackAfterACrash)
     folder.write(name, atCrash);
     folder.write("recovery/damaged.unsaved", "?");
 
-    panel->recoverUnsaved();
+    tables().recover();
     ASSERT_TRUE(hears("Recovered unsaved edits in the table 't.csv'"));
     ASSERT_TRUE(hears("could not be recovered"));
-    EXPECT_TRUE(panel->isModified());
+    EXPECT_TRUE(tables().isModified());
     action("save").trigger();
     ASSERT_TRUE(hears("Saved 2 rows"));
     EXPECT_EQ(folder.read("t.csv"), "a; 1;1;1\r\nb;0;0;0\r\n");
@@ -165,5 +168,5 @@ TEST_F(TableFiles, AShippedTableIsEditedAsACopy)
     press("Edit a copy");
     EXPECT_TRUE(cell(0, 1).flags().testFlag(Qt::ItemIsEditable));
     EXPECT_EQ(text(), "a;1;1;1\n");
-    EXPECT_EQ(panel->files().size(), 1);
+    EXPECT_EQ(tables().files().size(), 1);
 }

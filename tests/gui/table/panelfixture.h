@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/table/formats.h"
+#include "gui/model/resultrows.h"
 #include "gui/table/tablepanel.h"
 #include "tests/qt/eventloop.h"
 #include "tests/support/expect.h"
@@ -9,11 +11,28 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
+#include <QCoreApplication>
 #include <QDialog>
 #include <QLabel>
+#include <QModelIndex>
+#include <QObject>
+#include <QString>
 #include <QTableView>
+#include <QTimer>
 
 namespace ndtune::test {
+
+struct TableModels {
+    explicit TableModels(const QString& recoveryFolder) : tables(jobs, messages, recoveryFolder) {}
+
+    Jobs jobs;
+    Messages messages;
+    Tables tables;
+    Devices devices{jobs, messages};
+    OpenWork work{jobs, messages, devices};
+    Selection selection{work, messages};
+    ResultRows rows{messages, selection, tables};
+};
 
 /// A real panel, driven through its widgets and actions.
 class PanelFixture : public testing::Test {
@@ -27,11 +46,31 @@ protected:
     void restart()
     {
         panel.reset();
-        panel = std::make_unique<TablePanel>(nullptr, path("recovery"));
-        QObject::connect(panel.get(), &TablePanel::message,
-                         [this](auto, const QString& text) { said += text.toStdString(); });
+        models.reset();
+        models = std::make_unique<TableModels>(path("recovery"));
+        panel = std::make_unique<TablePanel>(models->tables);
+        QObject::connect(&models->messages, &Messages::posted,
+                         [this](const Message& message) { said += (last = message).text.toStdString(); });
         panel->resize(1366, 200);
         panel->show();
+    }
+
+    Tables& tables() const { return models->tables; }
+    bool putRows(const std::vector<Row>& rows) const { return models->rows.add(rows, tables().current()); }
+    void changeContext(const std::function<void(CheckContext&)>& change) const
+    {
+        CheckContext context = *tables().context();
+        change(context);
+        tables().setContext(context);
+    }
+    /// Waits for the saves that it starts.
+    bool confirmClose() const
+    {
+        const auto agreed = std::make_shared<bool>(false);
+        panel->confirmClose([agreed] { *agreed = true; });
+        waitUntil([&] { return !tables().current().isSaving(); });
+        QCoreApplication::processEvents();
+        return *agreed;
     }
 
     QString path(const std::string& name) const { return QString::fromStdString(folder.path(name)); }
@@ -39,8 +78,8 @@ protected:
     void open(const std::string& name, const std::string& content)
     {
         folder.write(name, content);
-        panel->openFile(path(name));
-        ASSERT_TRUE(waitUntil([&] { return panel->files().contains(path(name)); }));
+        tables().open(path(name));
+        ASSERT_TRUE(waitUntil([&] { return tables().files().contains(path(name)); }));
     }
 
     template <typename Widget>
@@ -57,7 +96,7 @@ protected:
     QTableView& grid() const { return *shown<QTableView>("tableGrid"); }
     QModelIndex cell(int line, int column) const { return grid().model()->index(line, column); }
     QAction& action(const QString& name) const { return *panel->findChild<QAction*>("table." + name); }
-    std::string text() const { return formatTable(*panel->table()); }
+    std::string text() const { return formatTable(*tables().table()); }
 
     std::string notice() const
     {
@@ -95,6 +134,8 @@ protected:
 
     Scratch folder;
     std::string said;
+    Message last;
+    std::unique_ptr<TableModels> models;
     std::unique_ptr<TablePanel> panel;
 };
 

@@ -2,17 +2,25 @@
 
 #include "gui/plots/chartpanel.h"
 #include "gui/plots/resultsmodel.h"
+#include "gui/shell/kernelworkspace.h"
 #include "gui/space/comparepanel.h"
 #include "gui/space/heatmap.h"
 #include "gui/space/spacepanel.h"
+#include "gui/widgets/detailtabs.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QClipboard>
+#include <QLabel>
 #include <QLineEdit>
 #include <QTabWidget>
 #include <QTableView>
 #include <QTest>
 #include <QTreeWidget>
+#include <QTreeWidgetItem>
+#include <QTreeWidgetItemIterator>
+#include <QWidget>
 
 namespace ndtune::test {
 namespace {
@@ -26,19 +34,19 @@ TEST_F(Window, TheStartPagesSampleFillsTheMapAndTheMouseAndKeysSelect)
     space.refresh();
     const auto [winnerCell, glyph] = space.map().image().markers.back();
     EXPECT_EQ(glyph, Glyph::Winner);
-    EXPECT_TRUE(space.grid().configurationAt(run().index, winnerCell) == run().result()->best);
+    EXPECT_TRUE(space.grid().configurationAt(run().index(), winnerCell) == run().result()->best);
 
     auto& plot = find<QWidget>("Heat map of the search space");
     QTest::mouseClick(&plot, Qt::LeftButton, {}, space.map().centreOf({2, 3}));
-    EXPECT_EQ(bench().selected()->lws, (Size3{2, 3, 1}));
+    EXPECT_EQ(selection().configuration()->lws, (Size3{2, 3, 1}));
     QTest::keyClick(&plot, Qt::Key_Right);
-    EXPECT_EQ(bench().selected()->lws, (Size3{3, 3, 1}));
+    EXPECT_EQ(selection().configuration()->lws, (Size3{3, 3, 1}));
     QTest::keyClick(&plot, Qt::Key_Up, Qt::ShiftModifier);
     QTest::keyClick(&plot, Qt::Key_Right, Qt::ShiftModifier);
     QTest::keyClick(&plot, Qt::Key_Return);
     settle();
     for (const Size3& lws : {Size3{3, 3, 1}, {3, 4, 1}, {4, 3, 1}, {4, 4, 1}})
-        EXPECT_GE(run().index.times(run().index.run().find({.lws = lws}).value()).count, 9U);
+        EXPECT_GE(run().index().times(run().index().run().find({.lws = lws}).value()).count, 9U);
     EXPECT_CONTAINS(space.map().describe({space.grid().width() - 1, space.grid().height() - 1}).toStdString(),
                     "illegal");
 }
@@ -46,7 +54,7 @@ TEST_F(Window, TheStartPagesSampleFillsTheMapAndTheMouseAndKeysSelect)
 TEST_F(Window, TheResultsModelHoldsUpWhileASearchStreamsInAndSortsAndCopies)
 {
     open(sourcePath("resources/samples/gemm_4x4_192x784.csv"));
-    find<QTabWidget>("Views").setCurrentIndex(1);
+    action("Results").trigger();
     auto& view = find<QTableView>("Results");
     auto& model = static_cast<ResultsModel&>(*view.model());
     const QAbstractItemModelTester results(&model, QAbstractItemModelTester::FailureReportingMode::Fatal);
@@ -54,17 +62,17 @@ TEST_F(Window, TheResultsModelHoldsUpWhileASearchStreamsInAndSortsAndCopies)
     setMode(Mode::Full);
     tune();
     ASSERT_TRUE(waitUntil([&] {
-        return model.rowCount() == static_cast<int>(run().index.size()) && view.currentIndex().isValid() &&
-               model.configuration(view.currentIndex().row()) == bench().selected();
+        return model.rowCount() == static_cast<int>(run().index().size()) && view.currentIndex().isValid() &&
+               model.configuration(view.currentIndex().row()) == selection().configuration();
     }));
-    EXPECT_TRUE(model.configuration(0) == run().index.trial(*run().index.fastest()).configuration);
+    EXPECT_TRUE(model.configuration(0) == run().index().trial(*run().index().fastest()).configuration);
     view.sortByColumn(model.medianColumn(), Qt::DescendingOrder);
     EXPECT_EQ(model.configuration(0).lws, (Size3{1, 1, 1}));
-    EXPECT_TRUE(model.configuration(view.currentIndex().row()) == bench().selected())
+    EXPECT_TRUE(model.configuration(view.currentIndex().row()) == selection().configuration())
         << "the selection follows its row";
 
     view.selectRow(0);
-    EXPECT_EQ(bench().selected()->lws, (Size3{1, 1, 1}));
+    EXPECT_EQ(selection().configuration()->lws, (Size3{1, 1, 1}));
     view.actions().first()->trigger();
     EXPECT_CONTAINS(QApplication::clipboard()->text().toStdString(), "Status\n1\t1\t");
 }
@@ -76,27 +84,27 @@ TEST_F(Window, ASavedRunReopensAsItWasAndADamagedOneSaysWhatWasDropped)
     auto& space = find<SpacePanel>();
     space.refresh();
     const MapImage live = space.map().image();
-    bench().saveRuns(path("run.jsonl"));
+    models().exports.saveRuns(path("run.jsonl"), selection().shownRuns());
     settle();
     open(m_scratch.path("run.jsonl"));
-    ASSERT_EQ(bench().entry()->kind, Entry::Kind::Journal);
+    ASSERT_EQ(target()->kind(), TargetDocument::Kind::Journal);
     space.refresh();
     EXPECT_TRUE(space.map().image().colours == live.colours);
     EXPECT_TRUE(space.map().image().markers == live.markers);
 
-    bench().exportRuns("t4", path("t4.json"));
+    models().exports.exportRuns("t4", path("t4.json"), selection().shownRuns());
     settle();
-    const std::size_t trials = run().index.size();
+    const std::size_t trials = run().index().size();
     open(m_scratch.path("t4.json"));
-    EXPECT_EQ(bench().entry()->kind, Entry::Kind::PeerResults);
-    EXPECT_EQ(run().index.size(), trials);
+    EXPECT_EQ(target()->kind(), TargetDocument::Kind::PeerResults);
+    EXPECT_EQ(run().index().size(), trials);
 
     const std::string whole = m_scratch.read("run.jsonl");
     const std::size_t cut = whole.rfind('\n', whole.size() * 9 / 10) + 5;
     open(m_scratch.write("cut.jsonl", whole.substr(0, cut)));
     EXPECT_CONTAINS(banner(), "cut.jsonl:");
     EXPECT_TRUE(run().isInterrupted());
-    EXPECT_GT(run().index.size(), 0U);
+    EXPECT_GT(run().index().size(), 0U);
 }
 
 TEST_F(Window, TwoRunsGiveARatioMapAndTheCostOfEachWinner)
@@ -104,22 +112,22 @@ TEST_F(Window, TwoRunsGiveARatioMapAndTheCostOfEachWinner)
     const auto recorded = [&](const std::string& name, const std::string& times) {
         open(m_scratch.write(name, "# gws: 4,1,1\nlws_x,lws_y,lws_z,status,times_ms\n0,0,0,ok,9\n" + times));
         tune();
-        return bench().run();
+        return selection().run();
     };
     setMode(Mode::Full);
     const RunPointer first = recorded("a.csv", "1,1,1,ok,1\n2,1,1,ok,2\n4,1,1,ok,4\n");
     const RunPointer second = recorded("b.csv", "1,1,1,ok,3\n2,1,1,ok,2\n4,1,1,ok,4\n");
-    bench().compareWith(first);
-    EXPECT_EQ(winnerCost(first->index, second->index).toStdString(), "{1,1,1} takes 1.50× the winner's time");
-    EXPECT_EQ(winnerCost(second->index, first->index).toStdString(), "{2,1,1} takes 2.00× the winner's time");
+    selection().compareWith(first);
+    EXPECT_EQ(winnerCost(first->index(), second->index()).toStdString(), "{1,1,1} takes 1.50× the winner's time");
+    EXPECT_EQ(winnerCost(second->index(), first->index()).toStdString(), "{2,1,1} takes 2.00× the winner's time");
     auto& space = find<SpacePanel>();
     space.refresh();
-    const GridCell cell = space.grid().cellOf(second->index, {.lws = {1, 1, 1}}).value();
+    const GridCell cell = space.grid().cellOf(second->index(), {.lws = {1, 1, 1}}).value();
     EXPECT_NEAR(space.map().image().high, 3, 1e-4);
     EXPECT_GT(qRed(space.map().image().colours.pixel(cell.x, cell.y)),
               2 * qBlue(space.map().image().colours.pixel(cell.x, cell.y)));
 
-    bench().chooseBaseline(Configuration{.lws = {4, 1, 1}});
+    measuring().chooseBaseline(Configuration{.lws = {4, 1, 1}});
     EXPECT_TRUE(labelComesToShow("verdict", "2.00× against your baseline"));
 }
 
@@ -127,12 +135,14 @@ TEST_F(Window, EveryPlotDrawsAndExports)
 {
     open(m_sample);
     tune();
-    auto& charts = find<ChartPanel>();
-    for (const ChartKind kind :
-         {ChartKind::Drift, ChartKind::Samples, ChartKind::Volume, ChartKind::Progress, ChartKind::Ranking}) {
+    action("Samples").trigger();
+    auto& charts = dynamic_cast<ChartPanel&>(*m_window->kernel().details().openPage());
+    for (const ChartKind kind : {ChartKind::Drift, ChartKind::Samples, ChartKind::Volume, ChartKind::Progress}) {
         charts.showChart(kind);
         EXPECT_GE(charts.chart().series.size(), 2U) << static_cast<int>(kind);
     }
+    action("Ranking").trigger();
+    EXPECT_GE(dynamic_cast<ChartPanel&>(*m_window->kernel().details().openPage()).chart().series.size(), 2U);
     for (const auto& [name, start] : {std::pair("p.png", "\x89PNG"), {"p.pdf", "%PDF"}, {"p.csv", "series,"}}) {
         charts.exportTo(path(name));
         settle();
@@ -144,11 +154,14 @@ TEST_F(Window, EveryPlotDrawsAndExports)
     settle();
     EXPECT_CONTAINS(m_scratch.read("map.csv"), "0,0,driver's choice,ok,");
     charts.exportTo(path("missing/p.png"));
+    settle();
     EXPECT_CONTAINS(banner(), "Cannot write");
 }
 
 TEST_F(Window, SeveralEntriesQueueAndTheFilterNarrowsTheTree)
 {
+    for (const char* sample : {"sobel3_1920x1080", "gemm_4x4_192x784", "sobel3_3840x2160"})
+        open(sourcePath("resources/samples/") + sample + ".csv");
     find<QLineEdit>("Filter the kernels").setText("sobel3_");
     auto& tree = find<QTreeWidget>("Kernels");
     QTreeWidgetItemIterator first(&tree, QTreeWidgetItemIterator::NotHidden | QTreeWidgetItemIterator::Selectable);
@@ -156,8 +169,10 @@ TEST_F(Window, SeveralEntriesQueueAndTheFilterNarrowsTheTree)
     (*++first)->setSelected(true);
     tune();
     ASSERT_EQ(tree.selectedItems().size(), 2);
-    for (const QTreeWidgetItem* item : tree.selectedItems())
+    for (const QTreeWidgetItem* item : tree.selectedItems()) {
         EXPECT_TRUE(item->text(1).endsWith("×")) << item->text(0).toStdString();
+        EXPECT_EQ(item->childCount(), 2) << "the whole space, and the search";
+    }
 }
 
 TEST_F(Window, MarkupInNamesStaysTextAndTheWindowFitsASmallScreen)

@@ -6,7 +6,14 @@
 #include "gui/source/sourcepanel.h"
 #include "gui/table/tablepanel.h"
 
+#include <QAbstractButton>
+#include <QApplication>
+#include <QDialog>
+#include <QDragEnterEvent>
+#include <QDropEvent>
+#include <QFile>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMenu>
@@ -16,6 +23,8 @@
 #include <QTest>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextLayout>
+#include <QUrl>
 
 namespace ndtune::test {
 namespace {
@@ -66,22 +75,22 @@ TEST_F(WindowHabits, AFileDroppedOnTheEditorOpensAndIsNeverMoved)
     QApplication::sendEvent(editor.viewport(), &drop);
     EXPECT_EQ(drop.dropAction(), Qt::CopyAction);
     settle();
-    EXPECT_TRUE(bench().entry()->isRecorded());
+    EXPECT_TRUE(target()->isRecorded());
     EXPECT_FALSE(editor.document()->isModified());
 }
 
 TEST_F(WindowHabits, QuittingAsksAboutEachKindOfUnsavedWorkAndSavesIt)
 {
     CodeEditor& editor = showSource();
-    bench().measure({{.lws = {2, 1, 1}}});
+    measuring().measure({{.lws = {2, 1, 1}}});
     settle();
     editor.insertPlainText("// mine\n");
-    find<TablePanel>().putRows({{.key = "a_midgard_MP1", .lws = {1, 1, 1}}});
+    tables().current().putRows({{.key = "a_midgard_MP1", .lws = {1, 1, 1}}}, "Add");
 
     quit({pressing(QMessageBox::Cancel, "k.cl")});
     quit({pressing(QMessageBox::Discard, "by hand of k"), pressing(QMessageBox::Cancel, "untitled")});
     EXPECT_TRUE(m_window->isVisible());
-    EXPECT_TRUE(bench().hasUnsavedRuns());
+    EXPECT_TRUE(!work().unsavedRuns().empty());
 
     quit({pressing(QMessageBox::Save, "k.cl"), naming(path("run.jsonl")), pressing(QMessageBox::Save, "untitled"),
           naming(path("table.json"))});
@@ -94,10 +103,10 @@ TEST_F(WindowHabits, QuittingAsksAboutEachKindOfUnsavedWorkAndSavesIt)
 TEST_F(WindowHabits, ReplayingARecordedCellIsNoUnsavedWork)
 {
     open(m_sample);
-    bench().measure({{.lws = {4, 4, 1}}});
+    measuring().measure({{.lws = {4, 4, 1}}});
     settle();
-    EXPECT_GT(run().index.size(), 0U);
-    EXPECT_FALSE(bench().hasUnsavedRuns());
+    EXPECT_GT(run().index().size(), 0U);
+    EXPECT_FALSE(!work().unsavedRuns().empty());
 }
 
 TEST_F(WindowHabits, EveryTuneButtonTakesWhatWasTypedAndNotYetEntered)
@@ -111,7 +120,7 @@ TEST_F(WindowHabits, EveryTuneButtonTakesWhatWasTypedAndNotYetEntered)
     settle();
     EXPECT_TRUE(m_scratch.read("k.cl").starts_with("// mine\nkernel"));
     ASSERT_TRUE(run().hasChoice()) << banner();
-    EXPECT_FALSE(bench().entry()->isStale(run()));
+    EXPECT_FALSE(target()->isStale(run()));
 
     open(m_scratch.write("sized.toml", "[sizes]\nn = 64\n[buffers.out]\ntype = 'int'\ncount = 'n'\n[[stages]]\nsource "
                                        "= 'k.cl'\nkernel = 'k'\nglobal = ['n']\nargs = ['out']\n"));
@@ -164,22 +173,23 @@ TEST_F(WindowHabits, TheEditMenuActsOnTheEditorThatHasTheKeyboard)
 {
     CodeEditor& editor = showSource();
     m_window->activateWindow();
-    find<TablePanel>().putRows({{.key = "a_midgard_MP1", .lws = {1, 1, 1}}});
+    tables().current().putRows({{.key = "a_midgard_MP1", .lws = {1, 1, 1}}}, "Add");
     editor.setFocus();
     ASSERT_TRUE(waitUntil([&] { return editor.hasFocus(); }));
     editor.insertPlainText("x");
     const QMenu* menu = action("Edit").menu();
     menu->actions().first()->trigger();
     EXPECT_FALSE(editor.document()->isModified());
-    EXPECT_EQ(find<TablePanel>().table()->size(), 1U);
-    find<QWidget>("tableGrid").setFocus();
+    EXPECT_EQ(tables().table()->size(), 1U);
+    action("Tables").trigger();
     menu->actions().first()->trigger();
-    EXPECT_EQ(find<TablePanel>().table()->size(), 0U);
+    EXPECT_EQ(tables().table()->size(), 0U);
 }
 
 TEST_F(WindowHabits, EveryLinkAndPictureOfTheManualLeadsSomewhere)
 {
     action("Manual").trigger();
+    settle();
     auto& pages = find<QListWidget>("Pages");
     auto& browser = find<QTextBrowser>("Page");
     QList<QUrl> links;

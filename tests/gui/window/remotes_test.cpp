@@ -4,9 +4,15 @@
 #include "engine/qt/qtext.h"
 #include "tests/remote/processes.h"
 
+#include <QAbstractButton>
+#include <QAction>
 #include <QComboBox>
+#include <QDialog>
 #include <QDialogButtonBox>
+#include <QFile>
+#include <QLabel>
 #include <QPushButton>
+#include <QSettings>
 #include <QTableWidget>
 
 #include <csignal>
@@ -61,38 +67,38 @@ TEST_F(WindowRemotes, OneIsAddedTunedOnKeptRenamedAndRemoved)
 {
     add("board", board());
     settle();
-    ASSERT_TRUE(bench().device()) << banner();
-    EXPECT_EQ(shownDevice(), "board: " + bench().device()->name);
+    ASSERT_TRUE(devices().chosen()) << banner();
+    EXPECT_EQ(shownDevice(), "board: " + devices().chosen()->name);
     relaunch();
-    EXPECT_EQ(shownDevice(), "board: " + bench().device()->name);
+    EXPECT_EQ(shownDevice(), "board: " + devices().chosen()->name);
     EXPECT_EQ(runnerPids(m_scratch).size(), 2U);
 
     open(writeProblem("out[i] = i;"));
     tune();
-    const RunPointer onBoard = bench().run();
+    const RunPointer onBoard = selection().run();
     ASSERT_TRUE(onBoard->hasChoice()) << banner();
-    EXPECT_CONTAINS(onBoard->title.toStdString(), "board");
-    EXPECT_CONTAINS(bench().command({}).toStdString(), "--runner ");
+    EXPECT_CONTAINS(onBoard->title().toStdString(), "board");
+    EXPECT_CONTAINS(tuneCommand(*target(), tuning().options(), devices(), {}).toStdString(), "--runner ");
 
     editRemotes([](QDialog&, QTableWidget& table) { table.item(0, 0)->setText("rock5"); });
     settle();
-    EXPECT_EQ(shownDevice(), "rock5: " + bench().device()->name);
-    EXPECT_EQ(bench().run(), onBoard);
+    EXPECT_EQ(shownDevice(), "rock5: " + devices().chosen()->name);
+    EXPECT_EQ(selection().run(), onBoard);
     EXPECT_EQ(QSettings().value("remote").toString().toStdString(), "rock5");
 
     editRemotes([](QDialog& dialog, QTableWidget& table) {
         table.setCurrentCell(0, 0);
         dialog.findChild<QPushButton*>("removeRemote")->click();
     });
-    ASSERT_TRUE(waitUntil([&] { return bench().run() && bench().device(); }));
+    ASSERT_TRUE(waitUntil([&] { return selection().run() && devices().chosen(); }));
     EXPECT_TRUE(savedRemotes().empty());
-    EXPECT_EQ(shownDevice(), bench().device()->name);
+    EXPECT_EQ(shownDevice(), devices().chosen()->name);
     for (const int pid : runnerPids(m_scratch))
         EXPECT_TRUE(waitUntil([&] { return !isRunning(pid); }));
     // The device has the same name here, and still the board's result is not this machine's.
-    EXPECT_EQ(run().state, RunRecord::State::Planned);
-    bench().showRun(onBoard);
-    EXPECT_CONTAINS(bench().whyNotMeasurable().toStdString(), "made on rock5");
+    EXPECT_EQ(run().state(), RunDocument::State::Planned);
+    selection().showRun(onBoard);
+    EXPECT_CONTAINS(measuring().obstacle().toStdString(), "made on rock5");
 }
 
 TEST_F(WindowRemotes, TheDialogRefusesWhatCannotBeACommand)
@@ -117,17 +123,17 @@ TEST_F(WindowRemotes, OneThatIsDownSaysWhyAndLeavesNoMarkOnTheKernels)
     m_scratch.write("down", "");
     add("board", board());
     open(writeProblem("out[i] = i;"));
-    const EntryPointer entry = bench().entry();
+    const TargetPointer entry = target();
     EXPECT_CONTAINS(banner(), "Remote Devices");
     EXPECT_CONTAINS(banner(), "no route to board");
     EXPECT_EQ(shownDevice(), "board (no device)");
-    EXPECT_FALSE(entry->failure.isEmpty());
+    EXPECT_FALSE(entry->failure().isEmpty());
 
-    bench().show(nullptr);
+    selection().show(nullptr);
     choose("This machine");
     EXPECT_EQ(banner(), "");
-    bench().show(entry);
-    EXPECT_TRUE(waitUntil([&] { return bench().run() != nullptr; }));
+    selection().show(entry);
+    EXPECT_TRUE(waitUntil([&] { return selection().run() != nullptr; }));
 }
 
 TEST_F(WindowRemotes, OneThatComesUpLaterIsFoundAgain)
@@ -138,8 +144,8 @@ TEST_F(WindowRemotes, OneThatComesUpLaterIsFoundAgain)
     QFile::remove(path("down"));
     action("Find Devices Again").trigger();
     settle();
-    ASSERT_TRUE(bench().device());
-    EXPECT_EQ(shownDevice(), "board: " + bench().device()->name);
+    ASSERT_TRUE(devices().chosen());
+    EXPECT_EQ(shownDevice(), "board: " + devices().chosen()->name);
     EXPECT_EQ(banner(), "");
 }
 
@@ -149,25 +155,26 @@ TEST_F(WindowRemotes, OneThatNeverAnswersHoldsUpNeitherARecordedSpaceNorAnotherD
     EXPECT_EQ(shownDevice(), "silent (connecting…)");
     find<QAbstractButton>("map").click();
     ASSERT_TRUE(labelComesToShow("verdict", "faster"));
-    EXPECT_TRUE(bench().isFindingDevices());
+    EXPECT_TRUE(devices().isSearching());
     choose("This machine");
     settle();
-    EXPECT_TRUE(bench().device());
+    EXPECT_TRUE(devices().chosen());
 }
 
 TEST_F(WindowRemotes, AKernelLeftAndChosenAgainWhileTheDeviceIsBusyIsStillPlanned)
 {
     add("slow", toQt(joinShellWords({"sh", "-c", R"(until [ -e "$0" ]; do sleep 0.1; done; exec "$1")",
                                      m_scratch.path("up"), installedPath("bin/ndtune-runner")})));
-    bench().open(toQt(writeProblem("out[i] = i;")));
-    ASSERT_TRUE(waitUntil([&] { return bench().entry() && bench().entry()->planJob; }));
-    const EntryPointer entry = bench().entry();
-    const JobId abandoned = entry->planJob;
-    bench().show(nullptr);
-    bench().show(entry);
-    ASSERT_TRUE(waitUntil([&] { return entry->planJob > abandoned; }));
+    work().open(toQt(writeProblem("out[i] = i;")));
+    ASSERT_TRUE(waitUntil([&] { return target() && models().planner.isPlanning(); }));
+    const TargetPointer entry = target();
+
+    selection().show(nullptr);
+    selection().show(entry);
+    ASSERT_FALSE(models().planner.isPlanning());
+    ASSERT_TRUE(waitUntil([&] { return models().planner.isPlanning(); }));
     m_scratch.write("up", "");
-    EXPECT_TRUE(waitUntil([&] { return bench().run() != nullptr; }));
+    EXPECT_TRUE(waitUntil([&] { return selection().run() != nullptr; }));
 }
 
 TEST_F(WindowRemotes, ALinkLostInASearchKeepsItsTrialsAndResumes)
@@ -177,24 +184,24 @@ TEST_F(WindowRemotes, ALinkLostInASearchKeepsItsTrialsAndResumes)
     TuneOptions options;
     options.mode = Mode::Full;
     options.timeoutSeconds = 3600; // so the search cannot end before the link does
-    bench().setOptions(options);
+    tuning().setOptions(options);
     find<QAction>("tune").trigger();
-    ASSERT_TRUE(waitUntil([&] { return bench().liveRun() && bench().liveRun()->index.size() > 0; }));
+    ASSERT_TRUE(waitUntil([&] { return tuning().liveRun() && tuning().liveRun()->index().size() > 0; }));
     m_scratch.write("down", "");
     ::kill(runnerPids(m_scratch).back(), SIGKILL);
     settle();
     EXPECT_CONTAINS(banner(), "Resume continues it");
     ASSERT_TRUE(run().isInterrupted());
-    for (const Trial& trial : run().index.run().trials())
+    for (const Trial& trial : run().index().run().trials())
         EXPECT_EQ(trial.status, Status::Ok);
 
     QFile::remove(path("down"));
     options.timeoutSeconds = 4;
-    bench().setOptions(options);
+    tuning().setOptions(options);
     action("Resume").trigger();
     settle();
     EXPECT_TRUE(run().hasChoice());
-    EXPECT_EQ(bench().entry()->runs.size(), 1U);
+    EXPECT_EQ(target()->runs().size(), 1U);
     EXPECT_EQ(banner(), "");
 }
 
@@ -204,7 +211,7 @@ TEST_F(WindowRemotes, NoOpenedFileNamesARunner)
     const std::string problem = writeProblem("out[i] = i;");
     open(problem);
     tune();
-    bench().saveRuns(path("run.jsonl"));
+    models().exports.saveRuns(path("run.jsonl"), selection().shownRuns());
     settle();
     EXPECT_LACKS(m_scratch.read("run.jsonl"), m_scratch.path("pids"));
     choose("This machine");
@@ -219,15 +226,15 @@ TEST_F(WindowRemotes, NoOpenedFileNamesARunner)
           m_scratch.write("ndtune-gui.conf",
                           "[General]\nremote=x\n[remotes]\n1\\name=x\n1\\command=" + command + "\nsize=1\n"),
           m_scratch.write("edited.jsonl", journal)}) {
-        bench().open(toQt(file));
+        work().open(toQt(file));
         settle();
         tune();
     }
-    EXPECT_EQ(bench().entry()->kind, Entry::Kind::Journal);
+    EXPECT_EQ(target()->kind(), TargetDocument::Kind::Journal);
     EXPECT_TRUE(run().hasChoice()) << banner();
     EXPECT_FALSE(QFile::exists(path("ran")));
     EXPECT_EQ(runnerPids(m_scratch).size(), runners);
-    EXPECT_TRUE(bench().engine().device().runner.empty());
+    EXPECT_TRUE(models().jobs.device().runner.empty());
 }
 
 } // namespace

@@ -2,11 +2,15 @@
 
 #include "engine/base/installation.h"
 #include "engine/base/shellwords.h"
+#include "engine/capture/capture.h"
 #include "engine/qt/qtext.h"
 #include "engine/table/key.h"
 #include "engine/table/tablefile.h"
 #include "gui/table/tablepanel.h"
 
+#include <QAbstractButton>
+#include <QAction>
+#include <QButtonGroup>
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QTableView>
@@ -19,19 +23,17 @@ protected:
     /// The problem k at n = 64, and a table with these rows, each for the config id in its key.
     void openWithRows(std::vector<Row> rows)
     {
-        writeProblem("out[i] = i;");
-        const std::string problem = m_scratch.write(
-            "k.toml", "[sizes]\nn = 64\n[buffers.out]\ntype = 'int'\ncount = 'n'\n[[stages]]\nsource = 'k.cl'\n"
-                      "kernel = 'k'\nglobal = ['n']\nargs = ['out']\ndefault_local = [1]\n");
+        const std::string problem = writeSizedProblem("out[i] = i;");
         for (Row& row : rows)
-            row.key = tableKey(row.key, *bench().device());
+            row.key = tableKey(row.key, *devices().chosen());
         putRows(m_scratch.path("table.json"), rows);
-        bench().open(path("table.json"));
-        ASSERT_TRUE(waitUntil([&] { return !find<TablePanel>().currentFile().isEmpty(); }));
+        work().open(path("table.json"));
+        ASSERT_TRUE(waitUntil([&] { return !tables().current().path().isEmpty(); }));
         open(problem);
     }
     QTableView& grid()
     {
+        m_window->showWorkspace(Workspace::Tables);
         const auto grids = m_window->findChildren<QTableView*>("tableGrid");
         return **std::ranges::find_if(grids, &QTableView::isVisible);
     }
@@ -51,20 +53,20 @@ protected:
 TEST_F(WindowTable, ARowIsShownMeasuredAndRetunedAtItsOwnSize)
 {
     openWithRows({{.key = "k_64", .lws = {2, 1, 1}}, {.key = "k_32", .lws = {4, 1, 1}}});
-    bench().show(nullptr);
+    selection().show(nullptr);
     ask(1, "show");
-    ASSERT_TRUE(waitUntil([&] { return bench().selected().has_value(); })) << banner();
+    ASSERT_TRUE(waitUntil([&] { return selection().configuration().has_value(); })) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{32, 1, 1}));
-    EXPECT_EQ(bench().selected()->lws, (Size3{4, 1, 1}));
+    EXPECT_EQ(selection().configuration()->lws, (Size3{4, 1, 1}));
 
     ask(0, "remeasure");
-    ASSERT_TRUE(waitUntil([&] { return bench().hasUnsavedRuns() && bench().engine().isIdle(); })) << banner();
+    ASSERT_TRUE(waitUntil([&] { return !work().unsavedRuns().empty() && models().jobs.isIdle(); })) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{64, 1, 1}));
     for (const Size3& lws : {Size3{2, 1, 1}, {1, 1, 1}})
-        EXPECT_EQ(run().index.times(run().index.run().find({.lws = lws}).value()).count, 9U);
+        EXPECT_EQ(run().index().times(run().index().run().find({.lws = lws}).value()).count, 9U);
 
     ask(1, "retune");
-    ASSERT_TRUE(waitUntil([&] { return bench().run() && run().hasChoice(); })) << banner();
+    ASSERT_TRUE(waitUntil([&] { return selection().run() && run().hasChoice(); })) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{32, 1, 1}));
     EXPECT_EQ(run().info().baseline.lws, (Size3{4, 1, 1}));
 }
@@ -75,48 +77,50 @@ TEST_F(WindowTable, AnotherDevicesRowIsNotRetunedOnThisOne)
     ask(0, "retune");
     settle();
     EXPECT_CONTAINS(banner(), "another device");
-    EXPECT_TRUE(bench().entry()->runs.empty());
+    EXPECT_TRUE(target()->runs().empty());
 }
 
 TEST_F(WindowTable, AnEditReplansOnlyItsOwnKernelAndKeepsTheSelection)
 {
     openWithRows({{.key = "k_64", .lws = {2, 1, 1}}, {.key = "other", .lws = {4, 1, 1}}});
-    const RunPointer plan = bench().run();
+    const RunPointer plan = selection().run();
     const auto setX = [&](int line, const char* text) {
         grid().setCurrentIndex(grid().model()->index(line, 1));
         ASSERT_TRUE(grid().model()->setData(grid().currentIndex(), text));
     };
     setX(1, "8");
-    EXPECT_EQ(bench().run(), plan);
+    EXPECT_EQ(selection().run(), plan);
     setX(0, "16");
     grid().setCurrentIndex(grid().model()->index(1, 1));
-    ASSERT_TRUE(waitUntil([&] { return bench().run() && bench().run() != plan; }));
+    ASSERT_TRUE(waitUntil([&] { return selection().run() && selection().run() != plan; }));
     EXPECT_EQ(run().info().baseline.lws, (Size3{16, 1, 1}));
     EXPECT_EQ(grid().currentIndex().row(), 1);
 }
 
 TEST_F(WindowTable, AProgramsNewLaunchesAreTunedIntoATableThatDidNotExist)
 {
-    TuneOptions options = bench().options();
+    TuneOptions options = tuning().options();
     options.budget.maxLaunches = 6;
-    bench().setOptions(options);
-    action("Apply the Table to a Program…").trigger();
+    tuning().setOptions(options);
+    action("Program").trigger();
+    find<QButtonGroup>().button(1)->click();
     find<QLineEdit>("command").setText(toQt(joinShellWords({installedPath("tests/bin/capture_scenes"), "plain"})));
     find<QLineEdit>("directory").setText(path("."));
     find<QLineEdit>("table").setText("new.json");
     find<QCheckBox>("tuneNew").setChecked(true);
+    find<QLineEdit>("folder").setText("first");
     find<QAbstractButton>("start").click();
     settle();
-    const std::size_t launches = static_cast<std::size_t>(
-        std::ranges::count_if(bench().entries(), [](const EntryPointer& entry) { return entry->share.has_value(); }));
+    const std::size_t launches = readCapture(path("first").toStdString()).problemPaths().size();
     ASSERT_GT(launches, 1U) << banner();
     EXPECT_EQ(readTable(m_scratch.path("new.json")).size(), launches);
-    EXPECT_TRUE(waitUntil([&] { return find<TablePanel>().table()->size() == launches; }));
+    EXPECT_TRUE(waitUntil([&] { return tables().table()->size() == launches; }));
 
-    const std::size_t entries = bench().entries().size();
+    const std::string saved = m_scratch.read("new.json");
+    find<QLineEdit>("folder").setText("second");
     find<QAbstractButton>("start").click();
     settle();
-    EXPECT_EQ(bench().entries().size(), entries) << "every launch has its row now";
+    EXPECT_EQ(m_scratch.read("new.json"), saved) << "every launch has its row now";
 }
 
 } // namespace

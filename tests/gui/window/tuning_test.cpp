@@ -2,16 +2,24 @@
 
 #include "engine/table/tablefile.h"
 #include "gui/browser/kernelform.h"
+#include "gui/shell/problemlist.h"
 #include "gui/source/codeeditor.h"
 #include "gui/source/launchpanel.h"
 #include "gui/source/pictureview.h"
-#include "gui/source/problemlist.h"
 #include "gui/source/sourcepanel.h"
 #include "gui/table/tablepanel.h"
 
+#include <QAbstractButton>
+#include <QAction>
+#include <QImage>
+#include <QKeySequence>
+#include <QLabel>
 #include <QLineEdit>
 #include <QTabWidget>
 #include <QTest>
+#include <QTextCursor>
+#include <QTreeWidget>
+#include <QTreeWidgetItem>
 
 namespace ndtune::test {
 namespace {
@@ -24,22 +32,23 @@ TEST_F(Window, APhotoIsTunedAndItsSavedRowServesTheNextLaunch)
     const std::string tableFile = m_scratch.path("table.json");
     putRows(tableFile, {{.key = "other_midgard_MP1", .lws = {1, 1, 1}}});
     const auto openWithPhoto = [&] {
-        bench().open("sobel3x3");
-        bench().open(path("photo.png"));
+        work().open("sobel3x3");
+        work().open(path("photo.png"));
         ASSERT_TRUE(
-            waitUntil([&] { return bench().run() && run().info().sizes.at("width") == Value(std::int64_t{96}); }));
+            waitUntil([&] { return selection().run() && run().info().sizes.at("width") == Value(std::int64_t{96}); }));
     };
-    bench().open(path("table.json"));
-    ASSERT_TRUE(waitUntil([&] { return !find<TablePanel>().currentFile().isEmpty(); }));
+    work().open(path("table.json"));
+    ASSERT_TRUE(waitUntil([&] { return !tables().current().path().isEmpty(); }));
     openWithPhoto();
     tune();
     ASSERT_TRUE(run().hasChoice()) << banner();
     const std::string key = run().info().key;
     const Configuration best = run().result()->best;
-    EXPECT_CONTAINS(bench().command("t.json").toStdString(), "ndtune tune sobel3x3 --input src=");
+    EXPECT_CONTAINS(tuneCommand(*target(), tuning().options(), devices(), "t.json").toStdString(),
+                    "ndtune tune sobel3x3 --input src=");
 
     auto& next = find<QAbstractButton>("nextStep");
-    ASSERT_TRUE(waitUntil([&] { return next.text() == "Add to table"; }));
+    ASSERT_TRUE(waitUntil([&] { return next.text() == "Add to table.json"; }));
     next.click();
     EXPECT_TRUE(m_window->isWindowModified());
     for (QAction* action : find<TablePanel>().fileActions()) {
@@ -51,10 +60,11 @@ TEST_F(Window, APhotoIsTunedAndItsSavedRowServesTheNextLaunch)
 
     ASSERT_TRUE(m_window->close());
     relaunch();
-    ASSERT_TRUE(waitUntil([&] { return !find<TablePanel>().currentFile().isEmpty(); }));
+    ASSERT_TRUE(waitUntil([&] { return !tables().current().path().isEmpty(); }));
     openWithPhoto();
-    EXPECT_TRUE(run().info().baseline == best);
-    find<LaunchPanel>().launch();
+    ASSERT_TRUE(waitUntil([&] { return !target()->plans().empty(); }));
+    EXPECT_TRUE(target()->plans()[0]->info().baseline == best);
+    action("Run All Stages").trigger();
     settle();
     const QTreeWidgetItem* stage = find<QTreeWidget>("Stages").topLevelItem(0);
     ASSERT_TRUE(stage) << banner();
@@ -65,31 +75,31 @@ TEST_F(Window, StopEndsAHungKernelAndTheRunResumes)
 {
     open(writeProblem("do out[i] = i; while (size == 8);"));
     setMode(Mode::Full);
-    TuneOptions options = bench().options();
+    TuneOptions options = tuning().options();
     options.timeoutSeconds = 3600;
-    bench().setOptions(options);
+    tuning().setOptions(options);
     find<QAction>("tune").trigger();
     // No search can end before the timeout, so only Stop lets this test finish.
-    ASSERT_TRUE(waitUntil([&] { return bench().liveRun() && bench().liveRun()->index.size() > 0; }));
+    ASSERT_TRUE(waitUntil([&] { return tuning().liveRun() && tuning().liveRun()->index().size() > 0; }));
     waitUntil([] { return false; }, 1);
     find<QAction>("stop").trigger();
     settle();
     ASSERT_TRUE(run().isInterrupted());
-    const std::size_t kept = run().index.size();
-    const QString journal = run().journal;
+    const std::size_t kept = run().index().size();
+    const QString journal = run().origin().journal;
 
     relaunch();
     open(journal.toStdString());
-    EXPECT_EQ(run().index.size(), kept);
+    EXPECT_EQ(run().index().size(), kept);
     options.timeoutSeconds = 4;
-    bench().setOptions(options);
+    tuning().setOptions(options);
     auto& next = find<QAbstractButton>("nextStep");
     ASSERT_TRUE(waitUntil([&] { return next.text() == "Resume"; }));
     next.click();
     settle();
     ASSERT_TRUE(run().hasChoice()) << banner();
-    EXPECT_EQ(bench().entry()->runs.size(), 1U);
-    EXPECT_EQ(run().index.trial(run().index.run().find({.lws = {8, 1, 1}}).value()).status, Status::Timeout);
+    EXPECT_EQ(target()->runs().size(), 1U);
+    EXPECT_EQ(run().index().trial(run().index().run().find({.lws = {8, 1, 1}}).value()).status, Status::Timeout);
 }
 
 TEST_F(Window, ATypedSizeIsMeasuredAndAWrongOneShowsWhereItDiffers)
@@ -100,10 +110,10 @@ TEST_F(Window, ATypedSizeIsMeasuredAndAWrongOneShowsWhereItDiffers)
     QTest::keyClicks(&typed, "8");
     QTest::keyClick(&typed, Qt::Key_Return);
     settle();
-    EXPECT_EQ(run().index.trial(run().index.run().find({.lws = {8, 1, 1}}).value()).status, Status::Wrong);
-    EXPECT_TRUE(bench().hasUnsavedRuns());
+    EXPECT_EQ(run().index().trial(run().index().run().find({.lws = {8, 1, 1}}).value()).status, Status::Wrong);
+    EXPECT_TRUE(!work().unsavedRuns().empty());
 
-    find<QTabWidget>("Views").setCurrentIndex(3);
+    action("Output").trigger();
     ASSERT_TRUE(labelComesToShow("outputStatus", "the output is wrong"));
     EXPECT_NO_THROW(find<PictureView>("out, where it differs"));
     EXPECT_TRUE(std::ranges::any_of(m_window->findChildren<QLabel*>(), [](const QLabel* label) {
@@ -125,13 +135,13 @@ TEST_F(Window, ABuildErrorOpensItsLineAndAnEditMakesResultsStale)
     QTest::keyClicks(editor, "i");
     tune(); // saves first
     EXPECT_CONTAINS(m_scratch.read("k.cl"), "out[i] = i;");
-    ASSERT_TRUE(bench().run() && run().hasChoice()) << banner();
+    ASSERT_TRUE(selection().run() && run().hasChoice()) << banner();
     EXPECT_EQ(banner().find("Cannot"), std::string::npos);
-    EXPECT_FALSE(bench().entry()->isStale(run()));
+    EXPECT_FALSE(target()->isStale(run()));
 
     writeProblem("out[i] = 2 * i;");
     EXPECT_TRUE(labelComesToShow("verdict", "Stale"));
-    EXPECT_FALSE(bench().canMeasure());
+    EXPECT_FALSE(measuring().isPossible());
 }
 
 TEST_F(Window, ABareKernelFileIsTunedFromTheFormsGuesses)
@@ -143,11 +153,11 @@ TEST_F(Window, ABareKernelFileIsTunedFromTheFormsGuesses)
                     "    size_t at = get_global_id(1) * width + get_global_id(0);\n"
                     "    out[at] = gain * in[at];\n}\n");
     setMode(Mode::Rapid);
-    bench().open(path("scale.cl"));
+    work().open(path("scale.cl"));
     settle();
     find<QAbstractButton>("createAndTune").click();
     settle();
-    ASSERT_TRUE(bench().run() && run().hasChoice()) << banner();
+    ASSERT_TRUE(selection().run() && run().hasChoice()) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{1024, 1024, 1}));
     EXPECT_CONTAINS(m_scratch.read("scale.toml"),
                     R"(args = ["in", "out", { local_bytes = "4 * lws_x * lws_y * lws_z" }, "width", "1.0"])");
@@ -155,7 +165,7 @@ TEST_F(Window, ABareKernelFileIsTunedFromTheFormsGuesses)
 
 TEST_F(Window, ADeadRunnerGivesABannerAndRecordedSpacesStillWork)
 {
-    bench().useDevice({"broken", "false"}, {});
+    devices().use({"broken", "false"}, {});
     settle();
     EXPECT_CONTAINS(banner(), "Find Devices Again");
     open(m_sample);

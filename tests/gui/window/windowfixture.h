@@ -1,11 +1,8 @@
 #pragma once
 
-#include "gui/shell/banner.h"
 #include "gui/shell/mainwindow.h"
-#include "tests/qt/eventloop.h"
-#include "tests/support/expect.h"
-#include "tests/support/paths.h"
-#include "tests/support/scratch.h"
+#include "gui/widgets/banner.h"
+#include "tests/gui/model/modelfixture.h"
 
 #include <QAbstractButton>
 #include <QAction>
@@ -13,43 +10,34 @@
 #include <QDialog>
 #include <QDir>
 #include <QLabel>
+#include <QObject>
 #include <QSettings>
+#include <QString>
+#include <QTimer>
+#include <QWidget>
 
 namespace ndtune::test {
 
 /// The real window over the real engine, with fresh settings.
-class Window : public testing::Test {
+class Window : public ModelFixture {
 protected:
     void SetUp() override
     {
         ensureApplication<QApplication>();
-        QApplication::setOrganizationName("ndtune-test");
-        QSettings().clear();
-        relaunch();
-    }
-    void TearDown() override
-    {
-        m_window.reset();
-        QDir(Workbench::journalFolder() + "/..").removeRecursively();
+        ModelFixture::SetUp();
     }
 
-    void relaunch()
+    void shutDown() override
     {
         m_window.reset();
-        m_window = std::make_unique<MainWindow>();
+        ModelFixture::shutDown();
+    }
+
+    void startUp() override
+    {
+        m_window = std::make_unique<MainWindow>(models());
         m_window->start({});
         m_window->resize(1366, 740);
-        TuneOptions options;
-        options.timeoutSeconds = 200; // a busy machine must not look like a hang
-        bench().setOptions(options);
-        settle();
-    }
-
-    Workbench& bench() { return m_window->workbench(); }
-    const RunRecord& run() { return *bench().run(); }
-    void settle()
-    {
-        ASSERT_TRUE(waitUntil([this] { return bench().engine().isIdle(); }));
     }
 
     template <typename Widget>
@@ -65,21 +53,7 @@ protected:
         throw std::runtime_error("the window has no " + name.toStdString());
     }
 
-    /// Waits until it is planned, or has failed.
-    void open(const std::string& target)
-    {
-        bench().open(QString::fromStdString(target));
-        settle();
-        ASSERT_TRUE(bench().entry()) << banner();
-        ASSERT_TRUE(waitUntil([this] { return bench().run() || !bench().entry()->failure.isEmpty(); }));
-    }
-    void setMode(Mode mode)
-    {
-        TuneOptions options = bench().options();
-        options.mode = mode;
-        bench().setOptions(options);
-    }
-    void tune()
+    void tune() override
     {
         find<QAction>("tune").trigger();
         settle();
@@ -119,19 +93,6 @@ protected:
         EXPECT_TRUE(waitUntil([&] { return given == answers.size(); }));
     }
 
-    /// A kernel over 64 items whose body may use `i` and `size`, the local size.
-    std::string writeProblem(const std::string& body, const std::string& name = "k")
-    {
-        m_scratch.write("k.cl", "kernel void k(global volatile int* out) {\n"
-                                "    size_t i = get_global_id(0), size = get_local_size(0);\n    " +
-                                    body + "\n}\n");
-        return m_scratch.write(name + ".toml", "[buffers.out]\ntype = 'int'\ncount = 64\n[[stages]]\nsource = 'k.cl'\n"
-                                               "kernel = 'k'\nglobal = [64]\nargs = ['out']\ndefault_local = [1]\n");
-    }
-    QString path(const std::string& name) const { return QString::fromStdString(m_scratch.path(name)); }
-
-    const std::string m_sample = sourcePath("resources/samples/transpose_3840x2160.csv");
-    Scratch m_scratch;
     std::unique_ptr<MainWindow> m_window;
 };
 

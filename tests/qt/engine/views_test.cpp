@@ -118,6 +118,22 @@ TEST(Chart, RanksWorkingTrialsAndFollowsTheBestSoFar)
     EXPECT_EQ(steps, (std::vector<std::pair<double, double>>{{1, 8}, {3, 2}, {4, 2}}));
 }
 
+TEST(Chart, TheRankingShowsTheWinnerAndTheBaselineHoweverNarrowItIs)
+{
+    RunIndex index = emptyRun();
+    double ms = 9;
+    for (const Configuration& each : {sized(1, 1), sized(1, 2), sized(2, 1), sized(2, 2), sized(4, 1), sized(4, 2)})
+        measure(index, each, ms--);
+    index.finish({.verdict = Verdict::Faster, .best = sized(2, 1), .baseline = sized(1, 1)});
+    for (const std::size_t room : {2U, 3U, 5U, 9U}) {
+        const Chart chart = makeChart(ChartKind::Ranking, index, {.rankingRoom = room});
+        EXPECT_EQ(chart.categories.size(), 6U);
+        const auto shown = std::span(chart.categories).first(std::min<std::size_t>(room, 6));
+        EXPECT_EQ(std::ranges::count(shown, "{2,1,1} TILE=1"), 1) << room;
+        EXPECT_EQ(std::ranges::count(shown, "{1,1,1} TILE=1"), 1) << room;
+    }
+}
+
 TEST(Wording, ReadsTypedConfigurations)
 {
     for (const char* typed : {"32,4 TILE=2", "TILE=2 32x4", "{32, 4, 1} TILE=2", "32 4 TILE=2", "32 × 4 TILE=2"})

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gui/model/exports.h"
+#include "gui/model/planner.h"
+#include "gui/model/resultrows.h"
+#include "gui/model/rowlinks.h"
+#include "gui/model/workmemory.h"
+
+namespace ndtune {
+
+/// Makes the models and joins them. Only the shell and tests see this whole; a view takes the few that it uses.
+struct Models {
+    Models();
+
+    Jobs jobs;
+    Messages messages;
+    Devices devices{jobs, messages};
+    Tables tables{jobs, messages};
+    OpenWork work{jobs, messages, devices};
+    Selection selection{work, messages};
+    Tuning tuning{jobs, messages, devices, work, tables};
+    Planner planner{jobs, messages, devices, work, selection, tables, tuning};
+    Measuring measuring{jobs, messages, devices, selection, tuning};
+    ResultRows rows{messages, selection, tables};
+    RowLinks links{jobs, messages, work, selection, tables, tuning, measuring};
+    Exports exports{jobs, messages, work};
+    WorkMemory memory{jobs, messages, work, selection};
+};
+
+} // namespace ndtune

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "engine/qt/jobs.h"
+#include "engine/table/history.h"
+
+#include <QFileSystemWatcher>
+#include <QObject>
+#include <QString>
+#include <QTimer>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ndtune {
+
+class TableRecovery;
+
+/// One open table: its undo history, its file, and its copy against a crash.
+class TableDocument : public QObject {
+    Q_OBJECT
+
+public:
+    struct Origin {
+        QString path;      ///< empty for a new table
+        QString name;      ///< what a new table is called
+        std::string stamp; ///< of the file that the table came from
+        bool readOnly = false;
+        bool unsaved = false;              ///< the table is not what the file holds
+        std::vector<std::string> warnings; ///< what was doubtful in the file
+    };
+    /// What to do when another program has changed the file.
+    enum class Resolution { TakeTheirs, Combine, KeepMine };
+
+    /// The jobs must outlive the document.
+    TableDocument(Jobs& jobs, Table table, Origin origin, std::shared_ptr<TableRecovery> recovery);
+    /// Unsaved edits stay recoverable unless they were discarded.
+    ~TableDocument() override;
+
+    const std::shared_ptr<const Table>& table() const { return m_history.table(); }
+    const TableHistory& history() const { return m_history; }
+    Jobs& jobs() const { return m_jobs; }
+    QString path() const { return m_origin.path; }
+    QString name() const;
+    const std::vector<std::string>& warnings() const { return m_origin.warnings; }
+    /// What the file held when it was last read or written; null for a table that was never saved.
+    const std::shared_ptr<const Table>& savedTable() const { return m_savedTable; }
+    bool isReadOnly() const { return m_origin.readOnly; }
+    bool isModified() const { return m_savedState != m_history.state(); }
+    bool isSaving() const { return m_saving; }
+    bool isChangedOnDisk() const { return m_changedOnDisk; }
+    /// It has no file, or has been converted to a format that the file's readers do not know.
+    bool needsPath() const;
+
+    /// Throws Error for a read-only table.
+    void apply(const TablePatch& patch, const QString& name);
+    /// Throws Error where the table cannot hold them.
+    void putRows(const std::vector<Row>& rows, const QString& name);
+    void undo();
+    void redo();
+
+    /// These return at once. Edits made during a save stay unsaved.
+    void save(const QString& path);
+    void resolve(Resolution resolution);
+    void discardRecovery();
+
+    /// Runs work on the table in order with its saves. It completes even if `receiver` goes, and then calls nothing.
+    template <typename Work, typename Done>
+    void runJob(QObject* receiver, Work work, Done done, const std::function<void(const QString& cause)>& failed) const
+    {
+        m_jobs
+            .run(Worker::Files, std::move(work), std::move(done),
+                 [failed](const Failure& failure) { failed(failure.message); })
+            .detach(receiver);
+    }
+
+signals:
+    void changed(const ndtune::TablePatch& patch);
+    /// Follows `changed`, with the places of the rows.
+    void rowsPut(const std::vector<std::size_t>& places);
+    /// One of the other getters gives another value.
+    void stateChanged();
+    void noted(const QString& text);
+    void failed(const QString& cause);
+
+private:
+    void afterChange(const TablePatch& patch);
+    void finishSave();
+    void watchFile();
+    void checkDisk();
+    void takeFile(Resolution resolution, Table theirs, const std::string& stamp);
+    void updateRecovery();
+
+    Jobs& m_jobs;
+    TableHistory m_history;
+    Origin m_origin;
+    std::shared_ptr<TableRecovery> m_recovery;
+    std::optional<std::uint64_t> m_savedState;
+    std::shared_ptr<const Table> m_savedTable; ///< what the file held; null for a recovered table
+    bool m_saving = false;
+    QString m_nextSave;
+    bool m_changedOnDisk = false;
+    QFileSystemWatcher m_watcher;
+    QTimer m_diskTimer;
+    QTimer m_recoveryTimer;
+};
+
+} // namespace ndtune

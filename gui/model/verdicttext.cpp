@@ -1,0 +1,150 @@
+#include "gui/model/verdicttext.h"
+
+#include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
+#include "gui/model/remotes.h"
+
+#include <algorithm>
+#include <string>
+
+namespace ndtune {
+
+namespace {
+
+using Tone = VerdictText::Tone;
+using Step = VerdictText::Step;
+
+/// For use in a sentence. One with many parameters goes by its role.
+QString phrase(const Configuration& configuration, const char* role)
+{
+    return configuration == Configuration{}      ? "the driver's choice"
+           : configuration.parameters.size() > 2 ? role
+                                                 : configurationText(configuration);
+}
+
+QString firstLines(const QString& failure)
+{
+    return failure.section('\n', 0, 1).simplified().left(300);
+}
+
+QString checkText(const TargetDocument& target, const RunDocument& run)
+{
+    const auto winner = run.index().winner();
+    if (target.isRecorded())
+        return "Recorded times.";
+    if (!winner || !run.index().trial(*winner).verified)
+        return "Output not checked.";
+    if (!run.result()->reference)
+        return "Output verified.";
+    const char* const references[] = {"the expected file", "the problem's formula", "what the program got",
+                                      "the untuned launch"};
+    return QString("Same output as %1.").arg(references[static_cast<int>(*run.result()->reference)]);
+}
+
+VerdictText describeChoice(const RunDocument& run)
+{
+    const Result& result = *run.result();
+    const RunIndex& index = run.index();
+    const QString rate = rateText(run.info().metric, result.bestMs);
+    const QString best = timeText(result.bestMs) + (rate.isEmpty() ? "" : " (" + rate + ")");
+    VerdictText text{.next = Step::Add};
+    if (const auto winner = index.winner();
+        winner && index.baseline() != result.baseline && index.speedup(*winner) > 0) {
+        text.headline = ratioText(index.speedup(*winner)) + " against your baseline";
+        text.detail = "By medians alone: tune again to confirm it. The winner takes " + best + ".";
+    } else if (result.verdict == Verdict::Faster) {
+        text.headline = ratioText(result.speedup) + " faster";
+        text.detail = phrase(result.best, "The winner") + " takes " + best + " against " + timeText(result.baselineMs) +
+                      " for " + phrase(result.baseline, "the baseline");
+        if (result.speedupInterval[0] < result.speedupInterval[1])
+            text.detail += " (95% interval " + intervalText(result.speedupInterval) + ")";
+        text.detail += ".";
+        text.tone = Tone::Good;
+    } else {
+        text.headline = result.fixedSize ? "The local size is fixed" : "No measurable gain";
+        text.detail = "Keep " + phrase(result.best, "the baseline") + ", at " + best + ".";
+    }
+    return text;
+}
+
+VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
+{
+    const Result& result = *run.result();
+    const Step again = target.summary() ? Step::Tune : Step::None;
+    VerdictText text;
+    if (result.verdict == Verdict::Failed)
+        return {{}, "Tuning failed", firstLines(toQt(result.failure)), {}, Tone::Bad, again};
+    if (result.verdict == Verdict::FromTable)
+        return {{}, "From the table", configurationText(result.best) + " was not searched again."};
+    if (result.verdict == Verdict::Inconclusive) {
+        text = {{}, "Inconclusive", toQt(result.advice).left(600), {}, Tone::Warning, again};
+    } else {
+        text = describeChoice(run);
+        text.detail += " " + checkText(target, run);
+    }
+    if (const auto ties = run.index().ties().size())
+        text.detail += " " + countText(ties, "other is as fast.", "others are as fast.");
+    if (const auto failed = run.index().failures())
+        text.detail += " " + countText(failed, "candidate failed.", "candidates failed.");
+    for (const auto* lines : {&result.warnings, &result.checksNotMade}) {
+        for (const std::string& line : *lines)
+            text.warnings << toQt(line);
+    }
+    if (target.isStale(run)) {
+        text.headline.prepend("Stale: ");
+        text.detail.prepend("The files have changed since this was measured. ");
+        text.tone = Tone::Warning;
+        text.next = Step::Tune;
+    }
+    return text;
+}
+
+VerdictText describeUnfinished(const TargetDocument& target, const RunDocument& run)
+{
+    const RunIndex& index = run.index();
+    const QString baseline = phrase(index.baseline(), "the baseline");
+    QString soFar =
+        countText(index.size()) + " of " + countText(std::max(index.size(), run.info().space->size())) + " tried.";
+    if (const auto fastest = index.fastest(); fastest && index.speedup(*fastest) == 1)
+        soFar += " Nothing has beaten " + baseline + " yet.";
+    else if (fastest && index.speedup(*fastest) > 0)
+        soFar += " Best so far " + configurationText(index.trial(*fastest).configuration) + ", " +
+                 ratioText(index.speedup(*fastest)) + " against " + baseline + ", not yet confirmed.";
+    if (run.state() == RunDocument::State::Running)
+        return {{}, "Tuning…", soFar};
+    const Step again = target.summary() ? Step::Tune : Step::None;
+    if (run.origin().journal.isEmpty())
+        return {{}, "Not confirmed", soFar, {}, Tone::Plain, again};
+    return {{}, "Stopped", soFar, {}, Tone::Warning, target.summary() && !target.isStale(run) ? Step::Resume : again};
+}
+
+VerdictText describeState(const TargetDocument& target, const RunDocument* run)
+{
+    QString description = target.summary() ? toQt(target.summary()->description) : "";
+    if (!description.isEmpty())
+        description += description.endsWith('.') ? " " : ". ";
+    if (!run && !target.failure().isEmpty())
+        return {{}, "It cannot run", firstLines(target.failure()),
+                {}, Tone::Bad,       target.summary() ? Step::Tune : Step::None};
+    if (!run)
+        return {{}, "Not tuned yet", description, {}, Tone::Plain, Step::Tune};
+    if (run->state() == RunDocument::State::Planned) {
+        description += countText(run->info().space->size(), "candidate", "candidates") + " against " +
+                       phrase(run->index().baseline(), "the baseline") +
+                       (run->info().baseline != run->info().origin ? ", the table's row." : ".");
+        return {{}, "Not tuned yet", description, {}, Tone::Plain, Step::Tune};
+    }
+    return run->state() == RunDocument::State::Ended && !run->isInterrupted() ? describeResult(target, *run)
+                                                                              : describeUnfinished(target, *run);
+}
+
+} // namespace
+
+VerdictText describeVerdict(const TargetDocument& target, const RunDocument* run)
+{
+    VerdictText text = describeState(target, run);
+    text.subject = target.subject(run);
+    return text;
+}
+
+} // namespace ndtune

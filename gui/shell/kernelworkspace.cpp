@@ -1,0 +1,179 @@
+#include "gui/shell/kernelworkspace.h"
+
+#include "gui/browser/devicepanel.h"
+#include "gui/browser/searchform.h"
+#include "gui/browser/setuppanel.h"
+#include "gui/browser/worklist.h"
+#include "gui/plots/chartpanel.h"
+#include "gui/plots/resultspanel.h"
+#include "gui/shell/startpage.h"
+#include "gui/source/launchpanel.h"
+#include "gui/source/outputpanel.h"
+#include "gui/source/sourcepanel.h"
+#include "gui/space/comparepanel.h"
+#include "gui/space/selectionpanel.h"
+#include "gui/space/spacepanel.h"
+#include "gui/space/verdictpanel.h"
+#include "gui/widgets/detailtabs.h"
+#include "gui/widgets/look.h"
+
+#include <QBoxLayout>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace ndtune {
+
+KernelWorkspace::KernelWorkspace(Models& models)
+    : m_models(models), m_start(new StartPage(models.work, models.tuning)),
+      m_source(new SourcePanel(models.selection, models.jobs, models.messages)),
+      m_launch(new LaunchPanel(models.selection, models.jobs, models.messages, models.devices, models.tables,
+                               models.tuning)),
+      m_columns(new QSplitter)
+{
+    auto* pages = new QStackedWidget;
+    pages->addWidget(m_start);
+    pages->addWidget(makeResults());
+    m_columns->addWidget(makeSidebar());
+    m_columns->addWidget(pages);
+    m_columns->setStretchFactor(1, 1);
+    m_columns->setCollapsible(1, false);
+    setLayout(column({m_columns}));
+    connect(&models.selection, &Selection::targetSwitched, pages,
+            [this, pages] { pages->setCurrentIndex(m_models.selection.target() ? 1 : 0); });
+
+    resetLayout();
+    const QSettings settings;
+    m_columns->restoreState(settings.value("kernel/columns").toByteArray());
+    m_results->restoreState(settings.value("kernel/results").toByteArray());
+}
+
+KernelWorkspace::~KernelWorkspace()
+{
+    m_models.tuning.setCommitter([](const std::function<void()>& then) { then(); });
+}
+
+QWidget* KernelWorkspace::makeSidebar()
+{
+    Models& models = m_models;
+    m_list = new WorkList(models.work, models.selection, models.tuning, models.tables, models.devices);
+    auto* setup = new SetupPanel(models.selection);
+    auto* search = new SearchForm(models.selection, models.tuning);
+    auto* form = new QWidget;
+    form->setLayout(column({setup, search, nullptr}, 6));
+    form->layout()->setSpacing(8);
+    QWidget* settings = scrolling(form);
+    settings->hide();
+    m_sidebar = new QSplitter(Qt::Vertical);
+    m_sidebar->addWidget(m_list);
+    m_sidebar->addWidget(settings);
+    connect(&models.selection, &Selection::targetSwitched, settings,
+            [this, settings] { settings->setVisible(m_models.selection.target() != nullptr); });
+    models.tuning.setCommitter([this, setup, search](const std::function<void()>& then) {
+        search->finishTyping();
+        setup->finishTyping();
+        m_source->saveAll(then);
+    });
+    return m_sidebar;
+}
+
+QWidget* KernelWorkspace::makeResults()
+{
+    Models& models = m_models;
+    m_map = new SpacePanel(models.selection, models.measuring, models.devices, models.exports);
+    m_why = new SelectionPanel(models.selection, models.measuring, models.rows);
+    m_details = new DetailTabs(m_map);
+    addDetails();
+    m_results = new QSplitter;
+    m_results->addWidget(m_details);
+    m_results->addWidget(m_why);
+    m_results->setStretchFactor(0, 1);
+    m_results->setCollapsible(0, false);
+    for (QSplitter* splitter : {m_columns, m_results}) {
+        connect(splitter, &QSplitter::splitterMoved, this, [this] {
+            QSettings().setValue("kernel/columns", m_columns->saveState());
+            QSettings().setValue("kernel/results", m_results->saveState());
+        });
+    }
+    auto* results = new QWidget;
+    QBoxLayout* layout =
+        column({new VerdictPanel(models.selection, models.tuning, models.tables, models.rows), m_results});
+    layout->setStretch(1, 1);
+    layout->setSpacing(0);
+    results->setLayout(layout);
+    return results;
+}
+
+void KernelWorkspace::addDetail(const QString& title, QWidget* page, double share,
+                                const std::function<bool()>& condition)
+{
+    m_details->addPage(title, page, share);
+    if (!condition)
+        return;
+    connect(&m_models.selection, &Selection::changed, page, [this, page, condition] {
+        if (m_models.selection.target())
+            m_details->setPageAvailable(page, condition());
+    });
+}
+
+void KernelWorkspace::addDetails()
+{
+    using enum ChartKind;
+    constexpr double low = 0.28;
+    constexpr double half = 0.5;
+    constexpr double tall = 0.64;
+    Models& models = m_models;
+    Selection& selection = models.selection;
+    const auto launches = [&selection] { return selection.target()->isProblem(); };
+    addDetail("Ranking", new ChartPanel(selection, models.exports, {Ranking}), low);
+    addDetail("Samples", new ChartPanel(selection, models.exports, {Samples, Volume, Progress, Drift}), low);
+    addDetail("Results", new ResultsPanel(selection, models.measuring, models.exports), half);
+    addDetail("Compare", new ComparePanel(selection, models.work), low);
+    addDetail("Source", m_source, tall, [&selection] { return !selection.target()->isRecorded(); });
+    addDetail("Output", new OutputPanel(selection, models.jobs, models.measuring), tall, launches);
+    addDetail("Stages", m_launch, tall, launches);
+    addDetail("Device", new DevicePanel(selection, models.devices), half);
+    connect(m_source, &SourcePanel::modifiedChanged, m_details,
+            [this] { m_details->setPageTitle(m_source, m_source->modifiedFiles().isEmpty() ? "Source" : "Source*"); });
+}
+
+void KernelWorkspace::resetLayout()
+{
+    const int letter = fontMetrics().horizontalAdvance('n');
+    const bool narrow = screen()->availableSize().width() < 160 * letter;
+    m_columns->setSizes({(narrow ? 23 : 28) * letter, 80 * letter});
+    m_results->setSizes({40 * letter, (narrow ? 36 : 42) * letter});
+    m_sidebar->setSizes({300, 560});
+}
+
+void KernelWorkspace::focusFilter()
+{
+    m_list->setFocus(Qt::ShortcutFocusReason);
+}
+
+void KernelWorkspace::focusMap()
+{
+    m_map->setFocus(Qt::ShortcutFocusReason);
+}
+
+void KernelWorkspace::focusTypedSize()
+{
+    m_why->setFocus(Qt::ShortcutFocusReason);
+}
+
+void KernelWorkspace::runStages()
+{
+    m_details->showPage(m_launch);
+    m_launch->launch();
+}
+
+bool KernelWorkspace::showSource(const QString& file, int line, int column)
+{
+    const bool known = m_source->showPlace(file, line, column);
+    if (known)
+        m_details->showPage(m_source);
+    return known;
+}
+
+} // namespace ndtune

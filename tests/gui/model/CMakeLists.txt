@@ -1,0 +1,2 @@
+ndtune_test(guimodel ndtune_gui)
+add_dependencies(test_guimodel ndtune-runner)
