@@ -161,7 +161,7 @@ int main(int argc, char** argv)
     window.resize(1366, 768);
     TuneOptions options;
     options.mode = Mode::Full;
-    window.worktuning().setOptions(options);
+    models.tuning.setOptions(options);
     stream(models, space, "map and ranking");
     compareRedraws(find<SpacePanel>(window), false);
     compareRedraws(find<SpacePanel>(window), true);
