@@ -1,6 +1,7 @@
 #include "engine/analyser/tracebuiltins.h"
 
-#include "engine/analyser/oclgrind.h"
+#include "engine/analyser/tracehalves.h"
+#include "engine/data/elementtype.h"
 
 #include <algorithm>
 
@@ -12,6 +13,16 @@ void returnZero(oclgrind::WorkItem* /*item*/, const llvm::CallInst* /*call*/, co
                 const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*unused*/)
 {
     std::fill_n(result.data, result.size * result.num, 0);
+}
+
+template <Scalar From, Scalar To>
+void convertLanes(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& /*name*/,
+                  const std::string& /*overload*/, oclgrind::TypedValue& result, void* /*unused*/)
+{
+    const auto* from = reinterpret_cast<const char*>(item->getOperand(irValue(LLVMGetOperand(irHandle(call), 0))).data);
+    for (std::size_t lane = 0; lane < result.num; ++lane)
+        storeScalar(To, loadScalar(From, from + lane * sizeOf(From)),
+                    reinterpret_cast<char*>(result.data) + lane * sizeOf(To));
 }
 
 void copyShare(oclgrind::WorkItem* item, const llvm::CallInst* call, const std::string& name,
@@ -49,6 +60,8 @@ void installTraceBuiltins(const oclgrind::Context& context)
         oclgrind::workItemBuiltins[name] = {returnZero, nullptr};
     for (const char* name : {"async_work_group_copy", "async_work_group_strided_copy"})
         oclgrind::workItemBuiltins[name] = {copyShare, context.getGlobalMemory()};
+    oclgrind::workItemBuiltins[widenHalfName] = {convertLanes<Scalar::Half, Scalar::Float>, nullptr};
+    oclgrind::workItemBuiltins[narrowToHalfName] = {convertLanes<Scalar::Float, Scalar::Half>, nullptr};
 }
 
 bool isTraceableBuiltin(std::string_view name)

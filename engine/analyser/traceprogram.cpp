@@ -1,6 +1,7 @@
 #include "engine/analyser/traceprogram.h"
 
 #include "engine/analyser/tracebuiltins.h"
+#include "engine/analyser/tracehalves.h"
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/shellwords.h"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 
 /// Takes the place of Oclgrind's own, which also cuts the store of a newly built vector into one for each lane. Only an
 /// assignment to some lanes, which Clang writes as a load and a store of them all, must be cut.
@@ -60,10 +62,10 @@ std::string macroLines(const std::vector<std::string>& options)
     return lines + "#line 1\n";
 }
 
-std::string bitcodeOf(const oclgrind::Context& context, const std::string& source, const std::string& standard)
+std::string bitcodeOf(const oclgrind::Context& context, const std::string& source, const std::string& language)
 {
     oclgrind::Program program(&context, source);
-    const std::string options = "-O0 -disable-O0-optnone -debug-info-kind=line-tables-only -w -cl-std=" + standard;
+    const std::string options = "-O0 -disable-O0-optnone -debug-info-kind=line-tables-only -w " + language;
     if (!program.build(oclgrind::Program::BUILD, options.c_str())) {
         // The log's places ignore #line, so only the first error's words are of use.
         constexpr std::string_view mark = "error: ";
@@ -131,9 +133,9 @@ void adaptToOclgrind(LLVMModuleRef module, LLVMValueRef kernel)
 }
 
 TracedProgram buildAs(const oclgrind::Context& context, const std::string& source, const std::string& name,
-                      const std::string& standard)
+                      const std::string& language)
 {
-    const std::string bitcode = bitcodeOf(context, source, standard);
+    const std::string bitcode = bitcodeOf(context, source, language);
     using Buffer = std::unique_ptr<LLVMOpaqueMemoryBuffer, decltype(&LLVMDisposeMemoryBuffer)>;
     const Buffer input(LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), "", 0),
                        LLVMDisposeMemoryBuffer);
@@ -147,6 +149,7 @@ TracedProgram buildAs(const oclgrind::Context& context, const std::string& sourc
     if (kernel == nullptr || LLVMIsDeclaration(kernel) != 0)
         throw Error(formatText("Oclgrind finds no kernel {}", inQuotes(name)));
     inlineInto(module, kernel);
+    computeHalvesAsFloats(kernel);
     adaptToOclgrind(module, kernel);
 
     const Buffer output(LLVMWriteBitcodeToMemoryBuffer(module), LLVMDisposeMemoryBuffer);
@@ -179,13 +182,16 @@ TracedProgram buildForTracing(const oclgrind::Context& context, const TracedLaun
     const std::vector<std::string> options = splitShellWords(launch.options);
     const std::string source = macroLines(options) + *launch.source;
     const auto isNewer = [](const std::string& option) { return option.starts_with("-cl-std=CL") && option[10] > '1'; };
+    // Oclgrind's precompiled header lacks the functions for halves.
+    const std::string halves = launch.usesHalves ? " -cl-ext=+cl_khr_fp16" : "";
+    ::setenv("OCLGRIND_DISABLE_PCH", launch.usesHalves ? "1" : "0", 1);
     // From OpenCL C 2.0 on even vload takes a generic pointer. Most kernels also compile as 1.2, which has none.
     const bool newer = std::ranges::any_of(options, isNewer);
     try {
-        return buildAs(context, source, launch.kernel, newer ? "CL2.0" : "CL1.2");
+        return buildAs(context, source, launch.kernel, (newer ? "-cl-std=CL2.0" : "-cl-std=CL1.2") + halves);
     } catch (const Error& first) {
         try {
-            return buildAs(context, source, launch.kernel, newer ? "CL1.2" : "CL2.0");
+            return buildAs(context, source, launch.kernel, (newer ? "-cl-std=CL1.2" : "-cl-std=CL2.0") + halves);
         } catch (const Error&) {
             throw first;
         }

@@ -33,7 +33,8 @@ template <typename Archive>
 void serialize(Archive& archive, TracedLaunch& launch)
 {
     archive(launch.source, launch.options, launch.kernel, launch.dimensions, launch.gws, launch.offset, launch.lws,
-            launch.lwsIsAssumed, launch.isSliced, launch.isRepeated, launch.arguments, launch.mayWrite);
+            launch.lwsIsAssumed, launch.isSliced, launch.isRepeated, launch.usesHalves, launch.arguments,
+            launch.mayWrite);
 }
 
 template <typename Archive>

@@ -54,6 +54,7 @@ struct TracedLaunch {
     bool lwsIsAssumed = false; ///< it stands for the driver's choice, and gives way to a size that the kernel requires
     bool isSliced = false;     ///< the first of several launches
     bool isRepeated = false;   ///< it runs until nothing changes, so its work-items may race by design
+    bool usesHalves = false;   ///< the source names cl_khr_fp16, and the device has it
     std::vector<TracedArgument> arguments;
     std::vector<std::size_t> mayWrite; ///< memory that is not known to be read-only
 };

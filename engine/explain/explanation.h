@@ -2,7 +2,7 @@
 
 #include "engine/analysis/traceprofile.h"
 #include "engine/explain/finding.h"
-#include "engine/explain/launchshape.h"
+#include "engine/explain/timemodel.h"
 #include "engine/search/result.h"
 
 namespace ndtune {
@@ -56,6 +56,7 @@ struct Explanation {
     Roofline roofline;
     double measuredMs = 0;               ///< 0 where unknown
     double predictedMs = 0;              ///< 0 without a trace. For a generic GPU only its ratios mean something.
+    ModelTimes parts;                    ///< of that
     std::vector<KernelFinding> findings; ///< at most three, the costliest first
 
     /// Those that apply to this device and kernel, in the order to show them. Shares are in per cent.

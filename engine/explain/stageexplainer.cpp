@@ -161,7 +161,8 @@ Explanation StageExplainer::describe(const Size3& lws, double measuredMs, const 
     explanation.limitation = profile.trace.limitation();
     explanation.divergence = workload->divergence;
     explanation.roofline = rooflineOf(*workload, m_subject.model, measuredMs);
-    explanation.predictedMs = modelTimes(m_subject.model, *workload).total();
+    explanation.parts = modelTimes(m_subject.model, *workload);
+    explanation.predictedMs = explanation.parts.total();
 
     // Two traces may meet the sites in different orders.
     const auto firstSiteLike = [&](std::size_t index) {

@@ -8,7 +8,6 @@
 namespace ndtune {
 
 struct Problem;
-struct Workload;
 class Projection;
 
 /// One kernel with its parameters chosen, on one device.

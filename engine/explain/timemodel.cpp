@@ -20,7 +20,7 @@ struct DeviceCosts {
     double requestedSector = 0;    ///< for lines that a CPU's small cache has dropped since their last use
 };
 
-constexpr DeviceCosts gpuCosts{1.4, 1, 0.3, 0.35, 0.35, 1.1, 0};
+constexpr DeviceCosts gpuCosts{1, 1, 0.25, 0.3, 0.35, 1.1, 0};
 constexpr DeviceCosts cpuCosts{4, 0.06, 0.3, 0.3, 0, 0, 0.1};
 constexpr double memoryLatencyMs = 350e-6;
 constexpr double instructionLatencyMs = 1.5e-6;
@@ -49,6 +49,8 @@ double sectorsMoved(const DeviceModel& device, const AccessSite& site, const Req
     if (site.kind == AccessKind::Load || device.isCpu() || site.space == MemorySpace::Image)
         return costs.fetchedSector * counts.groupSectors + costs.fetchedLine * counts.groupLines +
                costs.requestedSector * counts.sectors;
+    if (site.space == MemorySpace::Private)
+        return costs.storedSector * counts.sectors;
     const double partial = std::min(counts.sectors, 2 * (counts.sectors - counts.usedBytes / device.warp.sectorBytes));
     return costs.storedSector * counts.sectors + costs.partlyStoredSector * partial;
 }
@@ -100,7 +102,8 @@ double latencyOf(const DeviceModel& device, const Workload& workload)
     const double waits = std::min(loads, std::max(stores, 1.0) + loads / loadsInFlight);
     const double itemMs = waits * memoryLatencyMs + work.barriers * barrierMs +
                           work.instructions / (1 - workload.divergence) * instructionLatencyMs;
-    const double waves = workload.shape.waves;
+    // A group holds its slots until its last warp ends, which costs the more, the fewer groups a unit holds.
+    const double waves = workload.shape.waves * (1 + 1 / workload.shape.residentGroups);
     return itemMs * workload.itemShare * (device.kind == DeviceModel::Kind::GenericGpu ? waves : std::max(waves, 1.0));
 }
 

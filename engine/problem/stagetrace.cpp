@@ -53,6 +53,8 @@ TracedLaunch tracedLaunch(const Problem& problem, const StageSpec& stage, const 
                         .isRepeated = stage.untilZero.has_value()};
     if (stage.program.kind == ProgramSpec::Kind::Source)
         launch.source = stage.program.content.bytes;
+    launch.usesHalves = launch.source && launch.source->find("cl_khr_fp16") != std::string::npos &&
+                        (device.extensions.empty() || device.hasExtension("cl_khr_fp16"));
     setLocalSize(variables, lws);
     launch.gws = globalSize(stage, variables);
     if (launch.lwsIsAssumed)

@@ -96,6 +96,19 @@ TEST(Tracing, GivesArgumentsTheirDeclaredTypesAndTakesTheRequiredSize)
     EXPECT_EQ(trace.find("out")->written.begin, 4 * (-1 + 2 + 4 + 8 + 16));
 }
 
+TEST(Tracing, ComputesWithHalves)
+{
+    const std::string source =
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" +
+        kernelWith("half4 v = (half4)(1, 2, 3, 4) * h + convert_half4((int4)(i));\nhalf s = 0;\n"
+                   "for (int n = 0; n < 2; ++n) s += clamp(v.w, (half)0, (half)6) + dot(v, (half4)(1, 0, 0, 0));\n"
+                   "v = select(v, -v, v > (half)2);\n"
+                   "if (i == 0) vstore4(v, convert_int(fmax(s, v.y)) + (int)v.y, (global half*)out);",
+                   ", half h");
+    const Trace trace = profileOf(source, inAndOut("64", 64, ", 2"), {64, 1, 1}).trace;
+    EXPECT_EQ(trace.find("out")->written.begin, 8 * (2 * (6 + 2) - 4));
+}
+
 TEST(Tracing, SaysWhyItCannotRunAKernel)
 {
     EXPECT_CONTAINS(failureOf(kernelWith("out[i] = missing;")), "it: use of undeclared identifier");

@@ -95,14 +95,18 @@ void score(const std::vector<std::string_view>& row, const std::string& path, bo
             continue;
         }
         measured.push_back(median(entry.timesMs));
-        predicted.push_back(explainer.estimate(lws).predictedMs);
+        const Explanation estimate = explainer.estimate(lws);
+        predicted.push_back(estimate.predictedMs);
         smallness.push_back(-static_cast<double>(volume(lws)));
         if (volume(lws) >= 64) {
             largeMeasured.push_back(measured.back());
             largePredicted.push_back(predicted.back());
         }
-        if (listSizes)
-            std::printf("  %s %.4f %.4f\n", toString(lws).c_str(), measured.back(), predicted.back());
+        if (const ModelTimes& parts = estimate.parts; listSizes)
+            std::printf("  %s measured %.4f, predicted %.4f: instructions %.4f, first cache %.4f, shared cache %.4f, "
+                        "memory %.4f, latency %.4f, group starts %.4f\n",
+                        toString(lws).c_str(), measured.back(), predicted.back(), parts.instructions, parts.firstCache,
+                        parts.sharedCache, parts.memory, parts.latency, parts.groupStarts);
     }
     scores.mapMs.push_back(map.milliseconds() * 500 / static_cast<double>(measured.size()));
     const double best = *std::ranges::min_element(measured);
