@@ -124,6 +124,7 @@ std::vector<std::string> tuningSummary(const std::vector<Run>& runs, const std::
     std::ranges::stable_sort(kernels, std::greater(), &KernelReport::share);
 
     std::vector<std::string> lines = kernelTable(kernels);
+    lines.insert(lines.begin(), "");
     lines.push_back(formatText("{} of {} {} found a gain. Total: {} to {}, {:.2f}x{}.", faster, runs.size(),
                                runs.size() == 1 ? "search" : "searches", formatMilliseconds(beforeMs),
                                formatMilliseconds(afterMs), beforeMs / afterMs, isCaptured ? " in the replays" : ""));

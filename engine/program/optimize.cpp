@@ -8,7 +8,7 @@
 #include "engine/program/confirmation.h"
 #include "engine/program/kerneltuner.h"
 #include "engine/program/optimizejson.h"
-#include "engine/table/format.h"
+#include "engine/program/problemrule.h"
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
@@ -181,10 +181,7 @@ void checkOptions(const OptimizeOptions& options)
     parseRewriteKinds(options.rewrites);
     if (options.runs && *options.runs < 2)
         throw InputError("a comparison needs at least two runs each way");
-    if (const TableFormat& format = readTableOrNew(options.table).format(); !format.holds(Field::Permissions))
-        throw InputError(options.table, 0,
-                         formatText("would be a table of {}, which cannot hold rules or rewrites; name a .json table",
-                                    format.application));
+    requireTableForRules(options.table);
 }
 
 } // namespace

@@ -1,18 +1,23 @@
 #include "engine/program/problemrule.h"
 
 #include "engine/base/error.h"
+#include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/capture/launchkey.h"
 #include "engine/program/generalise.h"
 #include "engine/program/kernelfreedom.h"
 #include "engine/session/capturetarget.h"
+#include "engine/session/loading.h"
 #include "engine/session/rows.h"
 #include "engine/session/target.h"
 #include "engine/session/tuningunit.h"
+#include "engine/table/format.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/tablefile.h"
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <memory>
 
 namespace ndtune {
@@ -86,14 +91,17 @@ private:
     std::vector<std::string> m_words; ///< of the config id
 };
 
-} // namespace
+struct RuleAttempt {
+    std::optional<Row> row; ///< the run's, with its rule
+    std::string whyNot;
+};
 
 RuleAttempt generaliseRun(Session& session, const Run& run, double timeoutSeconds, const std::stop_token& stop)
 {
     const RunInfo& info = run.info;
     std::vector<Row> rows = rowsOf(run);
-    if (rows.size() != 1 || !rows[0].parameters.empty())
-        return {.whyNot = "only a new row of one kernel without parameters can have a rule"};
+    if (targetKind(info.target) != TargetKind::Problem || rows.size() != 1 || !rows[0].parameters.empty())
+        return {.whyNot = "only the row of one kernel without parameters can have one"};
     Row& row = rows[0];
     const std::size_t stage = tuningUnitOf(info).scope.first;
     if (const KernelFreedom freedom = kernelFreedom(info.target, stage, info.device, stop); !freedom.ignoresGroup)
@@ -119,6 +127,39 @@ RuleAttempt generaliseRun(Session& session, const Run& run, double timeoutSecond
         return {.whyNot = "its local size gave wrong output at another global size"};
     row.rule = std::make_shared<const SizeRule>(*rule);
     return {row};
+}
+
+} // namespace
+
+void requireTableForRules(const std::string& path)
+{
+    if (path.empty())
+        throw InputError("rules are saved in a table, so name one with --table");
+    if (const TableFormat& format = readTableOrNew(path).format(); !format.holds(Field::Permissions))
+        throw InputError(path, 0,
+                         formatText("a table of {} cannot hold rules; name a .json table", format.application));
+}
+
+void saveRules(const Campaign& campaign, const std::vector<Run>& runs, RunObserver& observer,
+               const std::stop_token& stop)
+{
+    Session session(campaign.devices.front(), observer);
+    std::vector<Row> rows;
+    try {
+        for (const Run& run : runs) {
+            if (!run.result->isConclusive())
+                continue;
+            const auto [row, whyNot] = generaliseRun(session, run, campaign.options.timeoutSeconds, stop);
+            observer.noted(Severity::Note,
+                           run.info.key + (row ? ": a rule " + toString(*row->rule) : ": no rule: " + whyNot));
+            if (row)
+                rows.push_back(*row);
+        }
+    } catch (const Stopped&) {
+        observer.noted(Severity::Note, "The remaining rows have no rule.");
+    }
+    if (!rows.empty())
+        putRows(campaign.table, rows);
 }
 
 } // namespace ndtune

@@ -1,22 +1,20 @@
 #pragma once
 
-#include "engine/search/run.h"
-#include "engine/session/session.h"
-#include "engine/table/row.h"
+#include "engine/session/campaign.h"
 
-#include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 namespace ndtune {
 
-struct RuleAttempt {
-    std::optional<Row> row; ///< the run's, with its rule
-    std::string whyNot;
-};
+/// Throws InputError unless the path names a table, new or not, whose format holds rules.
+void requireTableForRules(const std::string& path);
 
-/// Gives the row of a finished search of one kernel a rule for other sizes, checked as `optimize` checks its own. A
-/// problem file is checked with other values of the sizes that decide its global size. Throws Error and Stopped.
-RuleAttempt generaliseRun(Session& session, const Run& run, double timeoutSeconds, const std::stop_token& stop);
+/// Gives each new row of the campaign's table a rule for other sizes, checked as `optimize` checks its own. A problem
+/// file is checked with other values of the sizes that decide its global size. The observer hears each rule's range, or
+/// why there is none. A stop leaves the remaining rows as they are. Throws Error.
+void saveRules(const Campaign& campaign, const std::vector<Run>& runs, RunObserver& observer,
+               const std::stop_token& stop);
 
 } // namespace ndtune
