@@ -19,7 +19,7 @@ std::vector<ExplainedAccess> listAccesses(const Evidence& evidence,
     for (std::size_t index = 0; index < workload.counts.size(); ++index) {
         const AccessSite& site = workload.profile->sites[index];
         const RequestCounts& counts = workload.counts[index];
-        if (site.space == MemorySpace::Private && (device.isCpu() || !isInMemory(site, counts)))
+        if (site.space == MemorySpace::Private && (device.isCpu() || !workload.inMemory[index]))
             continue;
         const auto step = site.addressFromData ? std::nullopt : evidence.steps[index][warpAxis(workload.shape.lws)];
         const double cost = (site.space == MemorySpace::Local ? counts.bankWays : counts.sectors) / counts.requests;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 namespace ndtune {
 
@@ -235,14 +236,17 @@ std::optional<Cause> atomicCause(const Evidence& evidence)
 
 std::optional<Cause> privateArrayCause(const Evidence& evidence)
 {
-    auto cured = cureSites(evidence, [](const AccessSite& site, std::size_t index, Workload& workload) {
-        return isInMemory(site, workload.counts[index]) && std::exchange(workload.accesses[index], 0) > 0;
+    auto cured = cureSites(evidence, [](const AccessSite& /*site*/, std::size_t index, Workload& workload) {
+        return workload.inMemory[index] && std::exchange(workload.accesses[index], 0) > 0;
     });
     if (!cured)
         return std::nullopt;
-    const AccessSite& site = evidence.workload.profile->sites[cured->costliest];
-    const RequestCounts& counts = evidence.workload.counts[cured->costliest];
-    const bool indexVaries = counts.usedBytes > 1.01 * counts.requests * site.bytes;
+    const std::vector<AccessSite>& sites = evidence.workload.profile->sites;
+    const auto varying = std::ranges::find_if(sites, [&](const AccessSite& each) {
+        return each.buffer == sites[cured->costliest].buffer && hasVaryingIndex(each);
+    });
+    const bool indexVaries = varying != sites.end();
+    const AccessSite& site = indexVaries ? *varying : sites[cured->costliest];
     return Cause{{FindingKind::PrivateArray, site.place,
                   formatText("{}, a private array of {} that {} and so spills from registers to memory. {}",
                              accessText(site), distanceText(static_cast<std::int64_t>(site.bufferBytes)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace ndtune {
 
@@ -129,18 +130,25 @@ Workload workloadOf(const TraceProfile& profile, const LaunchShape& shape, const
                       .items = static_cast<double>(volume(profile.trace.gws)),
                       .divergence = profile.divergence.share,
                       .spilledBytes = static_cast<double>(kernel.spilledBytes)};
+    constexpr std::uint64_t registerBytes = 512;
+    std::set<std::string_view> indexed;
     for (const AccessSite& site : profile.sites) {
+        if (hasVaryingIndex(site))
+            indexed.insert(site.buffer);
+    }
+    for (const AccessSite& site : profile.sites) {
+        workload.inMemory.push_back(site.space == MemorySpace::Private &&
+                                    (site.bufferBytes > registerBytes || indexed.contains(site.buffer)));
         workload.counts.push_back(site.counts);
         workload.accesses.push_back(site.perItem * workload.items);
     }
     return workload;
 }
 
-bool isInMemory(const AccessSite& site, const RequestCounts& counts)
+bool hasVaryingIndex(const AccessSite& site)
 {
-    constexpr std::uint64_t registerBytes = 512;
     return site.space == MemorySpace::Private &&
-           (site.bufferBytes > registerBytes || counts.usedBytes > 1.01 * counts.requests * site.bytes);
+           (site.addressFromData || site.counts.usedBytes > 1.01 * site.counts.requests * site.bytes);
 }
 
 double ModelTimes::total() const
@@ -180,7 +188,7 @@ ModelTimes modelTimes(const DeviceModel& device, const Workload& workload)
         const AccessSite& site = workload.profile->sites[index];
         const bool isPrivate = site.space == MemorySpace::Private;
         const RequestCounts& traced = workload.counts[index];
-        if (traced.requests == 0 || (isPrivate && (device.isCpu() || !isInMemory(site, traced))))
+        if (traced.requests == 0 || (isPrivate && (device.isCpu() || !workload.inMemory[index])))
             continue;
         const RequestCounts counts = isPrivate ? asInterleaved(site, traced, device.warp) : traced;
         const double scale = workload.accesses[index] / counts.accesses;

@@ -11,6 +11,7 @@ struct Workload {
     LaunchShape shape;
     std::vector<RequestCounts> counts; ///< by site; only their ratios count
     std::vector<double> accesses;      ///< by site, in the whole launch
+    std::vector<bool> inMemory;        ///< by site: it is of a private array that cannot stay in registers
     double items = 0;
     double divergence = 0;
     double spilledBytes = 0; ///< for each work-item
@@ -21,8 +22,8 @@ struct Workload {
 /// With the profile's own counts and divergence.
 Workload workloadOf(const TraceProfile& profile, const LaunchShape& shape, const KernelInfo& kernel);
 
-/// Whether a private array cannot stay in registers: it is too large, or its index differs between lanes.
-bool isInMemory(const AccessSite& site, const RequestCounts& counts);
+/// Registers cannot be indexed, so such an access keeps its whole array in memory.
+bool hasVaryingIndex(const AccessSite& site);
 
 /// How long each part of the device would take if nothing else held it up, in milliseconds.
 struct ModelTimes {
