@@ -12,6 +12,8 @@ void addNewCommand(Command program);
 
 void addTuneCommand(Command program);
 
+void addRewriteCommand(Command program);
+
 void addRunCommand(Command program);
 
 void addCandidatesCommand(Command program);

@@ -26,6 +26,7 @@ struct TuneArguments {
     TuneOptions options;
     std::string mode = "auto";
     std::string pipeline;
+    std::string rewrites = "none";
     std::string table;
     std::string setList;
     std::optional<std::uint64_t> seed;
@@ -39,6 +40,7 @@ struct TuneArguments {
         campaign.options.timeoutSeconds = shared.timeout.value_or(options.timeoutSeconds);
         campaign.options.buildTimeoutSeconds = shared.buildTimeout.value_or(options.buildTimeoutSeconds);
         campaign.options.aclRelease = shared.release();
+        campaign.options.rewrite.kinds = parseRewriteKinds(rewrites);
         if (!pipeline.empty())
             campaign.options.pipeline = pipeline == "joint" ? PipelineTuning::Joint : PipelineTuning::StageByStage;
         for (const auto& target : targets)
@@ -117,6 +119,9 @@ void addTuneCommand(Command program)
                    "auto (the default) is guided by a model; the next three walk ACL's lists; full tries everything");
     command.text("--table", arguments->table, "FILE",
                  "Use this table's rows, and add the missing ones (a new .csv is ACL's, else JSON)");
+    command.text(
+        "--rewrite", arguments->rewrites, "NAMES",
+        "Also search rewrites of the kernel: all, or some of noalias,constants,coarsen,reorder,unroll,options");
     command.flag("--retune", options.retune, "Search even where the table has a row, which is then the baseline");
     command.text("--journal", options.journal, "FILE", "Record every launch, and resume from what is there");
     command.count("--max-launches", options.budget.maxLaunches, 1,

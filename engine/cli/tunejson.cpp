@@ -1,3 +1,4 @@
+#include "engine/cli/rewritereport.h"
 #include "engine/cli/tunereport.h"
 #include "engine/session/rows.h"
 
@@ -30,6 +31,7 @@ Json bestJson(const Run& run)
     best["gws"] = lead != result.stages.end() ? lead->gws
                   : result.stages.empty()     ? run.info.rules.gws
                                               : result.stages.front().gws;
+    best["rewrite"] = winningRewriteJson(result);
     best["time_ms"] = result.bestMs;
     best["worst_ms"] = result.bestWorstMs;
     best["above_kernel_limit"] = isAboveKernelLimit(run.info, launchedSize(run, result.best));
@@ -93,6 +95,8 @@ Json runJson(const Run& run)
     json["checks_not_made"] = result.checksNotMade;
     if (!result.failure.empty())
         json["failure"] = result.failure;
+    if (result.rewrite)
+        json["rewrites"] = triedRewritesJson(result);
     json["ties"] = std::move(ties);
     json["excluded"] = std::move(excluded);
     json["trials"] = std::move(trials);

@@ -4,6 +4,7 @@
 #include "engine/problem/content.h"
 #include "engine/problem/plan.h"
 #include "engine/problem/reading.h"
+#include "engine/problem/rewrittenstages.h"
 #include "engine/space/space.h"
 
 #include <algorithm>
@@ -312,6 +313,7 @@ Problem loadProblem(const ProblemRequest& request, FileStore files)
     if (settings != request.settings)
         problem = readProblem(root, {request.path, settings, request.inputs}, std::move(problem.files));
     checkRawFiles(problem);
+    applyRewrittenKernels(problem);
     return problem;
 }
 

@@ -14,6 +14,7 @@ public:
     const message::Devices& devices(const std::stop_token& stop);
     /// What the following calls are about.
     void open(OpenProblem opened);
+    const OpenProblem& opened() const { return m_connection.opened(); }
 
     std::vector<StageFacts> describe(const Values& parameters, const std::stop_token& stop, bool withResources = false);
     message::Selection select(const Scope& scope, const Configuration& origin, double timeoutSeconds);

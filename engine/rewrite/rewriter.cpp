@@ -59,6 +59,10 @@ RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch
             continue;
         if (kernel.tree.calledAt && kind != RewriteKind::Unroll && kind != RewriteKind::Options)
             draft.refuse(kind, *kernel.tree.calledAt, "the kernel is also called here, with arguments of the caller's");
+        if (launch.race &&
+            (kind == RewriteKind::NoAlias || kind == RewriteKind::Coarsen || kind == RewriteKind::Reorder))
+            throw RewriteRefused(kind, *launch.race,
+                                 "work-items race here, so the result depends on the order of their accesses");
         step(draft);
     }
     if (recipe.changesLaunch())

@@ -29,6 +29,7 @@ struct OriginalLaunch {
     Size3 offset{};
     std::vector<Argument> arguments;
     std::vector<std::pair<std::size_t, std::size_t>> overlaps; ///< pairs of arguments that share memory
+    std::optional<Place> race;                                 ///< where a trace has shown two work-items to race
     bool mayChangeResults = false;                             ///< the user has stated a tolerance
 };
 

@@ -1,1 +1,1 @@
-ndtune_library(session ndtune_remote ndtune_table ndtune_capture ndtune_exchange ndtune_report ndtune_explain)
+ndtune_library(session ndtune_remote ndtune_table ndtune_capture ndtune_exchange ndtune_report ndtune_explain ndtune_rewrite)

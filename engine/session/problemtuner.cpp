@@ -8,6 +8,8 @@
 #include "engine/session/configlist.h"
 #include "engine/session/journalledsearch.h"
 #include "engine/session/loading.h"
+#include "engine/session/rewritesearch.h"
+#include "engine/session/rewritestage.h"
 #include "engine/session/spacebuilder.h"
 #include "engine/session/verifyingexecutor.h"
 #include "engine/table/format.h"
@@ -62,6 +64,8 @@ ProblemTuner::ProblemTuner(RunnerClient& runner, TuningUnit whole, const TargetR
                 "an ACL table cannot hold the parameter {} of {}; use a JSON table, or pin every parameter with --set",
                 parameter.name, m_problem.path));
     }
+    if (m_forAcl && options.rewrite.any())
+        throw InputError("only a JSON table can hold a rewritten kernel");
     if (options.configList.empty())
         return;
     if (isAclMode(options.mode) || options.pipeline == PipelineTuning::StageByStage || !options.stages.empty())
@@ -82,7 +86,7 @@ std::vector<TuningUnit> ProblemTuner::units() const
             throw InputError(m_problem.path, 0,
                              formatText("there is no stage {}; the stages are {}", inQuotes(name), join(names, ", ")));
     }
-    bool joint = m_problem.joint.value_or(m_whole.ownParameters() != slots::none);
+    bool joint = !m_options.rewrite.any() && m_problem.joint.value_or(m_whole.ownParameters() != slots::none);
     if (m_options.pipeline != PipelineTuning::AsProblemSays)
         joint = m_options.pipeline == PipelineTuning::Joint;
     if (joint && m_options.stages.empty())
@@ -95,7 +99,8 @@ std::vector<TuningUnit> ProblemTuner::units() const
         const bool wanted = m_options.stages.empty() || std::ranges::count(m_options.stages, names[index]) > 0;
         const bool runs =
             m_problem.stages[index].when.holds(m_problem.variables(m_whole.device, m_current.choice.parameters));
-        if (wanted && runs && (m_problem.stages[index].tune || unit.ownParameters() != slots::none))
+        if (wanted && runs &&
+            (m_problem.stages[index].tune || unit.ownParameters() != slots::none || !m_options.rewrite.recipe.empty()))
             all.push_back(std::move(unit));
     }
     if (all.empty())
@@ -213,6 +218,11 @@ std::optional<Result> ProblemTuner::fromTable(const TuningUnit& unit, const RunI
         std::ranges::copy(m_current.warnings[index], std::back_inserter(result.warnings));
         result.bestMs = row->timeMs;
         result.baselineMs = row->baselineMs;
+        if (row->rewrite && !unit.isJoint()) {
+            result.stages.front().lws = row->lws;
+            result.best.lws = m_problem.stages[index].isFree() ? row->lws : result.best.lws;
+            result.baseline = result.best = withRecipe(result.best, row->rewrite->recipe);
+        }
     }
     return result;
 }
@@ -236,8 +246,13 @@ Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
     request.hints = hintsFromTable(unit, m_table, request.info);
     if (!m_listed.empty())
         request.required = startingPoints(*request.info.space, m_listed);
+    const RewriteStep rewrites(unit, m_options, m_current.rows[unit.scope.first]);
+    rewrites.prepare(request.info, m_stop);
     VerifyingExecutor executor(m_runner, unit, request, m_options.timeoutSeconds, m_observer, m_stop);
-    return journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
+    Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
+    if (!executor.hasObjection())
+        rewrites.search(run, m_runner, m_observer, m_stop);
+    return run;
 }
 
 std::vector<Run> ProblemTuner::tune(Journal* journal)

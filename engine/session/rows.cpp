@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/session/loading.h"
+#include "engine/session/rewriterows.h"
 #include "engine/session/tuningunit.h"
 #include "engine/table/keyparts.h"
 
@@ -42,6 +43,7 @@ std::vector<Row> rowsFor(const Run& run, const Configuration& configuration, std
         row.argumentsHash = launch.argumentsHash;
         row.wbsm = launch.lws == configuration.lws ? std::exchange(wbsm, 0) : 0;
         row.aboveKernelLimit = isAboveKernelLimit(info, launch.lws);
+        addRewrite(run, configuration, row);
     }
     return rows;
 }

@@ -13,6 +13,8 @@
 #include "engine/session/loading.h"
 #include "engine/session/problemtuner.h"
 #include "engine/session/recordedtuner.h"
+#include "engine/session/rewriteexecutor.h"
+#include "engine/session/rewriterows.h"
 #include "engine/table/format.h"
 #include "engine/table/table.h"
 
@@ -217,8 +219,11 @@ std::vector<Measurement> Session::measure(const RunInfo& info, const std::vector
                                  .detail = tied ? "the problem fixes the local size" : "it breaks " + broken->text()}});
         observer.measured(measurements.back(), false);
     }
-    RunnerExecutor executor(m_implementation->runner, unit, info.origin, timeoutSeconds);
-    std::ranges::move(measureInRounds(executor, allowed, samples, observer, stop), std::back_inserter(measurements));
+    std::unique_ptr<Executor> executor =
+        rewriteExecutorFor(allowed, m_implementation->runner, unit, info.origin, timeoutSeconds, stop);
+    if (!executor)
+        executor = std::make_unique<RunnerExecutor>(m_implementation->runner, unit, info.origin, timeoutSeconds);
+    std::ranges::move(measureInRounds(*executor, allowed, samples, observer, stop), std::back_inserter(measurements));
     return measurements;
 }
 
@@ -228,8 +233,10 @@ std::vector<BufferInspection> Session::inspect(const RunInfo& info, const Config
     const TuningUnit unit = m_implementation->reopen(info, stop);
     RunnerClient& runner = m_implementation->runner;
     std::vector<BufferInspection> inspections;
+    const auto rewritten = rewriteExecutorFor({configuration}, runner, unit, info.origin, timeoutSeconds, stop);
     for (auto& [before, expected, actual] :
-         runner.inspect({runner.select(unit.scope, info.origin, timeoutSeconds), configuration}, stop)) {
+         rewritten ? rewritten->inspect(configuration, stop)
+                   : runner.inspect({runner.select(unit.scope, info.origin, timeoutSeconds), configuration}, stop)) {
         const auto index = unit.problem->findMemory(before.name);
         const auto type = parseElementType(before.type);
         if (!index || !type)
@@ -259,7 +266,8 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
     m_implementation->buildLimitSeconds = options.buildTimeoutSeconds;
     TuningUnit whole = m_implementation->open(problem, table != nullptr && isAclTable(*table), passOutputLines, stop);
     whole.aclRelease = options.aclRelease;
-    const TableChoice chosen = chooseFromTable(whole, table);
+    TableChoice chosen = chooseFromTable(whole, table);
+    openRewrittenRows(m_implementation->runner, chosen);
     PassReport report =
         m_implementation->runner.pass({chosen.choice, options.buffers, options.repeats, options.timeoutSeconds}, stop);
 

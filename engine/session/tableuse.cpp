@@ -4,6 +4,7 @@
 #include "engine/problem/parameterspace.h"
 #include "engine/problem/plan.h"
 #include "engine/session/loading.h"
+#include "engine/session/rewriterows.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/rulelookup.h"
 #include "engine/table/stale.h"
@@ -65,6 +66,11 @@ TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
     for (std::size_t stage = 0; stage < count; ++stage) {
         if (broken != nullptr && result.rows[stage] != nullptr && !result.rows[stage]->parameters.empty())
             drop(stage, "its parameters break " + broken->text());
+        if (const auto reason = result.rows[stage] != nullptr
+                                    ? whyRewriteUnusable(*result.rows[stage], problem, stage,
+                                                         problem.variables(unit.device, result.choice.parameters))
+                                    : std::nullopt)
+            drop(stage, *reason);
         const Row* row = result.rows[stage];
         if (row == nullptr)
             continue;
@@ -72,7 +78,8 @@ TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
         if (const auto reason = whyStale(*row, {spec.sourceHash, spec.argumentsHash, unit.device.driver}))
             result.warnings[stage].push_back(
                 formatText("the row {} is stale: {}; --retune measures it again", row->key, *reason));
-        if (spec.isFree()) {
+        // A rewritten kernel's size need not suit the original.
+        if (spec.isFree() && !row->rewrite) {
             result.choice.lws[stage] = row->lws;
             result.choice.wbsm[stage] = unit.device.batchSizeModifier ? row->wbsm : 0;
         }

@@ -20,6 +20,9 @@ public:
     std::optional<Outcome> vet(const Configuration& configuration, const std::stop_token& stop) override;
     void annotate(const Run& run, Result& result, const std::stop_token& stop) override;
 
+    /// Whether a comparison with the baseline's output was found to prove nothing.
+    bool hasObjection() const { return m_endedEarly || (m_work && (m_work->objection || m_work->isUnchecked)); }
+
 private:
     Configuration reference() const { return m_selection.reference.value_or(m_origin); }
     Reference referenceKind() const;

@@ -1,5 +1,5 @@
 if(TARGET ndtune-analyser)
     add_subdirectory(programs)
-    ndtune_test(rewrite ndtune_rewrite)
-    add_dependencies(test_rewrite ndtune-analyser rewrite_programs capture_spy)
+    ndtune_test(rewrite ndtune_session)
+    add_dependencies(test_rewrite ndtune ndtune-analyser rewrite_programs capture_spy)
 endif()
