@@ -29,7 +29,8 @@ struct CapturedLaunch {
     Size3 lws = driverChoice; ///< as the program gave it
     /// The kernel had so many sizes that this entry counts all with about as many work-items as `gws`.
     bool coversSimilarSizes = false;
-    bool fromBinary = false; ///< the program loaded the kernel as a binary
+    bool fromBinary = false;        ///< the program loaded the kernel as a binary
+    std::uint64_t maxGroupSize = 0; ///< the limit that the driver reports for the kernel; 0 where unknown
 
     std::uint64_t count = 0;
     double deviceMs = 0; ///< of all `count` launches; 0 where none was timed

@@ -54,6 +54,8 @@ Json launchDescription(const CapturedLaunch& launch)
         json["similar_sizes"] = true;
     if (launch.fromBinary)
         json["from_binary"] = true;
+    if (launch.maxGroupSize != 0)
+        json["max_group_size"] = launch.maxGroupSize;
     if (launch.use == RowUse::Refused)
         json["why_refused"] = launch.whyRefused;
     if (!launch.whyNotReplayed.empty())
@@ -74,6 +76,7 @@ CapturedLaunch launchFromJson(const Json& json)
                                 .lws = json.at("lws"),
                                 .coversSimilarSizes = json.value("similar_sizes", false),
                                 .fromBinary = json.value("from_binary", false),
+                                .maxGroupSize = json.value("max_group_size", std::uint64_t{0}),
                                 .whyNotReplayed = json.value("why_not_replayed", ""),
                                 .use = parseRowUse(json.at("row")),
                                 .rowLws = json.value("row_lws", driverChoice),

@@ -18,7 +18,7 @@ PairedRuns::PairedRuns(Setup setup, OutputCheck& output, std::stop_token stop)
 std::optional<PairedRuns::Times> PairedRuns::run(bool withTable)
 {
     if (m_setup.beforeRun)
-        m_setup.beforeRun();
+        m_setup.beforeRun(withTable);
     // Both ways pay for the layer's timing.
     const LayerSettings settings{
         .table = withTable ? m_setup.table : "", .record = LayerSettings::Record::Times, .maxSizes = m_setup.maxSizes};

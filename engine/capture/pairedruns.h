@@ -25,8 +25,8 @@ public:
         std::function<std::string(const CapturedLaunch&)> groupOf;
         /// As in LayerSettings.
         std::uint64_t maxSizes = 0;
-        /// Called before each run.
-        std::function<void()> beforeRun;
+        /// Called before each run, with whether it has the table.
+        std::function<void(bool)> beforeRun;
     };
 
     /// `output` gets every run's, and may hold earlier runs without the table. It must outlive this.

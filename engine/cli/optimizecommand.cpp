@@ -5,6 +5,7 @@
 #include "engine/cli/interruption.h"
 #include "engine/cli/optimizeterminal.h"
 #include "engine/cli/programoptions.h"
+#include "engine/program/acloptimize.h"
 #include "engine/program/optimize.h"
 
 #include <algorithm>
@@ -16,6 +17,7 @@ namespace {
 
 struct OptimizeArguments : ProgramOptions {
     OptimizeOptions options;
+    std::string aclTable;
     std::optional<std::uint64_t> runs, seed;
     bool verbose = false;
 };
@@ -23,6 +25,13 @@ struct OptimizeArguments : ProgramOptions {
 OptimizeReport runOptimize(const OptimizeArguments& arguments, const ProgramCommand& command)
 {
     OptimizeOptions options = arguments.options;
+    const bool isAcl = !arguments.aclTable.empty();
+    if (isAcl == !options.table.empty())
+        throw InputError("name either a JSON table with --table, or one of ACL's with --acl-table");
+    if (isAcl && (!options.overrides.empty() || (options.rewrites != "all" && options.rewrites != "none")))
+        throw InputError("--rewrite and --override go with --table: ACL's table holds only local sizes");
+    if (isAcl)
+        options.table = arguments.aclTable;
     options.capture = arguments.captureOptions();
     options.seed = arguments.seed.value_or(options.seed);
     if (arguments.runs)
@@ -33,12 +42,13 @@ OptimizeReport runOptimize(const OptimizeArguments& arguments, const ProgramComm
     OptimizeReport report;
     {
         OptimizeTerminal terminal(arguments.verbose);
-        report = optimizeProgram(command, options, terminal, interruption.token());
+        report = isAcl ? optimizeAclTable(command, options, terminal, interruption.token())
+                       : optimizeProgram(command, options, terminal, interruption.token());
     }
     Comparison& comparison = report.comparison;
     std::ranges::for_each(comparison.warnings, printWarning);
     if (comparison.stopped) {
-        printNote(optimizeSummary(report).front());
+        printNote(isAcl ? "Stopped, and the table is unchanged." : optimizeSummary(report).front());
         comparison.status = interruption.exitStatus();
     } else if (!comparison.failure.empty()) {
         if (!comparison.lastOutput.empty())
@@ -59,7 +69,9 @@ void addOptimizeCommand(Command program)
     OptimizeOptions& options = arguments->options;
     Command command =
         program.subcommand("optimize", "Make a program faster: profile it, tune its kernels and check the result");
-    command.text("--table", options.table, "FILE", "The JSON table to make or add to", Command::Need::Required);
+    command.text("--table", options.table, "FILE", "The JSON table to make or add to");
+    command.text("--acl-table", arguments->aclTable, "FILE",
+                 "Or an ACL table to retune, which is {table} in the program's arguments");
     command.text("--rewrite", options.rewrites, "NAMES",
                  "all (the default), none, or some of noalias, constants, coarsen, reorder, unroll and options");
     command.seconds("--max-seconds", options.maxSeconds, 0.01, "The budget of all searches together (default: 30)");

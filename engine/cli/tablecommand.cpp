@@ -30,6 +30,7 @@ void addTableCommand(Command program)
                  "Run 'ndtune table COMMAND --help' for a command's options.");
     addTableShow(table);
     addTableContents(table);
+    addTableLink(table);
     addTableReports(table);
     addTableEdits(table);
     addTableTransforms(table);

@@ -9,6 +9,7 @@ namespace ndtune {
 // The parts of `ndtune table`.
 void addTableShow(Command table);
 void addTableContents(Command table);
+void addTableLink(Command table);
 void addTableReports(Command table);
 void addTableEdits(Command table);
 void addTableTransforms(Command table);

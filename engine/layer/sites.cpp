@@ -92,10 +92,11 @@ LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id d
 {
     const DeviceInfo& info = deviceInfo(device);
     const ProgramIdentity identity = identify(*kernel.build, kernel.program.get(), device, m_settings.profiles());
-    const RowChoice row = m_rows != nullptr
-                              ? m_rows->choose({kernel.name, geometry, identity, kernel.build->code.optionsOn(device),
-                                                info, queryKernel(handle, device, nextInfoCalls())})
-                              : RowChoice{};
+    const KernelInfo kernelInfo = queryKernel(handle, device, nextInfoCalls());
+    const RowChoice row =
+        m_rows != nullptr
+            ? m_rows->choose({kernel.name, geometry, identity, kernel.build->code.optionsOn(device), info, kernelInfo})
+            : RowChoice{};
     const ProgramTag tag = row.program.value_or(tagToList(identity, kernel, geometry));
     CapturedLaunch launch{.configId = launchConfigId(kernel.name, geometry, tag),
                           .kernel = kernel.name,
@@ -106,6 +107,7 @@ LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id d
                           .offset = geometry.offset,
                           .lws = geometry.lws,
                           .fromBinary = kernel.build->code.form == ProgramCode::Form::Binary,
+                          .maxGroupSize = kernelInfo.maxGroupSize,
                           .use = row.use,
                           .rowLws = row.lws,
                           .ruleKey = row.byRule ? row.row->key : "",

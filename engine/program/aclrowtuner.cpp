@@ -1,0 +1,186 @@
+#include "engine/program/aclrowtuner.h"
+
+#include "engine/base/format.h"
+#include "engine/capture/summary.h"
+#include "engine/program/aclreplay.h"
+#include "engine/table/acl/aclformat.h"
+#include "engine/table/links.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace ndtune {
+
+namespace {
+
+/// So many of the search's best sizes are measured on the row's other launches, with so many samples.
+constexpr std::size_t sharedFinalists = 5;
+constexpr unsigned sharedSamples = 5;
+/// A smaller gain over a row's launches together is within the noise of so few samples.
+constexpr double leastSharedGain = 1.02;
+
+/// The largest size on each axis that can serve all of the row's launches.
+Size3 sharedLimit(const AclRowWork& work, const DeviceInfo& device)
+{
+    Size3 limit = work.launches.front().launch.gws;
+    for (const auto& [launch, occurrence] : work.launches) {
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            limit[axis] = device.nonUniformGroups ? std::min(limit[axis], launch.gws[axis])
+                                                  : std::gcd(limit[axis], launch.gws[axis]);
+    }
+    return limit;
+}
+
+/// The winner first, then the other verified sizes by their time.
+std::vector<Configuration> finalistsOf(const Run& run, const AclRowWork& work)
+{
+    std::vector<std::pair<double, Configuration>> ranked;
+    for (const Trial& trial : run.trials()) {
+        const auto isDropped = [&](const AclRowWork::Launch& each) {
+            return whyAclDrops(trial.configuration.lws, {"", each.launch.gws, 0, 0, each.launch.maxGroupSize})
+                .has_value();
+        };
+        if (trial.status == Status::Ok && std::ranges::none_of(work.launches, isDropped))
+            ranked.emplace_back(trial.configuration == run.result->best ? 0 : trial.medianMs(), trial.configuration);
+    }
+    std::ranges::sort(ranked);
+    std::vector<Configuration> finalists;
+    for (std::size_t place = 0; place < std::min(ranked.size(), sharedFinalists); ++place)
+        finalists.push_back(ranked[place].second);
+    return finalists;
+}
+
+class RowSizeChooser {
+public:
+    RowSizeChooser(const AclRowWork& work, Session& session, const TuneOptions& options, const std::stop_token& stop)
+        : m_work(work), m_session(session), m_options(options), m_stop(stop),
+          m_limit(sharedLimit(work, session.device(stop)))
+    {
+    }
+
+    AclRowChoice choose()
+    {
+        const Run run = search();
+        const Result& result = *run.result;
+        if (result.verdict == Verdict::Failed)
+            return finish(KernelOutcome::OutOfReach, result.failure);
+        if (result.verdict == Verdict::Inconclusive)
+            return finish(KernelOutcome::Inconclusive, result.advice);
+        const auto finalists = finalistsOf(run, m_work);
+        if (m_work.launches.size() > 1)
+            return chooseShared(run, finalists);
+        if (result.verdict != Verdict::Faster || finalists.empty() || finalists.front() != result.best)
+            return finish(KernelOutcome::NoGain, "no size beat the row's");
+        return win(result.best.lws, result.speedup);
+    }
+
+private:
+    AclRowChoice finish(KernelOutcome outcome, std::string detail) const
+    {
+        return {.outcome = outcome, .detail = std::move(detail), .searches = m_searches};
+    }
+
+    AclRowChoice win(const Size3& lws, double speedup) const
+    {
+        return {KernelOutcome::Pending, lws, speedup,
+                formatText("{} in place of {}{}", sizeText(lws, 3), sizeText(m_work.row.lws, 3),
+                           m_usedGenerated ? ", checked on generated data" : ""),
+                m_searches};
+    }
+
+    Run search()
+    {
+        std::optional<Run> run;
+        for (const AclReplay& replay : replaysOf(m_work.launches.front().launch.problemPath, m_limit)) {
+            auto runs = m_session.tune(replay.target, m_options, &m_aclRules, m_stop);
+            if (m_stop.stop_requested())
+                throw Stopped();
+            ++m_searches;
+            run = std::move(runs.at(0));
+            m_usedGenerated = replay.isGenerated;
+            const Result& result = *run->result;
+            const bool mayBeTheData = result.verdict == Verdict::Failed
+                                          ? replay.isGenerated
+                                          : result.reason == Reason::NoWork || result.reason == Reason::NotFinite;
+            if (!mayBeTheData)
+                break;
+        }
+        return std::move(run.value());
+    }
+
+    /// The time of each size that gave the right output, over the baseline's.
+    std::map<Size3, double> relativeTimes(const RunInfo& info, std::vector<Configuration> sizes)
+    {
+        if (std::ranges::count(sizes, info.baseline) == 0)
+            sizes.push_back(info.baseline);
+        Run fresh;
+        for (const Measurement& measurement :
+             m_session.measure(info, sizes, sharedSamples, m_options.timeoutSeconds, m_stop))
+            fresh.add(measurement);
+        if (m_stop.stop_requested())
+            throw Stopped();
+        const auto baseline = fresh.find(info.baseline);
+        std::map<Size3, double> times;
+        for (const Trial& trial : fresh.trials()) {
+            if (trial.verified && baseline && fresh.trials()[*baseline].verified)
+                times[trial.configuration.lws] = trial.medianMs() / fresh.trials()[*baseline].medianMs();
+        }
+        return times;
+    }
+
+    std::map<Size3, double> relativeTimes(const CapturedLaunch& launch, const std::vector<Configuration>& sizes)
+    {
+        for (const AclReplay& replay : replaysOf(launch.problemPath, m_limit)) {
+            const auto previews = m_session.preview(replay.target, m_options, &m_aclRules, m_stop);
+            if (auto times = relativeTimes(previews.at(0).info, sizes); !times.empty())
+                return times;
+        }
+        return {};
+    }
+
+    AclRowChoice chooseShared(const Run& run, std::vector<Configuration> finalists)
+    {
+        std::map<Size3, double> totalMs;
+        double beforeMs = 0;
+        for (const auto& [launch, occurrence] : m_work.launches) {
+            const bool isSearched = &launch == &m_work.launches.front().launch;
+            const auto times = isSearched ? relativeTimes(run.info, finalists) : relativeTimes(launch, finalists);
+            std::erase_if(finalists, [&](const Configuration& size) { return !times.contains(size.lws); });
+            for (const Configuration& size : finalists)
+                totalMs[size.lws] += launch.deviceMs * times.at(size.lws);
+            beforeMs += launch.deviceMs;
+        }
+        const auto best =
+            std::ranges::min_element(finalists, {}, [&](const Configuration& size) { return totalMs[size.lws]; });
+        if (best == finalists.end() || totalMs[best->lws] * leastSharedGain >= beforeMs)
+            return finish(KernelOutcome::NoGain,
+                          formatText("no size beat the row's over its {} distinct launches", m_work.launches.size()));
+        return win(best->lws, beforeMs / totalMs[best->lws]);
+    }
+
+    const AclRowWork& m_work;
+    Session& m_session;
+    const TuneOptions& m_options;
+    const std::stop_token& m_stop;
+    const Size3 m_limit;
+    /// With a table of ACL's, a search stays within what ACL would launch.
+    const Table m_aclRules{aclFormat()};
+    std::uint64_t m_searches = 0;
+    bool m_usedGenerated = false;
+};
+
+} // namespace
+
+AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneOptions& options,
+                           const std::stop_token& stop)
+{
+    for (const auto& [launch, occurrence] : work.launches) {
+        if (launch.problemPath.empty())
+            return {.outcome = KernelOutcome::OutOfReach,
+                    .detail = launch.kernel + " cannot be replayed: " + launch.whyNotReplayed};
+    }
+    return RowSizeChooser(work, session, options, stop).choose();
+}
+
+} // namespace ndtune
