@@ -1,5 +1,6 @@
 #include "engine/program/aclrowtuner.h"
 
+#include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/capture/summary.h"
 #include "engine/program/aclreplay.h"
