@@ -31,6 +31,7 @@ struct CapturedLaunch {
     bool coversSimilarSizes = false;
     bool fromBinary = false;        ///< the program loaded the kernel as a binary
     std::uint64_t maxGroupSize = 0; ///< the limit that the driver reports for the kernel; 0 where unknown
+    bool nonUniformGroups = false;  ///< its local size need not divide its global size
 
     std::uint64_t count = 0;
     double deviceMs = 0; ///< of all `count` launches; 0 where none was timed

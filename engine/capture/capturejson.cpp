@@ -54,6 +54,8 @@ Json launchDescription(const CapturedLaunch& launch)
         json["similar_sizes"] = true;
     if (launch.fromBinary)
         json["from_binary"] = true;
+    if (launch.nonUniformGroups)
+        json["non_uniform"] = true;
     if (launch.maxGroupSize != 0)
         json["max_group_size"] = launch.maxGroupSize;
     if (launch.use == RowUse::Refused)
@@ -77,6 +79,7 @@ CapturedLaunch launchFromJson(const Json& json)
                                 .coversSimilarSizes = json.value("similar_sizes", false),
                                 .fromBinary = json.value("from_binary", false),
                                 .maxGroupSize = json.value("max_group_size", std::uint64_t{0}),
+                                .nonUniformGroups = json.value("non_uniform", false),
                                 .whyNotReplayed = json.value("why_not_replayed", ""),
                                 .use = parseRowUse(json.at("row")),
                                 .rowLws = json.value("row_lws", driverChoice),

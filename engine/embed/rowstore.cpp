@@ -247,6 +247,8 @@ std::string RowStore::save(const std::string& path)
 {
     const bool replacing = m_replacesFile;
     std::string said = updateTable(path, [&](Table& file) {
+        if (!file.format().takesOurKeys)
+            throw Error(formatText("cannot save into {}: it is {}", path, file.format().title));
         // The rows are taken under the file's lock, so that of two saves the later has the newer ones.
         const std::vector<Row> own = rows();
         const bool needsWbsm = std::ranges::any_of(own, [](const Row& row) { return row.wbsm != 0; });

@@ -112,6 +112,7 @@ LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id d
                           .rowLws = row.lws,
                           .ruleKey = row.byRule ? row.row->key : "",
                           .whyRefused = row.whyRefused};
+    launch.nonUniformGroups = allowsNonUniformGroups(info, launch.options);
     launch.key = tableKey(launch.configId, info);
     launch.whyNotReplayed = whyNoCopy(launch);
     const auto siteName = [&] {

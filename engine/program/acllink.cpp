@@ -1,11 +1,10 @@
 #include "engine/program/acllink.h"
 
+#include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/shellwords.h"
 #include "engine/capture/launchlog.h"
-#include "engine/opencl/deviceinfo.h"
 #include "engine/program/aclmarks.h"
-#include "engine/session/session.h"
 #include "engine/table/limits.h"
 #include "engine/table/tablefile.h"
 
@@ -13,6 +12,7 @@
 #include <deque>
 #include <filesystem>
 #include <map>
+#include <span>
 
 namespace ndtune {
 
@@ -49,20 +49,6 @@ std::vector<std::optional<Size3>> matchedSizes(const std::vector<CapturedLaunch>
 std::span<const CapturedLaunch> inOrder(const std::vector<CapturedLaunch>& sequence)
 {
     return std::span(sequence).first(std::min(sequence.size(), LaunchLog::maxLaunches));
-}
-
-std::vector<SeenLaunch> seenLaunches(const std::vector<CapturedLaunch>& sequence, const std::stop_token& stop)
-{
-    RunObserver silent;
-    const std::vector<DeviceInfo> devices = Session({}, silent).devices(stop);
-    std::vector<SeenLaunch> seen;
-    seen.reserve(sequence.size());
-    for (const CapturedLaunch& launch : sequence) {
-        const auto device = std::ranges::find(devices, launch.device, &DeviceInfo::name);
-        seen.push_back({launch.kernel, launch.gws, launch.lws,
-                        device != devices.end() && allowsNonUniformGroups(*device, launch.options)});
-    }
-    return seen;
 }
 
 class AclLinker {
@@ -133,7 +119,11 @@ private:
     {
         const std::vector<CapturedLaunch>& first = m_result.first.sequence;
         std::vector<Row> rows = m_result.table.rowsInEffect();
-        RowFinder finder(rows, seenLaunches(first, m_stop));
+        std::vector<SeenLaunch> seen;
+        seen.reserve(first.size());
+        for (const CapturedLaunch& launch : first)
+            seen.push_back({launch.kernel, launch.gws, launch.lws, launch.nonUniformGroups});
+        RowFinder finder(rows, seen);
         bool varies = false;
         for (unsigned done = 0; done < maxMarkedRuns && finder.contradictions() == 0; ++done) {
             if (finder.isDone() && done >= (varies ? markedRunsInVaryingOrder : m_options.leastMarkedRuns))

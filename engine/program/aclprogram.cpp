@@ -1,5 +1,6 @@
 #include "engine/program/aclprogram.h"
 
+#include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/capture/launchlog.h"

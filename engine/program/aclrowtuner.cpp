@@ -22,12 +22,12 @@ constexpr unsigned sharedSamples = 5;
 constexpr double leastSharedGain = 1.02;
 
 /// The largest size on each axis that can serve all of the row's launches.
-Size3 sharedLimit(const AclRowWork& work, const DeviceInfo& device)
+Size3 sharedLimit(const AclRowWork& work)
 {
     Size3 limit = work.launches.front().launch.gws;
     for (const auto& [launch, occurrence] : work.launches) {
         for (std::size_t axis = 0; axis < 3; ++axis)
-            limit[axis] = device.nonUniformGroups ? std::min(limit[axis], launch.gws[axis])
+            limit[axis] = launch.nonUniformGroups ? std::min(limit[axis], launch.gws[axis])
                                                   : std::gcd(limit[axis], launch.gws[axis]);
     }
     return limit;
@@ -55,8 +55,7 @@ std::vector<Configuration> finalistsOf(const Run& run, const AclRowWork& work)
 class RowSizeChooser {
 public:
     RowSizeChooser(const AclRowWork& work, Session& session, const TuneOptions& options, const std::stop_token& stop)
-        : m_work(work), m_session(session), m_options(options), m_stop(stop),
-          m_limit(sharedLimit(work, session.device(stop)))
+        : m_work(work), m_session(session), m_options(options), m_stop(stop), m_limit(sharedLimit(work))
     {
     }
 

@@ -4,6 +4,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/table/edits.h"
 #include "engine/table/formats.h"
+#include "engine/table/growingtable.h"
 #include "engine/table/history.h"
 #include "engine/table/limits.h"
 #include "engine/table/query.h"
@@ -95,6 +96,24 @@ void measure(const std::string& path, std::size_t rows, const TableFormat& forma
                 load, filter, save, sort, edit, bytesPerRow, streams.c_str(), write);
 }
 
+/// What `tune --table` does to the table for each of many targets, beside a reading and a save for each.
+void measureTargets(const std::string& path, std::size_t rows, std::size_t targets)
+{
+    const auto rowFor = [](std::size_t target) {
+        return std::vector<Row>{{"added_" + std::to_string(target), {8, 8, 1}}};
+    };
+    const double growing = seconds([&] {
+        GrowingTable table(path);
+        for (std::size_t target = 0; target < targets; ++target) {
+            table.current();
+            table.put(rowFor(target));
+        }
+        return table.finish();
+    });
+    const double each = seconds([&] { return readTable(path), putRows(path, rowFor(0)); });
+    std::printf("%8zu %8zu %7.3f %22.3f\n", rows, targets, growing, each * static_cast<double>(targets));
+}
+
 /// In a process of its own, so that the peak of memory is this work's.
 template <typename Work>
 bool inChild(const Work& work)
@@ -122,6 +141,12 @@ int main(int argc, char** argv)
             done = done && inChild([&] { saveTable(path, sampleTable(rows, *format)); }) &&
                    inChild([&] { measure(path, rows, *format); });
         }
+    }
+    std::puts("\n    rows  targets total s  one by one s, scaled up");
+    for (const std::size_t rows : {10'000, 100'000}) {
+        saveTable(path, sampleTable(rows, jsonFormat()));
+        for (const std::size_t targets : {10, 100})
+            measureTargets(path, rows, targets);
     }
     std::filesystem::remove(path);
     return done ? 0 : 1;
