@@ -18,11 +18,14 @@ PairedRuns::PairedRuns(Setup setup, OutputCheck& output, std::stop_token stop)
 std::optional<PairedRuns::Times> PairedRuns::run(bool withTable)
 {
     if (m_setup.beforeRun)
-        m_setup.beforeRun(withTable);
+        m_setup.beforeRun();
     // Both ways pay for the layer's timing.
     const LayerSettings settings{
         .table = withTable ? m_setup.table : "", .record = LayerSettings::Record::Times, .maxSizes = m_setup.maxSizes};
-    ObservedRun run = runObserved(withTable ? m_setup.with : m_setup.without, settings, m_setup.checkFiles, m_stop);
+    std::map<std::string, double> groupMs;
+    ObservedRun run =
+        m_setup.run ? m_setup.run(withTable, groupMs)
+                    : runObserved(withTable ? m_setup.with : m_setup.without, settings, m_setup.checkFiles, m_stop);
     m_state.stopped = m_stop.stop_requested();
     if (m_state.stopped)
         return std::nullopt;
@@ -42,7 +45,7 @@ std::optional<PairedRuns::Times> PairedRuns::run(bool withTable)
     else
         throw InputError(run.unwrittenFiles.front(), 0, "is to be checked, but the program did not write it");
 
-    Times times{run.capture.deviceMs(), run.wallSeconds * 1000};
+    Times times{run.capture.deviceMs(), run.wallSeconds * 1000, std::move(groupMs)};
     m_launches[withTable] = 0;
     for (const CapturedLaunch& launch : run.capture.launches) {
         m_launches[withTable] += launch.count;

@@ -25,8 +25,10 @@ public:
         std::function<std::string(const CapturedLaunch&)> groupOf;
         /// As in LayerSettings.
         std::uint64_t maxSizes = 0;
-        /// Called before each run, with whether it has the table.
-        std::function<void(bool)> beforeRun;
+        /// Called before each run.
+        std::function<void()> beforeRun;
+        /// For a program that loads its table itself: makes each run, in place of the commands, and times its groups.
+        std::function<ObservedRun(bool withTable, std::map<std::string, double>& groupMs)> run;
     };
 
     /// `output` gets every run's, and may hold earlier runs without the table. It must outlive this.

@@ -85,7 +85,7 @@ Comparison compareProgram(const ProgramCommand& command, const std::string& tabl
         throw InputError("a comparison needs at least two runs each way");
     const std::vector<std::string> warnings = warningsOfTable(tablePath, false);
     unsigned done = 0;
-    const auto beforeRun = [&](bool) {
+    const auto beforeRun = [&] {
         if (progress)
             progress(done++, 2 * (pairs + 1));
     };

@@ -11,16 +11,12 @@ namespace ndtune {
 namespace {
 
 /// ACL builds its kernels anew in each run, which takes seconds, and each size has already won in a replay. So the
-/// program gets two pairs of runs, and more only while they are cheap.
+/// program gets two pairs of runs, two more while its gain is unclear, and further ones only while they are cheap.
 constexpr std::size_t fewestAclPairs = 2;
+constexpr std::size_t undecidedAclPairs = 4;
 constexpr std::size_t usualAclPairs = 5;
 constexpr std::size_t mostAclPairs = 16;
 constexpr double cheapAclSeconds = 8;
-
-std::string launchName(const CapturedLaunch& launch, const Size3& lws)
-{
-    return launch.kernel + toString(launch.gws) + toString(lws);
-}
 
 void reject(const AclProposal& proposal, KernelOutcome outcome, const std::string& why)
 {
@@ -28,15 +24,6 @@ void reject(const AclProposal& proposal, KernelOutcome outcome, const std::strin
     report.outcome = outcome;
     report.detail = sizeText(proposal.lws, 3) + " " + why;
     report.afterMs = report.beforeMs;
-}
-
-bool wasLaunched(const AclProposal& proposal, const Capture& capture)
-{
-    return std::ranges::all_of(proposal.work->launches, [&](const AclRowWork::Launch& each) {
-        return std::ranges::any_of(capture.launches, [&](const CapturedLaunch& launch) {
-            return launch.kernel == each.launch.kernel && launch.gws == each.launch.gws && launch.lws == proposal.lws;
-        });
-    });
 }
 
 } // namespace
@@ -48,48 +35,37 @@ Table withProposals(Table table, const std::vector<AclProposal>& proposals)
     return table;
 }
 
-AclConfirmation::AclConfirmation(const AclProgram& program, const Table& table, const OptimizeOptions& options,
+AclConfirmation::AclConfirmation(const AclProgram& program, const AclLinks& linked, const OptimizeOptions& options,
                                  OutputCheck& output, OptimizeObserver& observer, std::stop_token stop)
-    : m_program(program), m_table(table), m_options(options), m_output(output), m_observer(observer),
+    : m_program(program), m_linked(linked), m_options(options), m_output(output), m_observer(observer),
       m_stop(std::move(stop))
 {
 }
 
-AclConfirmation::Groups AclConfirmation::groupsOf(const std::vector<AclProposal>& proposals)
+ObservedRun AclConfirmation::runOnce(const Table& table, bool isChanged, std::map<std::string, double>& rowMs)
 {
-    // Two rows can give one kernel the same sizes, and their launches are then timed together.
-    Groups groups;
-    for (const AclProposal& proposal : proposals) {
-        const std::string& key = proposal.work->row.key;
-        for (const auto& [launch, occurrence] : proposal.work->launches) {
-            for (const Size3& lws : {launch.lws, proposal.lws}) {
-                const std::string earlier = groups.try_emplace(launchName(launch, lws), key).first->second;
-                for (auto& [name, group] : groups)
-                    group = group == earlier ? key : group;
-            }
-        }
+    m_observer.stepped({OptimizeStep::Confirm, ++m_runCount});
+    ListedRun run = m_program.run(table, {}, m_options.checkFiles, m_stop);
+    const auto launches = matchLaunches(m_linked.first, run);
+    for (std::size_t index = 0; index < launches.size(); ++index) {
+        const std::string& key = m_linked.keys[index];
+        if (key.empty() || launches[index] == nullptr)
+            continue;
+        rowMs[key] += launches[index]->deviceMs;
+        if (isChanged && launches[index]->lws != table.find(key, "")->lws)
+            m_dropped.insert(key);
     }
-    return groups;
+    return std::move(static_cast<ObservedRun&>(run));
 }
 
 PairedRuns AclConfirmation::runsWith(const std::vector<AclProposal>& proposals)
 {
-    m_groups = groupsOf(proposals);
-    const auto groupOf = [this](const CapturedLaunch& launch) {
-        const auto found = m_groups.find(launchName(launch, launch.lws));
-        return found == m_groups.end() ? std::string() : found->second;
+    m_dropped.clear();
+    const auto run = [this, changed = withProposals(m_linked.table, proposals)](bool isChanged,
+                                                                                std::map<std::string, double>& rowMs) {
+        return runOnce(isChanged ? changed : m_linked.table, isChanged, rowMs);
     };
-    const auto beforeRun = [this, changed = withProposals(m_table, proposals)](bool withTable) {
-        m_program.give(withTable ? changed : m_table);
-        m_observer.stepped({OptimizeStep::Confirm, ++m_runCount});
-    };
-    return {{.without = m_program.command(),
-             .with = m_program.command(),
-             .checkFiles = m_options.checkFiles,
-             .groupOf = groupOf,
-             .beforeRun = beforeRun},
-            m_output,
-            m_stop};
+    return {{.run = run}, m_output, m_stop};
 }
 
 bool AclConfirmation::needsAnotherPair(const PairedRuns& runs, const std::vector<AclProposal>& proposals,
@@ -97,10 +73,15 @@ bool AclConfirmation::needsAnotherPair(const PairedRuns& runs, const std::vector
 {
     if (m_options.runs || runs.pairs() < fewestAclPairs)
         return runs.pairs() < m_options.runs.value_or(fewestAclPairs);
-    const auto isUndecided = [&](const auto& entry) { return runs.groupTime(entry.second).verdict == "no_gain"; };
-    return !proposals.empty() && seconds < cheapAclSeconds &&
-           (runs.pairs() < usualAclPairs ||
-            (runs.pairs() < mostAclPairs && std::ranges::any_of(m_groups, isUndecided)));
+    if (proposals.empty())
+        return false;
+    if (runs.pairs() < undecidedAclPairs && runs.comparison().device.verdict != "faster")
+        return true;
+    const auto isUndecided = [&](const AclProposal& proposal) {
+        return runs.groupTime(proposal.work->row.key).verdict == "no_gain";
+    };
+    return seconds < cheapAclSeconds && (runs.pairs() < usualAclPairs ||
+                                         (runs.pairs() < mostAclPairs && std::ranges::any_of(proposals, isUndecided)));
 }
 
 /// What the new table did to the program in the runs so far, as a clause.
@@ -139,10 +120,9 @@ void AclConfirmation::dropSlow(std::vector<AclProposal>& proposals, const Paired
 {
     const Comparison comparison = runs.comparison();
     std::erase_if(proposals, [&](const AclProposal& proposal) {
-        const ComparedTime time =
-            runs.groupTime(m_groups.at(launchName(proposal.work->launches.front().launch, proposal.lws)));
-        if (!wasLaunched(proposal, comparison.applied)) {
-            reject(proposal, KernelOutcome::NotConfirmed, "was not launched: ACL dropped it");
+        const ComparedTime time = runs.groupTime(proposal.work->row.key);
+        if (m_dropped.contains(proposal.work->row.key)) {
+            reject(proposal, KernelOutcome::NotConfirmed, "did not reach all of the row's launches");
         } else if (time.speedup <= 1 || comparison.device.verdict == "slower") {
             reject(proposal, KernelOutcome::NotConfirmed, "won in the replay, but not in the program");
         } else {

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "engine/capture/pairedruns.h"
-#include "engine/program/aclprogram.h"
+#include "engine/program/acllink.h"
 #include "engine/program/aclrowtuner.h"
 #include "engine/program/optimizeobserver.h"
 #include "engine/program/optimizeoptions.h"
+
+#include <map>
+#include <set>
 
 namespace ndtune {
 
@@ -20,31 +23,28 @@ struct AclProposal {
 class AclConfirmation {
 public:
     /// `output` holds a run with the old table. All of these must outlive it.
-    AclConfirmation(const AclProgram& program, const Table& table, const OptimizeOptions& options, OutputCheck& output,
-                    OptimizeObserver& observer, std::stop_token stop);
+    AclConfirmation(const AclProgram& program, const AclLinks& linked, const OptimizeOptions& options,
+                    OutputCheck& output, OptimizeObserver& observer, std::stop_token stop);
 
     /// Removes the proposals that fail. Where the program fails with the old table, or is stopped, the comparison says
     /// so.
     Comparison confirm(std::vector<AclProposal>& proposals);
 
 private:
-    /// From a kernel with its global and local size to the proposals whose time it counts for.
-    using Groups = std::map<std::string, std::string>;
-
-    static Groups groupsOf(const std::vector<AclProposal>& proposals);
     PairedRuns runsWith(const std::vector<AclProposal>& proposals);
+    ObservedRun runOnce(const Table& table, bool isChanged, std::map<std::string, double>& rowMs);
     bool needsAnotherPair(const PairedRuns& runs, const std::vector<AclProposal>& proposals, double seconds) const;
     std::optional<std::string> faultIn(PairedRuns& runs) const;
     void dropFaulty(std::vector<AclProposal>& proposals, const std::string& fault);
     void dropSlow(std::vector<AclProposal>& proposals, const PairedRuns& runs) const;
 
     const AclProgram& m_program;
-    const Table& m_table;
+    const AclLinks& m_linked;
     const OptimizeOptions& m_options;
     OutputCheck& m_output;
     OptimizeObserver& m_observer;
     std::stop_token m_stop;
-    Groups m_groups;
+    std::set<std::string> m_dropped; ///< the keys of rows whose new size some launch did not get
     std::size_t m_runCount = 0;
 };
 

@@ -9,10 +9,7 @@
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
-#include <deque>
 #include <filesystem>
-#include <map>
-#include <span>
 
 namespace ndtune {
 
@@ -22,34 +19,6 @@ namespace {
 constexpr unsigned maxMarkedRuns = 32;
 /// Where the order varies, launches can swap by chance, and each further run halves the odds that this goes unseen.
 constexpr unsigned markedRunsInVaryingOrder = 8;
-
-auto shapeOf(const CapturedLaunch& launch)
-{
-    return std::tuple(launch.kernel, launch.gws, launch.offset, launch.device);
-}
-
-/// The local size in `later` of each launch of `first`. Launches of one kernel and global size go by their order.
-std::vector<std::optional<Size3>> matchedSizes(const std::vector<CapturedLaunch>& first,
-                                               const std::vector<CapturedLaunch>& later)
-{
-    std::map<decltype(shapeOf(first[0])), std::deque<Size3>> sizes;
-    for (const CapturedLaunch& launch : later)
-        sizes[shapeOf(launch)].push_back(launch.lws);
-    std::vector<std::optional<Size3>> matched(first.size());
-    for (std::size_t index = 0; index < first.size(); ++index) {
-        if (auto& left = sizes[shapeOf(first[index])]; !left.empty()) {
-            matched[index] = left.front();
-            left.pop_front();
-        }
-    }
-    return matched;
-}
-
-/// The launches that have a log entry of their own.
-std::span<const CapturedLaunch> inOrder(const std::vector<CapturedLaunch>& sequence)
-{
-    return std::span(sequence).first(std::min(sequence.size(), LaunchLog::maxLaunches));
-}
 
 class AclLinker {
 public:
@@ -135,8 +104,11 @@ private:
             ListedRun later;
             if (!run(marked, false, later))
                 return false;
-            varies = varies || !std::ranges::equal(inOrder(first), inOrder(later.sequence), {}, shapeOf, shapeOf);
-            finder.observe(marks, matchedSizes(first, later.sequence));
+            varies = varies || !launchInSameOrder(m_result.first, later);
+            std::vector<std::optional<Size3>> sizes;
+            for (const CapturedLaunch* launch : matchLaunches(m_result.first, later))
+                sizes.push_back(launch ? std::optional(launch->lws) : std::nullopt);
+            finder.observe(marks, sizes);
         }
         if (finder.contradictions() > 0 || !finder.isDone())
             return fail(

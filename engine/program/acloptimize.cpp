@@ -10,6 +10,7 @@
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <fnmatch.h>
@@ -20,9 +21,11 @@ namespace {
 
 /// A smaller row could not gain what its search costs.
 constexpr double leastRowShare = 0.005;
-/// Without a budget, a row's search may take this long, and as long again as so many of its launches.
-constexpr double rowSeconds = 1;
-constexpr double rowLaunches = 50;
+/// Without a budget, a row's search gets as many launches as fit into this time, within the bounds below. A count does
+/// not shrink on a busy machine, or where each new size is compiled.
+constexpr double rowDeviceSeconds = 0.5;
+constexpr double fewestRowLaunches = 50;
+constexpr double mostRowLaunches = 200;
 /// A launch may take this many times the program's own before it counts as hung.
 constexpr double aclTimeoutFactor = 200;
 
@@ -128,7 +131,10 @@ private:
         const CapturedLaunch& longest = work.launches.front().launch;
         const double launchSeconds = longest.deviceMs / 1000 / static_cast<double>(longest.count);
         TuneOptions options{.seed = m_options.seed};
-        options.budget.maxSeconds = seconds.value_or(rowSeconds + rowLaunches * launchSeconds);
+        options.budget.maxSeconds = seconds;
+        if (!seconds)
+            options.budget.maxLaunches = std::llround(
+                std::clamp(rowDeviceSeconds / std::max(launchSeconds, 1e-9), fewestRowLaunches, mostRowLaunches));
         options.timeoutSeconds =
             m_options.timeoutSeconds.value_or(std::max(options.timeoutSeconds, aclTimeoutFactor * launchSeconds));
         return options;
@@ -176,8 +182,7 @@ private:
         OutputCheck output;
         output.addWithoutTable(m_linked.first.output);
         Comparison& comparison = m_report.comparison;
-        comparison =
-            AclConfirmation(m_program, m_linked.table, m_options, output, m_observer, m_stop).confirm(m_proposals);
+        comparison = AclConfirmation(m_program, m_linked, m_options, output, m_observer, m_stop).confirm(m_proposals);
         if (!comparison.stopped && comparison.failure.empty())
             save();
         m_observer.updated(m_report);

@@ -10,13 +10,22 @@
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
+#include <map>
 
 namespace ndtune {
 
 namespace {
 
 constexpr const char* tablePlaceholder = "{table}";
+
+using LaunchShape = std::tuple<std::string, Size3, Size3, std::string>;
+
+LaunchShape shapeOf(const CapturedLaunch& launch)
+{
+    return {launch.kernel, launch.gws, launch.offset, launch.device};
+}
 
 /// Processes that run side by side start in any order, so their logs are ordered by what they launch.
 std::vector<CapturedLaunch> sequenceOf(const std::string& folder, const std::vector<std::string>& earlierLogs)
@@ -27,8 +36,7 @@ std::vector<CapturedLaunch> sequenceOf(const std::string& folder, const std::vec
             processes.push_back(readLaunchLog(std::filesystem::path(folder) / captureLogFolder / name).launches);
     }
     std::ranges::sort(processes, [](const auto& a, const auto& b) {
-        const auto identity = [](const CapturedLaunch& launch) { return std::tie(launch.kernel, launch.gws); };
-        return std::ranges::lexicographical_compare(a, b, {}, identity, identity);
+        return std::ranges::lexicographical_compare(a, b, {}, shapeOf, shapeOf);
     });
     std::vector<CapturedLaunch> sequence;
     for (auto& launches : processes)
@@ -37,6 +45,26 @@ std::vector<CapturedLaunch> sequenceOf(const std::string& folder, const std::vec
 }
 
 } // namespace
+
+std::vector<const CapturedLaunch*> matchLaunches(const ListedRun& first, const ListedRun& later)
+{
+    std::map<LaunchShape, std::deque<const CapturedLaunch*>> byShape;
+    for (const CapturedLaunch& launch : later.sequence)
+        byShape[shapeOf(launch)].push_back(&launch);
+    std::vector<const CapturedLaunch*> matched(first.sequence.size());
+    for (std::size_t index = 0; index < matched.size(); ++index) {
+        if (auto& left = byShape[shapeOf(first.sequence[index])]; !left.empty()) {
+            matched[index] = left.front();
+            left.pop_front();
+        }
+    }
+    return matched;
+}
+
+bool launchInSameOrder(const ListedRun& a, const ListedRun& b)
+{
+    return std::ranges::equal(a.sequence, b.sequence, {}, shapeOf, shapeOf);
+}
 
 std::vector<std::string> withTablePath(std::vector<std::string> words, const std::string& path)
 {
@@ -78,6 +106,8 @@ ListedRun AclProgram::run(const Table& table, const CaptureOptions& copies, cons
     const auto earlierLogs = captureLogs(folder);
     ListedRun run{runObserved(m_command, settings, checkFiles, stop)};
     run.sequence = sequenceOf(folder, earlierLogs);
+    if (copies.folder.empty())
+        run.capture.folder.clear();
     return run;
 }
 

@@ -36,6 +36,12 @@ private:
     ProgramCommand m_command;
 };
 
+/// For each launch of `first`, the same launch in `later`, or null. Launches of one kernel and global size go by their
+/// order.
+std::vector<const CapturedLaunch*> matchLaunches(const ListedRun& first, const ListedRun& later);
+
+bool launchInSameOrder(const ListedRun& a, const ListedRun& b);
+
 /// The words with `{table}` replaced.
 std::vector<std::string> withTablePath(std::vector<std::string> words, const std::string& path);
 
