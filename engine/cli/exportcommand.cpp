@@ -4,6 +4,8 @@
 #include "engine/base/text.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/console.h"
+#include "engine/program/optimizejson.h"
+#include "engine/program/optimizepage.h"
 #include "engine/session/export.h"
 #include "engine/session/filekind.h"
 
@@ -68,7 +70,13 @@ int runExport(ExportArguments arguments)
     const JournalContent content = runsOf(arguments.input);
     for (const std::string& warning : content.warnings)
         printWarning(warning);
-    const Exported exported = exportRuns(chosenRuns(content, arguments), arguments.options);
+    const auto program =
+        fileKind(arguments.input) == FileKind::Folder ? readOptimizeReport(arguments.input) : std::nullopt;
+    if (program)
+        arguments.options.preface = htmlOfProgram(*program);
+    // A program of which nothing could be tuned still has its report.
+    const auto runs = program && content.runs.empty() ? std::vector<const Run*>() : chosenRuns(content, arguments);
+    const Exported exported = exportRuns(runs, arguments.options);
     for (const std::string& note : exported.notes)
         printNote(note);
     if (arguments.json) {

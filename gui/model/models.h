@@ -2,6 +2,7 @@
 
 #include "gui/model/exports.h"
 #include "gui/model/planner.h"
+#include "gui/model/programtuning.h"
 #include "gui/model/resultrows.h"
 #include "gui/model/rowlinks.h"
 #include "gui/model/workmemory.h"
@@ -23,6 +24,7 @@ struct Models {
     Measuring measuring{jobs, messages, devices, selection, tuning};
     ResultRows rows{messages, selection, tables};
     RowLinks links{jobs, messages, work, selection, tables, tuning, measuring};
+    ProgramTuning program{jobs, messages, work, tables};
     Exports exports{jobs, messages, work};
     WorkMemory memory{jobs, messages, work, selection};
 };

@@ -6,7 +6,9 @@
 #include "engine/capture/summary.h"
 #include "engine/program/newlaunches.h"
 #include "engine/qt/qtext.h"
+#include "gui/model/programoutput.h"
 #include "gui/model/tables.h"
+#include "gui/program/programform.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/look.h"
 
@@ -20,31 +22,9 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRadioButton>
-#include <QSettings>
 #include <QTimer>
 
-#include <mutex>
-
 namespace ndtune {
-
-/// What the program has printed and the dialog has not yet shown. Only the end of a flood is kept.
-struct ProgramPanel::Output {
-    void add(std::string_view more)
-    {
-        const std::lock_guard lock(mutex);
-        text += more;
-        if (text.size() > 1 << 16)
-            text.erase(0, text.size() - (1 << 15));
-    }
-    std::string take()
-    {
-        const std::lock_guard lock(mutex);
-        return std::exchange(text, {});
-    }
-
-    std::mutex mutex;
-    std::string text;
-};
 
 /// One press of Run, as the device's thread sees it.
 struct ProgramPanel::Order {
@@ -90,15 +70,14 @@ struct ProgramPanel::Order {
     QString working;
     QString folder;
     QString table;
-    std::shared_ptr<Output> output;
+    std::shared_ptr<ProgramOutput> output;
 };
 
 ProgramPanel::ProgramPanel(Jobs& jobs, Messages& messages, OpenWork& work, Tables& tables, Tuning& tuning)
     : m_jobs(jobs), m_messages(messages), m_work(work), m_tables(tables), m_tuning(tuning), m_form(new QFormLayout),
-      m_purpose(new QButtonGroup(this)), m_command(new QLineEdit(QSettings().value("program/command").toString())),
-      m_log(new QPlainTextEdit), m_poll(new QTimer(this)), m_output(std::make_shared<Output>())
+      m_purpose(new QButtonGroup(this)), m_log(new QPlainTextEdit), m_poll(new QTimer(this)),
+      m_output(std::make_shared<ProgramOutput>())
 {
-
     QBoxLayout* purposes = row({});
     for (const char* text : {"C&apture its kernels", "Apply a &table", "Time it &without and with a table"}) {
         m_purpose->addButton(new QRadioButton(text), purposes->count());
@@ -106,12 +85,7 @@ ProgramPanel::ProgramPanel(Jobs& jobs, Messages& messages, OpenWork& work, Table
     }
     purposes->setSpacing(16);
     purposes->addStretch();
-    m_command->setPlaceholderText("./program --its arguments");
-    m_command->setObjectName("command");
     m_form->addRow(purposes);
-    m_form->addRow("Co&mmand", m_command);
-    m_directory = addPath("Run in", "directory", true);
-    m_directory->setPlaceholderText(QDir::currentPath());
     m_table = addPath("Table", "table", false);
     m_tuneNew = new QCheckBox("Tune the launches that have &no row, and add them to the table");
     m_tuneNew->setObjectName("tuneNew");
@@ -133,8 +107,6 @@ ProgramPanel::ProgramPanel(Jobs& jobs, Messages& messages, OpenWork& work, Table
     layout->insertLayout(0, m_form);
     layout->setSpacing(8);
     setLayout(layout);
-    setFocusProxy(m_command);
-    connect(m_command, &QLineEdit::returnPressed, m_start, &QPushButton::click);
     connect(&tables, &Tables::opened, m_table, &QLineEdit::setText);
     connect(m_start, &QPushButton::clicked, this, &ProgramPanel::start);
     connect(m_purpose, &QButtonGroup::idToggled, this, &ProgramPanel::updateFields);
@@ -145,7 +117,7 @@ ProgramPanel::ProgramPanel(Jobs& jobs, Messages& messages, OpenWork& work, Table
 
 QLineEdit* ProgramPanel::addPath(const QString& label, const QString& key, bool folder)
 {
-    auto* edit = new QLineEdit(key == "directory" ? QSettings().value("program/directory").toString() : QString());
+    auto* edit = new QLineEdit;
     edit->setAccessibleName(label);
     edit->setObjectName(key);
     auto* browse = new QPushButton("Browse…");
@@ -167,19 +139,21 @@ void ProgramPanel::updateFields()
     const auto purpose = static_cast<Purpose>(m_purpose->checkedId());
     m_form->setRowVisible(m_table->parentWidget(), purpose != Purpose::Capture);
     m_form->setRowVisible(m_tuneNew, purpose == Purpose::Apply);
-    m_form->setRowVisible(m_folder->parentWidget(), purpose == Purpose::Capture || order().tuneNew);
+    m_form->setRowVisible(m_folder->parentWidget(),
+                          purpose == Purpose::Capture || (purpose == Purpose::Apply && m_tuneNew->isChecked()));
 }
 
 ProgramPanel::Order ProgramPanel::order() const
 {
     const auto purpose = static_cast<Purpose>(m_purpose->checkedId());
-    const QDir directory(m_directory->text());
+    const ProgramTuning::Request request = m_programForm->request();
+    const QDir directory(request.workingFolder);
     const QString folder = m_folder->text().isEmpty()
                                ? QDateTime::currentDateTime().toString("'capture'-yyyyMMdd-HHmmss")
                                : m_folder->text();
     return {.purpose = purpose,
             .tuneNew = purpose == Purpose::Apply && m_tuneNew->isChecked(),
-            .line = m_command->text(),
+            .line = request.command,
             .working = directory.absolutePath(),
             .folder = directory.absoluteFilePath(folder),
             .table = m_table->text().isEmpty() ? QString() : directory.absoluteFilePath(m_table->text()),
@@ -198,8 +172,6 @@ void ProgramPanel::start()
 {
     if (m_job.isPending())
         return m_job.stop();
-    QSettings().setValue("program/command", m_command->text());
-    QSettings().setValue("program/directory", m_directory->text());
     const Order asked = order();
     const auto ended = [this](const QString& text) {
         m_poll->stop();
@@ -229,7 +201,8 @@ void ProgramPanel::start()
         [this, ended, asked](const Order::Report& report) {
             const QString summary = toQt(join(report.lines, "\n"));
             if (asked.purpose == Purpose::Capture && !report.capture.launches.empty()) {
-                ended(summary + "\n\nIts kernels are now in the browser, by their share of the device's time.");
+                ended(summary +
+                      "\n\nIts kernels are now in the Kernel workspace, by their share of the device's time.");
                 m_work.open(asked.folder);
             } else if (asked.tuneNew && !report.interrupted &&
                        std::ranges::any_of(report.capture.launches, isNewLaunch)) {

@@ -16,6 +16,9 @@ class QTimer;
 
 namespace ndtune {
 
+class ProgramForm;
+class ProgramOutput;
+
 /// Runs a user's program unmodified: to capture its kernels, with a table applied, or both ways to compare them.
 class ProgramPanel : public QWidget {
 public:
@@ -23,8 +26,10 @@ public:
 
     ProgramPanel(Jobs& jobs, Messages& messages, OpenWork& work, Tables& tables, Tuning& tuning);
 
+    /// It runs the command of this form, in that form's folder.
+    void takeCommandFrom(const ProgramForm& form) { m_programForm = &form; }
+
 private:
-    struct Output;
     struct Order;
 
     QLineEdit* addPath(const QString& label, const QString& key, bool folder);
@@ -40,15 +45,14 @@ private:
     Tuning& m_tuning;
     QFormLayout* m_form;
     QButtonGroup* m_purpose;
-    QLineEdit* m_command;
-    QLineEdit* m_directory;
+    const ProgramForm* m_programForm = nullptr;
     QCheckBox* m_tuneNew;
     QLineEdit* m_folder;
     QLineEdit* m_table;
     QPlainTextEdit* m_log;
     QPushButton* m_start;
     QTimer* m_poll;
-    std::shared_ptr<Output> m_output;
+    std::shared_ptr<ProgramOutput> m_output;
     Job m_job;
 };
 

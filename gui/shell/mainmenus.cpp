@@ -5,6 +5,7 @@
 #include "engine/session/export.h"
 #include "gui/browser/searchoptions.h"
 #include "gui/model/tunemarked.h"
+#include "gui/program/programworkspace.h"
 #include "gui/shell/devicebox.h"
 #include "gui/shell/kernelworkspace.h"
 #include "gui/shell/mainwindow.h"
@@ -67,6 +68,8 @@ QAction* MainMenus::enabledWhen(QAction* action, std::function<bool()> condition
     const auto update = [action, condition = std::move(condition)] { action->setEnabled(condition()); };
     connect(&m_models.selection, &Selection::changed, this, update);
     connect(&m_models.jobs, &Jobs::activityChanged, this, update);
+    connect(&m_models.program, &ProgramTuning::changed, this, update);
+    connect(&m_window.workspaceBar(), &QTabBar::currentChanged, this, update);
     update();
     return action;
 }
@@ -109,8 +112,11 @@ QAction* MainMenus::addFileMenu()
     QAction* report =
         menu->addAction(namedIcon("report"), "Re&port…", Qt::CTRL | Qt::Key_R, this, &MainMenus::writeReport);
     report->setObjectName("report");
-    report->setToolTip("Write the shown kernel's result as one HTML file (Ctrl+R)");
-    enabledWhen(report, hasRuns);
+    report->setToolTip("Write the shown program's or kernel's result as one HTML file (Ctrl+R)");
+    enabledWhen(report, [this, hasRuns] {
+        return m_window.workspace() == Workspace::Program ? m_models.program.report() && !m_models.program.isRunning()
+                                                          : hasRuns();
+    });
     QMenu* exports = menu->addMenu("&Export Run");
     enabledWhen(exports->menuAction(), hasRuns);
     for (const ExportFormat& format : exportFormats())
@@ -209,12 +215,16 @@ QList<QAction*> MainMenus::addTuneMenu(QWidget*& deviceBox)
     const RunPointer& run = models.selection.run();
     QMenu* menu = m_window.menuBar()->addMenu("&Tune");
     QAction* tune = menu->addAction(namedIcon("tune"), "&Tune", Qt::Key_F5, this, [this, &models] {
+        if (m_window.workspace() == Workspace::Program)
+            return m_window.program().start();
         m_window.showWorkspace(Workspace::Kernel);
         tuneMarked(models.selection, models.tuning);
     });
     tune->setObjectName("tune");
-    tune->setToolTip("Tune the kernels selected in My work (F5)");
-    enabledWhen(tune, [&target] { return target && target->summary(); });
+    tune->setToolTip("Tune the kernels selected in My work, or in the Program workspace the program (F5)");
+    enabledWhen(tune, [this, &target] {
+        return m_window.workspace() == Workspace::Program ? !m_models.program.isRunning() : target && target->summary();
+    });
     QAction* stop =
         menu->addAction(namedIcon("stop"), "&Stop", Qt::SHIFT | Qt::Key_F5, &models.tuning, &Tuning::stopAll);
     stop->setObjectName("stop");
@@ -280,14 +290,19 @@ void MainMenus::exportRuns(const ExportFormat& format)
 
 void MainMenus::writeReport()
 {
-    const QString path = askToSave(&m_window, "Write a Report", fileStem(), "Web page (*.html)");
+    const bool ofProgram = m_window.workspace() == Workspace::Program;
+    const QString path = askToSave(&m_window, "Write a Report", ofProgram ? "report" : fileStem(), "Web page (*.html)");
     if (path.isEmpty())
         return;
-    m_models.exports.exportRuns("html", path, m_models.selection.shownRuns(), [this](const QString& file) {
+    const auto offerToOpen = [this](const QString& file) {
         m_models.messages.post({Finding::Level::Note,
                                 "The report is in " + file + ".",
                                 {{"Open It", [file] { QDesktopServices::openUrl(QUrl::fromLocalFile(file)); }}}});
-    });
+    };
+    if (ofProgram)
+        m_models.program.saveReport(path, offerToOpen);
+    else
+        m_models.exports.exportRuns("html", path, m_models.selection.shownRuns(), offerToOpen);
 }
 
 } // namespace ndtune

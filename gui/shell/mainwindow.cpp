@@ -4,6 +4,7 @@
 #include "engine/search/strategies.h"
 #include "gui/browser/kernelform.h"
 #include "gui/program/programpanel.h"
+#include "gui/program/programworkspace.h"
 #include "gui/shell/activity.h"
 #include "gui/shell/kernelworkspace.h"
 #include "gui/shell/mainmenus.h"
@@ -39,6 +40,8 @@ namespace ndtune {
 
 MainWindow::MainWindow(Models& models)
     : m_models(models), m_banner(new Banner), m_workspaceBar(new QTabBar), m_workspaces(new QStackedWidget),
+      m_program(new ProgramWorkspace(
+          models.program, new ProgramPanel(models.jobs, models.messages, models.work, models.tables, models.tuning))),
       m_kernel(new KernelWorkspace(models)), m_tables(new TablePanel(models.tables)),
       m_pane(new MessagePane(models.messages, models.tables))
 {
@@ -50,9 +53,7 @@ MainWindow::MainWindow(Models& models)
     m_workspaceBar->setDrawBase(false);
     m_workspaceBar->setUsesScrollButtons(false);
     const std::pair<const char*, QWidget*> workspaces[] = {
-        {"Program", new ProgramPanel(models.jobs, models.messages, models.work, models.tables, models.tuning)},
-        {"Kernel", m_kernel},
-        {"Tables", m_tables}};
+        {"Program", m_program}, {"Kernel", m_kernel}, {"Tables", m_tables}};
     for (const auto& [title, widget] : workspaces) {
         m_workspaceBar->addTab(title);
         m_workspaces->addWidget(widget);
@@ -181,6 +182,7 @@ void MainWindow::start(const QStringList& files)
         m_models.tables.reopen(table);
     m_models.tables.recover();
     m_models.memory.restore();
+    m_models.program.restore();
     m_models.work.listLibrary();
     for (const QString& file : files)
         m_models.work.open(file);

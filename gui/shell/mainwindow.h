@@ -19,6 +19,7 @@ class Banner;
 class KernelWorkspace;
 class ManualWindow;
 class MessagePane;
+class ProgramWorkspace;
 class TablePanel;
 
 enum class Workspace { Program, Kernel, Tables };
@@ -39,6 +40,7 @@ public:
     void askToOpenFiles();
 
     QTabBar& workspaceBar() const { return *m_workspaceBar; }
+    ProgramWorkspace& program() const { return *m_program; }
     KernelWorkspace& kernel() const { return *m_kernel; }
     TablePanel& tables() const { return *m_tables; }
     MessagePane& messagePane() const { return *m_pane; }
@@ -58,6 +60,7 @@ private:
     Banner* m_banner;
     QTabBar* m_workspaceBar;
     QStackedWidget* m_workspaces;
+    ProgramWorkspace* m_program;
     KernelWorkspace* m_kernel;
     TablePanel* m_tables;
     MessagePane* m_pane;

@@ -4,19 +4,61 @@
 #include "engine/base/shellwords.h"
 #include "engine/capture/capture.h"
 #include "engine/qt/qtext.h"
-#include "engine/table/key.h"
+#include "engine/report/html.h"
 #include "engine/table/tablefile.h"
-#include "gui/table/tablepanel.h"
+#include "gui/program/kernellist.h"
 
 #include <QAbstractButton>
 #include <QAction>
 #include <QButtonGroup>
 #include <QCheckBox>
 #include <QLineEdit>
-#include <QTableView>
 
 namespace ndtune::test {
 namespace {
+
+TEST_F(Window, OneButtonOptimizesAProgramAndARestartRemembersIt)
+{
+    action("Program").trigger();
+    EXPECT_FALSE(find<QAction>("report").isEnabled());
+    find<QLineEdit>("command").setText(toQt(joinShellWords({installedPath("tests/bin/capture_scenes"), "plain"})));
+    find<QLineEdit>("directory").setText(path("."));
+    find<QAbstractButton>("optimize").click();
+    EXPECT_EQ(find<QAbstractButton>("optimize").text(), "Stop");
+    settle();
+    const OptimizeReport report = models().program.report().value();
+    ASSERT_FALSE(report.kernels.empty());
+    EXPECT_GT(report.searches, 0U);
+    EXPECT_EQ(find<KernelList>().topLevelItem(0)->text(KernelList::Name), toQt(report.kernels[0].name));
+    const QString verdict = find<QLabel>("programVerdict").text();
+
+    models().program.saveReport(path("report.html"), [](const QString&) {});
+    settle();
+    EXPECT_CONTAINS(m_scratch.read("report.html"), Html(verdict.toStdString()).source());
+    EXPECT_CONTAINS(m_scratch.read("report.html"), "<section");
+
+    relaunch();
+    settle();
+    EXPECT_EQ(find<QLabel>("programVerdict").text(), verdict);
+    emit find<KernelList>().itemClicked(find<KernelList>().topLevelItem(0), 0);
+    settle();
+    EXPECT_EQ(m_window->workspace(), Workspace::Kernel);
+    EXPECT_EQ(models().selection.target()->summary()->stages.at(0).kernel, report.kernels[0].name);
+}
+
+TEST_F(Window, AProgramThatCannotStartOrThatFailsIsSaidSo)
+{
+    action("Program").trigger();
+    find<QLineEdit>("directory").setText(path("."));
+    const auto verdictOf = [&](const QString& command) {
+        find<QLineEdit>("command").setText(command);
+        tune();
+        return find<QLabel>("programVerdict").text().toStdString();
+    };
+    EXPECT_CONTAINS(verdictOf(""), "Type the command");
+    EXPECT_CONTAINS(verdictOf("'./<b>absent'"), "<b>absent");
+    EXPECT_CONTAINS(verdictOf("sh -c 'exit 3'"), "status 3");
+}
 
 TEST_F(Window, AProgramsNewLaunchesAreTunedIntoATableThatDidNotExist)
 {

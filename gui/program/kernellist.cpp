@@ -1,0 +1,105 @@
+#include "gui/program/kernellist.h"
+
+#include "engine/program/optimizepage.h"
+#include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
+#include "gui/widgets/look.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+#include <algorithm>
+
+namespace ndtune {
+
+namespace {
+
+// Each is a share of the longest bar.
+constexpr int beforeRole = Qt::UserRole;
+constexpr int afterRole = Qt::UserRole + 1;
+constexpr int confirmedRole = Qt::UserRole + 2;
+
+class TimeBarsDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::paint(painter, option, index);
+        const Accents colours = accents(option.palette);
+        const QRectF room = option.rect.adjusted(6, 5, -6, -5);
+        const auto bar = [&](int role, double top, const QBrush& brush) {
+            if (const QVariant share = index.data(role); share.isValid())
+                painter->fillRect(
+                    QRectF(room.left(), top, std::max(1.0, room.width() * share.toDouble()), room.height() / 2 - 1),
+                    brush);
+        };
+        bar(beforeRole, room.top(), colours.quiet);
+        bar(afterRole, room.center().y() + 1,
+            QBrush(colours.good, index.data(confirmedRole).toBool() ? Qt::SolidPattern : Qt::Dense4Pattern));
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
+    {
+        return {14 * option.fontMetrics.height(), 2 * option.fontMetrics.height()};
+    }
+};
+
+void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double longestMs)
+{
+    const bool confirmed = kernel.outcome == KernelOutcome::Faster;
+    const bool gains = kernel.afterMs > 0 &&
+                       (confirmed || (kernel.outcome == KernelOutcome::Pending && kernel.afterMs < kernel.beforeMs));
+    item.setText(KernelList::Name, toQt(kernel.name));
+    item.setText(KernelList::Share, kernel.share < 0.005 ? "<1%" : QString::number(100 * kernel.share, 'f', 0) + "%");
+    item.setData(KernelList::Bars, beforeRole, kernel.beforeMs / longestMs);
+    item.setData(KernelList::Bars, afterRole, gains ? QVariant(kernel.afterMs / longestMs) : QVariant());
+    item.setData(KernelList::Bars, confirmedRole, confirmed);
+    item.setText(KernelList::Before, timeText(kernel.beforeMs));
+    item.setText(KernelList::After, gains ? timeText(kernel.afterMs) : QString());
+    item.setText(KernelList::Gain, gains ? ratioText(kernel.beforeMs / kernel.afterMs) : QString());
+    item.setText(KernelList::Outcome, gains && !confirmed ? "To be confirmed" : toQt(outcomeTitle(kernel.outcome)));
+    item.setText(KernelList::Detail, toQt(kernel.detail));
+    item.setToolTip(KernelList::Name, literalHtml(countText(kernel.launches, "launch", "launches") + " of " +
+                                                  toQt(kernel.sizes) + ", on " + toQt(kernel.device)));
+    item.setToolTip(KernelList::Detail, literalHtml(toQt(kernel.detail)));
+    for (const int column : {KernelList::Share, KernelList::Before, KernelList::After, KernelList::Gain})
+        item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+}
+
+} // namespace
+
+KernelList::KernelList()
+{
+    setObjectName("programKernels");
+    setAccessibleName("The program's kernels");
+    setHeaderLabels({"Kernel", "Share", "Device time, before and after", "Before", "After", "Gain", "Result",
+                     "What did it, or why not"});
+    for (const int column : {Share, Before, After, Gain})
+        headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setAlternatingRowColors(true);
+    setItemDelegateForColumn(Bars, new TimeBarsDelegate(this));
+    setStyleSheet("QTreeView::item { padding: 6px 8px }");
+    header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header()->setMaximumSectionSize(24 * fontMetrics().height());
+    header()->setSectionsMovable(false);
+}
+
+void KernelList::setKernels(const std::vector<KernelReport>& kernels)
+{
+    const auto count = static_cast<int>(kernels.size());
+    while (topLevelItemCount() > count)
+        delete topLevelItem(count);
+    while (topLevelItemCount() < count)
+        new QTreeWidgetItem(this);
+    double longestMs = 1e-9;
+    for (const KernelReport& kernel : kernels)
+        longestMs = std::max({longestMs, kernel.beforeMs, kernel.afterMs});
+    for (int index = 0; index < count; ++index)
+        describeKernel(*topLevelItem(index), kernels[static_cast<std::size_t>(index)], longestMs);
+}
+
+} // namespace ndtune
