@@ -135,7 +135,7 @@ void requireTableForRules(const std::string& path)
 {
     if (path.empty())
         throw InputError("rules are saved in a table, so name one with --table");
-    if (const TableFormat& format = readTableOrNew(path).format(); !format.holds(Field::Permissions))
+    if (const TableFormat& format = readTableOrNew(path).format(); !format.holds(Field::Rule))
         throw InputError(path, 0,
                          formatText("a table of {} cannot hold rules; name a .json table", format.application));
 }

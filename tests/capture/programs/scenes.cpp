@@ -198,6 +198,11 @@ int main(int argc, char** argv)
                                                             {"rebuilt", rebuilt},
                                                             {"built", builtWith},
                                                             {"scheduled", scheduled},
+                                                            {"tiny", tinyGroups},
+                                                            {"sizes", manySizes},
+                                                            {"bounds", loopBounds},
+                                                            {"black", blackFirstFrame},
+                                                            {"decorated", decorated},
                                                             {"idle", [](const Words&) { Device(); }}};
     if (argc < 2 || !all.contains(argv[1]))
         return 2;

@@ -57,5 +57,10 @@ void extensionQueue(const Words&);
 void released(const Words&);
 void rebuilt(const Words&);
 void builtWith(const Words& words);
+void tinyGroups(const Words& words);
+void manySizes(const Words& words);
+void loopBounds(const Words&);
+void blackFirstFrame(const Words& words);
+void decorated(const Words& words);
 
 } // namespace scenes

@@ -1,0 +1,6 @@
+ndtune_test(program ndtune_program)
+target_sources(test_program PRIVATE ../capture/capturefixture.cpp)
+add_dependencies(test_program ndtune capture_programs)
+if(TARGET ndtune-analyser)
+    add_dependencies(test_program ndtune-analyser)
+endif()
