@@ -6,7 +6,10 @@
 #include "engine/cli/targetoptions.h"
 #include "engine/cli/terminalobserver.h"
 #include "engine/cli/tunereport.h"
+#include "engine/program/capturedtuning.h"
+#include "engine/program/problemrule.h"
 #include "engine/session/campaign.h"
+#include "engine/session/capturetarget.h"
 #include "engine/session/configlist.h"
 #include "engine/session/target.h"
 
@@ -30,7 +33,10 @@ struct TuneArguments {
     std::string table;
     std::string setList;
     std::optional<std::uint64_t> seed;
+    std::vector<std::string> kernels;
+    std::optional<std::uint64_t> top;
     bool common = false;
+    bool generalise = false;
 
     Campaign campaign() const
     {
@@ -45,6 +51,7 @@ struct TuneArguments {
             campaign.options.pipeline = pipeline == "joint" ? PipelineTuning::Joint : PipelineTuning::StageByStage;
         for (const auto& target : targets)
             std::ranges::move(expandTarget(shared.request(target)), std::back_inserter(campaign.targets));
+        campaign.targets = selectTargets(std::move(campaign.targets), kernels, top);
         if (setList.empty())
             return campaign;
         std::vector<std::string> notes;
@@ -75,11 +82,15 @@ std::vector<CommonSize> commonSizes(const Campaign& campaign, const std::vector<
 int tune(const TuneArguments& arguments)
 {
     const Campaign campaign = arguments.campaign();
+    if (arguments.generalise)
+        requireTableForRules(campaign.table);
     const Interruption interruption;
     TerminalObserver observer(!arguments.shared.json);
     auto [runs, error] = runCampaign(campaign, observer, interruption.token());
     std::vector<CommonSize> common;
     try {
+        if (arguments.generalise && !error)
+            saveRules(campaign, runs, observer, interruption.token());
         if (arguments.common && !error)
             common = commonSizes(campaign, runs, interruption.token());
     } catch (const Error&) {
@@ -88,6 +99,8 @@ int tune(const TuneArguments& arguments)
 
     if (!arguments.shared.json) {
         printPipelines(runs);
+        if (campaign.targets.size() > 1 || (!runs.empty() && isCapturedProblem(campaign.targets.front().target)))
+            std::ranges::for_each(tuningSummary(runs, campaign.table), printLine);
         printCommonSizes(common);
     } else if (!runs.empty() || !error) {
         Json json = tuneJson(runs);
@@ -129,6 +142,9 @@ void addTuneCommand(Command program)
     command.count("--max-configs", options.budget.maxConfigs, 1, "The budget in distinct configurations");
     command.seconds("--max-seconds", options.budget.maxSeconds, 0.01, "The budget in wall time");
     command.count("--seed", arguments->seed, 0, "Seeds the search (default: 1)");
+    command.texts("--kernel", arguments->kernels, "PATTERN", "Tune only these kernels; * and ? are wildcards");
+    command.count("--top", arguments->top, 1, "Tune only the launches of a capture that took the most device time");
+    command.flag("--generalise", arguments->generalise, "Give each new row a checked rule for other global sizes");
     command.flag("--common", arguments->common,
                  "Also find the one size that does best over all targets, and what it costs each");
     command.flag("--cold", options.coldCaches, "Empty the device's caches before each launch");
