@@ -40,6 +40,8 @@ public:
         TuneOptions options = m_campaign.options;
         if (device > 0 && !options.journal.empty())
             options.journal += "." + std::to_string(device + 1);
+        if (m_campaign.devices.size() > 1 && !awaitRunner(session))
+            return;
         while (const auto index = take()) {
             try {
                 listener.runs = &m_runs[*index];
@@ -47,7 +49,8 @@ public:
                 session.tune(m_campaign.targets[*index], options, table.get(), m_stop.get_token());
                 release(std::nullopt);
             } catch (const DeviceLost& lost) {
-                return giveUp(*index, lost.what());
+                giveUp(lost.what());
+                return release(index);
             } catch (const Stopped&) {
                 release(std::nullopt);
             } catch (...) {
@@ -120,13 +123,30 @@ private:
             throw Error(*why);
     }
 
+    /// A runner that waits in a scheduler's queue takes no target, which the others could be working on.
+    bool awaitRunner(Session& session)
+    {
+        try {
+            session.devices(m_stop.get_token());
+            return true;
+        } catch (const Stopped&) {
+            return false;
+        } catch (const std::exception& error) {
+            giveUp(error.what());
+            return false;
+        }
+    }
+
     /// Waits while others are busy, since they may yet give a target back.
     std::optional<std::size_t> take()
     {
         std::unique_lock lock(m_mutex);
         m_changed.wait(lock, m_stop.get_token(), [&] { return !m_waiting.empty() || m_busy == 0; });
-        if (m_waiting.empty() || m_stop.stop_requested())
+        if (m_waiting.empty() || m_stop.stop_requested()) {
+            lock.unlock();
+            stop(); // Runners that are still queued are not needed any more.
             return std::nullopt;
+        }
         ++m_busy;
         const std::size_t index = m_waiting.front();
         m_waiting.pop_front();
@@ -142,7 +162,7 @@ private:
         m_changed.notify_all();
     }
 
-    void giveUp(std::size_t index, const std::string& reason)
+    void giveUp(const std::string& reason)
     {
         if (--m_alive == 0) {
             fail();
@@ -150,7 +170,6 @@ private:
             const std::lock_guard lock(m_telling);
             m_observer.noted(Severity::Warning, reason + "\nThe other runners take over its work.");
         }
-        release(index);
     }
 
     /// Keeps the exception that is being handled, and ends the work.

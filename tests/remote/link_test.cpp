@@ -263,7 +263,7 @@ TEST_F(Runners, TheOthersFinishTheWorkOfOneThatDies)
     // This one serves until its process is killed, and cannot be started again.
     auto once = notedRunner(scratch);
     once[2] = "test -e \"$0\" && exit 255; " + once[2];
-    // The other is held back until then, with a target of its own, so that both have work.
+    // The other is held back until then.
     const std::vector<std::string> late{"sh", "-c", "until test -e \"$0\"; do sleep 0.05; done; exec \"$1\"",
                                         scratch.path("killed"), once.back()};
     Campaign campaign{.devices = {{once}, {late}}, .options = normal, .table = scratch.path("t.json")};
@@ -282,6 +282,18 @@ TEST_F(Runners, TheOthersFinishTheWorkOfOneThatDies)
     EXPECT_EQ(runs.size(), 3U);
     EXPECT_EQ(readTable(campaign.table).size(), 3U);
     EXPECT_CONTAINS(transcript.log, "The other runners take over");
+}
+
+TEST_F(Runners, OneThatWaitsInAQueueOrCannotStartHoldsNoTarget)
+{
+    const std::vector<std::string> queued{"sh", "-c", "echo 'Welcome to the cluster'; read -r never"};
+    const Campaign campaign{.targets = {filling(), filling(), filling()},
+                            .devices = {{queued}, {{"false"}}, {distantRunner("MOCK_UNUSED=1")}},
+                            .options = normal};
+    const auto [runs, error] = runCampaign(campaign, transcript, {});
+    EXPECT_FALSE(error);
+    EXPECT_EQ(runs.size(), 3U);
+    EXPECT_CONTAINS(transcript.log, "(false) ended with status 1");
 }
 
 TEST_F(Runners, TenThousandTrialsKeepMemoryAndHandlesFlat)
