@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <utility>
@@ -140,6 +141,17 @@ void Link::send(const Request& request, const std::stop_token& stop)
     }
 }
 
+std::size_t Link::relayStrayLines()
+{
+    const auto lines = m_decoder.takeStrayLines();
+    for (const std::string& line : lines) {
+        if (line.starts_with(greetingStart))
+            throw Error("two greetings, so the command starts several runners; give srun --nodes=1 --ntasks=1");
+        m_onOutput(line);
+    }
+    return lines.size();
+}
+
 Reply Link::receive(const std::stop_token& stop)
 {
     std::string_view nothing;
@@ -148,21 +160,18 @@ Reply Link::receive(const std::stop_token& stop)
         try {
             while (auto next = m_decoder.next()) {
                 strayCount = 0;
-                std::ranges::for_each(m_decoder.takeStrayLines(), m_onOutput);
+                relayStrayLines();
                 if (const auto* fault = std::get_if<message::Fault>(&*next))
                     return *fault;
                 Reply reply = parseReply(std::get<std::string>(std::move(*next)));
                 if (!std::holds_alternative<message::Heartbeat>(reply))
                     return reply;
             }
+            if ((strayCount += relayStrayLines()) > maxStrayLines)
+                throw Error("text without end where a message should start");
         } catch (const Error& error) {
             throw LinkLost(formatText("the runner ({}) sent {}", m_name, error.what()), false);
         }
-        const auto strayLines = m_decoder.takeStrayLines();
-        std::ranges::for_each(strayLines, m_onOutput);
-        if ((strayCount += strayLines.size()) > maxStrayLines)
-            throw LinkLost(formatText("the runner ({}) sent text without end: {}", m_name, inQuotes(strayLines.back())),
-                           false);
         const Stopwatch waited;
         const std::string heard = exchange(nothing, stop);
         m_decoder.feed(heard);

@@ -41,6 +41,7 @@ private:
     /// Waits briefly for traffic, writes some of `outgoing`, and returns what was read.
     std::string exchange(std::string_view& outgoing, const std::stop_token& stop);
     void readErrors();
+    std::size_t relayStrayLines();
     [[noreturn]] void lose();
 
     std::string m_name;

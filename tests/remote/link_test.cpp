@@ -128,6 +128,8 @@ TEST_F(Runners, WhatIsNoRunnerGetsAClearError)
     EXPECT_CONTAINS(faultOf("exec yes"), "is not an NDTune runner");
     EXPECT_CONTAINS(faultOf("echo 'ndtune-runner speaks protocol 99, version 9.0.0'; exec cat"),
                     "install the same release on both sides");
+    EXPECT_CONTAINS(faultOf("printf '%s%s' \"$0\" \"$0\"; exec cat"), "starts several runners");
+    EXPECT_CONTAINS(faultOf("printf '%s' \"$0\"; exec yes"), "text without end");
     EXPECT_CONTAINS(faultOf("printf '%sgarbage' \"$0\"; exec cat"), "sent 'garbage");
     EXPECT_CONTAINS(messageOf<Error>([&] { Session({{"/no/such/runner"}}, transcript).devices(); }),
                     "cannot start the runner /no/such/runner");
