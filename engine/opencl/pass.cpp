@@ -14,7 +14,11 @@ void runOrFallBack(Pipeline& pipeline, std::size_t index, Choice& choice, StageR
     if (stage == nullptr)
         return;
     std::string fallback = report.fallback;
-    const auto run = [&] { return stage->run(choice.lws[index], choice.wbsm[index], true).report; };
+    const auto run = [&] {
+        Stage::Timing timing = stage->run(choice.lws[index], choice.wbsm[index], true);
+        timing.report.ms = timing.whyUntimed.empty() ? timing.report.ms : 0;
+        return timing.report;
+    };
     try {
         report = translating(run);
     } catch (const Error& error) {

@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/opencl/deviceinfo.h"
+#include "engine/opencl/eventtimes.h"
 #include "engine/opencl/kernelresources.h"
 
 #include <algorithm>
@@ -255,15 +256,15 @@ double Stage::launch(const Size3& lws, Timing& timing)
     if (timing.report.launches++ == 0)
         timing.report.gws = gws;
     timing.workItems += volume(gws);
-    return timing.add(event);
+    const double ms = atLeastOneTick(timing.read(event), m_workspace.context.info);
+    timing.report.ms += ms;
+    return ms;
 }
 
-double Stage::Timing::add(const cl::Event& event)
+double Stage::Timing::read(const cl::Event& event)
 {
     try {
-        const double ms = deviceMilliseconds(event);
-        report.ms += ms;
-        return ms;
+        return deviceMilliseconds(event);
     } catch (const Error& error) {
         whyUntimed = error.what();
         return 0;
@@ -309,8 +310,11 @@ Stage::Timing Stage::run(const Size3& wanted, int wbsm, bool whole)
     // An event has its times only when it is complete.
     if (!m_writtenViews.empty())
         m_workspace.context.queue.finish();
-    for (const cl::Event& copy : copies)
-        timing.firstMs += timing.add(copy);
+    for (const cl::Event& copy : copies) {
+        const double ms = timing.read(copy);
+        timing.firstMs += ms;
+        timing.report.ms += ms;
+    }
     return timing;
 }
 

@@ -40,8 +40,8 @@ public:
         std::uint64_t workItems = 0;
         std::string whyUntimed; ///< where the driver's times cannot be true
 
-        /// Returns the command's time, or 0.
-        double add(const cl::Event& event);
+        /// The command's time; 0 where it sets `whyUntimed`.
+        double read(const cl::Event& event);
     };
     /// Launches the first slice once, or with `whole` every slice and repeat. Throws Error for an illegal size.
     Timing run(const Size3& lws, int wbsm, bool whole);

@@ -55,7 +55,7 @@ LaunchSurvey Surveyor::survey(const CheckPlan& plan)
     return survey;
 }
 
-std::uint64_t Surveyor::countRewrites(Memory& memory, const Action& launch)
+std::uint64_t Surveyor::countOverwrites(Memory& memory, const Action& launch)
 {
     const cl::Buffer flipped = memory.duplicate();
     m_comparer.flipLowestBits(flipped, memory.plan());
@@ -106,7 +106,7 @@ std::vector<std::uint64_t> Surveyor::probe(Probe probe, const std::vector<std::u
     std::vector<std::uint64_t> counts;
     for (const std::uint64_t index : memory) {
         restore();
-        counts.push_back(countRewrites(usedMemory(index), launch));
+        counts.push_back(countOverwrites(usedMemory(index), launch));
     }
     return counts;
 }

@@ -22,7 +22,7 @@ public:
 
 private:
     Memory& usedMemory(std::uint64_t index) const;
-    std::uint64_t countRewrites(Memory& memory, const Action& launch);
+    std::uint64_t countOverwrites(Memory& memory, const Action& launch);
     std::uint64_t countSensitiveOutputs(const std::vector<std::uint64_t>& inputs, const Action& restore,
                                         const Action& launch);
 

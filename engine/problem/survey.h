@@ -32,7 +32,7 @@ struct LaunchSurvey {
 /// Extra launches on altered memory, which are neither timed nor checked.
 enum class Probe {
     /// For each buffer, the values that the launch overwrites with what the problem had put there.
-    Rewrites,
+    Overwrites,
     /// One count: the output values that change when all but the start of the buffers is set to zero.
     Sensitivity,
 };

@@ -59,7 +59,7 @@ struct Inspect {
 
 struct RunProbe {
     Selection selection;
-    Probe probe = Probe::Rewrites;
+    Probe probe = Probe::Overwrites;
     Configuration configuration;
     std::vector<std::uint64_t> memory;
 };

@@ -15,6 +15,7 @@
 #include "engine/session/recordedtuner.h"
 #include "engine/session/rewriteexecutor.h"
 #include "engine/session/rewriterows.h"
+#include "engine/session/tracingexecutor.h"
 #include "engine/table/format.h"
 #include "engine/table/table.h"
 
@@ -27,6 +28,8 @@ namespace {
 /// A search launches a kernel many times, and its printf says the same each time.
 constexpr std::size_t searchOutputLines = 10;
 constexpr std::size_t passOutputLines = 100'000;
+/// A few configurations measured by hand may go into a table, so each is traced for hazards.
+constexpr std::size_t maxTracedMeasurements = 8;
 
 bool isRecording(const TargetRequest& target)
 {
@@ -222,7 +225,8 @@ std::vector<Measurement> Session::measure(const RunInfo& info, const std::vector
     std::unique_ptr<Executor> executor =
         rewriteExecutorFor(allowed, m_implementation->runner, unit, info.origin, timeoutSeconds, stop);
     if (!executor)
-        executor = std::make_unique<RunnerExecutor>(m_implementation->runner, unit, info.origin, timeoutSeconds);
+        executor = std::make_unique<TracingExecutor>(m_implementation->runner, unit, info.origin, timeoutSeconds,
+                                                     maxTracedMeasurements, stop);
     std::ranges::move(measureInRounds(*executor, allowed, samples, observer, stop), std::back_inserter(measurements));
     return measurements;
 }

@@ -2,7 +2,6 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/session/capturetarget.h"
 #include "engine/session/disagreement.h"
 #include "engine/session/safebaseline.h"
 
@@ -23,15 +22,12 @@ constexpr std::uint64_t maxInspectedBytes = 256 << 20;
 
 VerifyingExecutor::VerifyingExecutor(RunnerClient& runner, const TuningUnit& unit, SearchRequest& request,
                                      double timeoutSeconds, RunObserver& observer, const std::stop_token& stop)
-    : RunnerExecutor(runner, unit, request.info.origin, timeoutSeconds), m_observer(observer), m_stop(stop),
-      m_analysis(unit, stop), m_isCaptured(isCapturedProblem(unit.problem->path))
+    : TracingExecutor(runner, unit, request.info.origin, timeoutSeconds, 0, stop), m_observer(observer), m_stop(stop)
 {
     RunInfo& info = request.info;
+    if (m_programsHazard)
+        warn("the program's own launch has a hazard: " + *m_programsHazard);
     try {
-        if (const auto hazard = m_isCaptured ? m_hazards.find(info.origin) : std::nullopt) {
-            warn("the program's own launch has a hazard: " + *hazard);
-            m_hazards.tolerate(info.origin);
-        }
         for (std::string& warning : avoidHazardousBaseline(m_analysis, m_hazards, info))
             warn(std::move(warning));
         m_originIsTrusted = namesItsSizes(m_analysis, info);
@@ -39,9 +35,8 @@ VerifyingExecutor::VerifyingExecutor(RunnerClient& runner, const TuningUnit& uni
         const auto implied = m_originIsTrusted ? std::nullopt : impliedConfiguration(m_analysis, info);
         if (implied && info.space->find(*implied))
             request.required.insert(request.required.begin(), *implied);
-        m_selection.padding = m_analysis.paddingMasks(info.origin.parameters);
     } catch (const InputError&) {
-        // The origin's sizes cannot be worked out. Its launch says so, and other parameters may still work.
+        // The origin's launch reports it.
     }
     m_selection.reference = m_origin = info.origin;
 }
@@ -50,31 +45,6 @@ void VerifyingExecutor::warn(std::string warning)
 {
     m_observer.noted(Severity::Warning, warning);
     m_warnings.push_back(std::move(warning));
-}
-
-void VerifyingExecutor::launch(std::span<const Launch> batch, const Receiver& receive, const std::stop_token& stop)
-{
-    // Before the launches, since a trace would disturb the times of a CPU device.
-    std::vector<std::optional<std::string>> hazards(batch.size());
-    for (std::size_t place = 0; m_work && place < batch.size(); ++place) {
-        try {
-            if (batch[place].check && batch[place].configuration != reference())
-                hazards[place] = m_hazards.screen(batch[place].configuration);
-        } catch (const InputError&) {
-            // The launch reports it.
-        } catch (const Stopped&) {
-            return;
-        }
-    }
-    auto hazard = hazards.begin();
-    const auto amend = [&](Outcome outcome) {
-        if (const auto& found = *hazard++; found && outcome.status == Status::Ok) {
-            outcome.status = Status::Hazard;
-            outcome.detail = *found;
-        }
-        receive(outcome);
-    };
-    RunnerExecutor::launch(batch, amend, stop);
 }
 
 std::vector<std::uint64_t> VerifyingExecutor::probe(Probe probe, const Configuration& configuration,
@@ -140,14 +110,14 @@ std::optional<Inconclusive> VerifyingExecutor::assessBaseline(const Configuratio
 
 std::optional<Outcome> VerifyingExecutor::findSkippedWrites(const Configuration& configuration)
 {
-    if (!m_work || m_work->rewrites.empty())
+    if (!m_work || m_work->overwrites.empty())
         return std::nullopt;
     std::vector<std::uint64_t> memory;
-    for (const auto& [index, count] : m_work->rewrites)
+    for (const auto& [index, count] : m_work->overwrites)
         memory.push_back(index);
-    const auto counts = probe(Probe::Rewrites, configuration, memory);
+    const auto counts = probe(Probe::Overwrites, configuration, memory);
     for (std::size_t place = 0; place < memory.size(); ++place) {
-        if (const std::uint64_t wanted = m_work->rewrites[memory[place]]; counts[place] < wanted)
+        if (const std::uint64_t wanted = m_work->overwrites[memory[place]]; counts[place] < wanted)
             return Outcome{.status = Status::Wrong,
                            .detail = formatText("it leaves {} values of {} unwritten, which happen to be right already",
                                                 wanted - counts[place],

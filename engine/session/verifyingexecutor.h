@@ -1,21 +1,19 @@
 #pragma once
 
 #include "engine/search/search.h"
-#include "engine/session/hazardcheck.h"
-#include "engine/session/runnerexecutor.h"
+#include "engine/session/tracingexecutor.h"
 #include "engine/session/workcheck.h"
 
 namespace ndtune {
 
 /// A runner's launches, with the checks that give a verdict its meaning: that the baseline does real work, that its
 /// output can be trusted, and that the winner has no hazard.
-class VerifyingExecutor : public RunnerExecutor {
+class VerifyingExecutor : public TracingExecutor {
 public:
     /// It may change the request's origin and baseline, and add configurations that must be tried. Throws Stopped.
     VerifyingExecutor(RunnerClient& runner, const TuningUnit& unit, SearchRequest& request, double timeoutSeconds,
                       RunObserver& observer, const std::stop_token& stop);
 
-    void launch(std::span<const Launch> batch, const Receiver& receive, const std::stop_token& stop) override;
     std::optional<Inconclusive> assessBaseline(const Configuration& baseline, const std::stop_token& stop) override;
     std::optional<Outcome> vet(const Configuration& configuration, const std::stop_token& stop) override;
     void annotate(const Run& run, Result& result, const std::stop_token& stop) override;
@@ -36,9 +34,6 @@ private:
 
     RunObserver& m_observer;
     std::stop_token m_stop;
-    UnitAnalysis m_analysis;
-    HazardCheck m_hazards{m_analysis};
-    bool m_isCaptured;
     Configuration m_origin;
     bool m_originIsTrusted = false;
     std::optional<WorkAssessment> m_work;

@@ -56,7 +56,7 @@ public:
         WorkAssessment assessment;
         const bool mayBeSparse = hasRealArguments || isMeantToBeSparse();
         if (total(&UsedBuffer::changed) == 0 || (!mayBeSparse && !coversEnough()))
-            assessment.rewrites = countRewrites();
+            assessment.overwrites = countOverwrites();
 
         if (total(&UsedBuffer::written) == 0)
             assessment.objection = wroteNothing(hasRealArguments);
@@ -122,23 +122,23 @@ private:
         return written > 0 && written >= leastCoverage * static_cast<double>(expectedValues());
     }
 
-    std::map<std::uint64_t, std::uint64_t> countRewrites()
+    std::map<std::uint64_t, std::uint64_t> countOverwrites()
     {
         std::vector<std::uint64_t> probed;
         for (const UsedBuffer& buffer : m_buffers) {
             if (buffer.mayBeWritten && buffer.changed < buffer.values && probed.size() < maxProbedBuffers)
                 probed.push_back(buffer.memory);
         }
-        std::map<std::uint64_t, std::uint64_t> rewrites;
-        const auto counts = probed.empty() ? probed : m_probe(Probe::Rewrites, probed);
+        std::map<std::uint64_t, std::uint64_t> overwrites;
+        const auto counts = probed.empty() ? probed : m_probe(Probe::Overwrites, probed);
         for (std::size_t place = 0; place < probed.size(); ++place) {
             UsedBuffer& buffer = *std::ranges::find(m_buffers, probed[place], &UsedBuffer::memory);
             buffer.written += counts[place];
             if (counts[place] > 0 && buffer.spec->check && buffer.spec->reduction == MemorySpec::Reduction::None &&
                 !buffer.spec->freeOrder)
-                rewrites[buffer.memory] = counts[place];
+                overwrites[buffer.memory] = counts[place];
         }
-        return rewrites;
+        return overwrites;
     }
 
     /// Whether the traced launches read much of some buffer, or write from many work-items. Absent where unknown.
