@@ -9,16 +9,27 @@ namespace ndtune {
 
 namespace {
 
+/// From here on a test of ranks has nearly the power of Student's, and outliers barely move it.
 constexpr std::size_t pairsForRanks = 12;
-constexpr std::size_t plentyOfPairs = 20;
+/// Two pairs in each order.
 constexpr std::size_t firstLook = 4;
+/// Identical times, as from a coarse timer, do not make a gain infinitely certain.
 constexpr double finestNoise = 1e-4;
 
-// The 5% are spent as a little at each early look and the rest at the last. Where pairs are plentiful the last look
-// is stricter than it need be, so that the interval of a gain leaves out 1.
+// The last look errs in the 2.5% that lie below a 95% interval. Up to a dozen early looks share the rest of the 5%.
+constexpr double lastChance = 0.025;
 constexpr double earlyChance = 0.0015;
-constexpr double lastChanceOfFew = 0.045;
-constexpr double lastChanceOfMany = 0.025;
+
+/// Noise from elsewhere is not used where the pairs would differ from it so much by only this chance.
+constexpr double differentNoiseChance = 0.01;
+/// Other configurations' noise is only like that of these two, so it counts for no more than this.
+constexpr double mostBorrowedDegrees = 20;
+
+// A certain gain is still measured until it is known to within 3%, or a fifth of itself.
+constexpr double wantedPrecision = 0.03;
+constexpr double wantedShareOfGain = 0.2;
+/// With many pairs the test gives up once this much of the interval's upper half shows no gain.
+constexpr double hopefulShareOfInterval = 0.6;
 
 double squaresAboutMean(const std::vector<double>& values)
 {
@@ -29,30 +40,26 @@ double squaresAboutMean(const std::vector<double>& values)
     return squares;
 }
 
-/// Student's t, with the variance pooled.
-Gain gainFromMean(std::vector<double> differences, const Noise& noise)
+/// Student's t.
+Gain gainFromMean(const std::vector<double>& differences, const Noise& noise)
 {
-    const double known = 2 * noise.deviation * noise.deviation;
-    if (differences.size() >= 3 && noise.degrees >= 2) {
-        const double centre = median(differences);
-        const double reach = std::max(4 * std::sqrt(known), 0.1);
-        auto kept = differences;
-        std::erase_if(kept, [&](double value) { return std::abs(value - centre) > reach; });
-        if (2 * kept.size() > differences.size())
-            differences = kept;
-    }
     const auto count = static_cast<double>(differences.size());
-    const double squares = squaresAboutMean(differences);
-    // Noise from elsewhere says nothing about pairs that plainly scatter more.
-    const bool pools = count < 2 || (noise.degrees >= 1 && known > 0 &&
-                                     fisherTail(squares / (count - 1) / known, count - 1, noise.degrees) > 0.01);
-    const double borrowed = pools ? std::min(noise.degrees, 20.0) : 0;
-    const double degrees = count - 1 + borrowed;
     const double value = mean(differences);
+    double variance = 2 * noise.deviation * noise.deviation;
+    double degrees = std::min(noise.degrees, mostBorrowedDegrees);
+    // Pairs stand alone where they plainly scatter more than other launches, or less, as they do under drift.
+    if (count >= 2) {
+        const double own = squaresAboutMean(differences) / (count - 1);
+        const double chance = variance > 0 && degrees >= 1 ? fisherTail(own / variance, count - 1, degrees) : 0;
+        if (chance < differentNoiseChance || (chance > 1 - differentNoiseChance && count >= firstLook)) {
+            variance = own;
+            degrees = count - 1;
+        }
+    }
     if (degrees < 1)
-        return {value, value - 1, value + 1, 1};
-    const double error = std::max(std::sqrt((squares + borrowed * known) / degrees / count), finestNoise);
-    const double reach = studentLimit(0.025, degrees) * error;
+        return {value, std::min(value - largestDisturbance, 0.0), value + largestDisturbance, 1};
+    const double error = std::max(std::sqrt(variance / count), finestNoise);
+    const double reach = intervalWidth(degrees) * error;
     return {value, value - reach, value + reach, studentTail(value / error, degrees)};
 }
 
@@ -66,24 +73,38 @@ Gain gainFromRanks(const std::vector<double>& differences)
     }
     std::ranges::sort(averages);
     const auto chances = signedRankDistribution(differences.size());
-    const auto cut = static_cast<std::size_t>(std::ranges::upper_bound(chances, 0.025) - chances.begin()) - 1;
+    const auto cut = static_cast<std::size_t>(std::ranges::upper_bound(chances, lastChance) - chances.begin()) - 1;
     const auto against = static_cast<std::size_t>(std::ranges::upper_bound(averages, 0.0) - averages.begin());
     return {median(averages), averages[cut], averages[averages.size() - 1 - cut], chances[against]};
 }
 
 } // namespace
 
-Gain estimateGain(std::vector<double> differences, const Noise& noise)
+double intervalWidth(double degrees)
+{
+    return studentLimit(lastChance, degrees);
+}
+
+Gain estimateGain(const std::vector<double>& differences, const Noise& noise)
 {
     if (differences.empty())
         return {};
-    return differences.size() >= pairsForRanks ? gainFromRanks(differences)
-                                               : gainFromMean(std::move(differences), noise);
+    return differences.size() >= pairsForRanks ? gainFromRanks(differences) : gainFromMean(differences, noise);
 }
 
-void PairedTest::add(double baselineMs, double challengerMs)
+void PairedTest::add(double baselineMs, double challengerMs, bool disturbed)
 {
     m_differences.push_back(std::log(baselineMs / challengerMs));
+    if (!disturbed)
+        m_undisturbed.push_back(m_differences.back());
+}
+
+Gain PairedTest::gain() const
+{
+    // A test of ranks needs no help with outliers.
+    if (pairs() >= pairsForRanks || m_undisturbed.empty())
+        return estimateGain(m_differences, {});
+    return estimateGain(m_undisturbed, m_noise);
 }
 
 std::size_t PairedTest::pairsToNextLook() const
@@ -99,15 +120,16 @@ PairedTest::Decision PairedTest::decide(bool last) const
     if (!last && pairs() < firstLook)
         return Decision::Open;
     const Gain found = gain();
-    if (last) {
-        const double allowed = pairs() < plentyOfPairs ? lastChanceOfFew : lastChanceOfMany;
-        return found.chance <= allowed && found.value >= leastGain ? Decision::Faster : Decision::NoGain;
-    }
+    const bool isGain = found.low > 0 && found.value >= leastGain;
+    if (last)
+        return isGain ? Decision::Faster : Decision::NoGain;
+    if (pairs() < pairsForRanks && 2 * m_undisturbed.size() < pairs())
+        return Decision::Open;
     const double reach = (found.high - found.low) / 2;
-    // A certain gain is still measured until its size is known.
-    if (found.chance <= earlyChance && found.value >= leastGain && reach <= std::max(0.03, found.value / 5))
+    if (found.chance <= earlyChance && isGain && reach <= std::max(wantedPrecision, found.value * wantedShareOfGain))
         return Decision::Faster;
-    return found.value + reach * (pairs() < pairsForRanks ? 1 : 0.6) < leastGain ? Decision::NoGain : Decision::Open;
+    return found.value + reach * (pairs() < pairsForRanks ? 1 : hopefulShareOfInterval) < leastGain ? Decision::NoGain
+                                                                                                    : Decision::Open;
 }
 
 } // namespace ndtune

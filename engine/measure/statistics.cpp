@@ -7,16 +7,13 @@
 
 namespace ndtune {
 
-namespace {
-
-double lowerMedian(std::vector<double>& values)
+double lowerMedian(std::vector<double> values)
 {
     const auto middle = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
     std::nth_element(values.begin(), middle, values.end());
     return *middle;
 }
 
-/// How far above its group's median a sample is an outlier.
 double outlierDistance(std::span<const std::vector<double>> groups)
 {
     std::vector<double> steps;
@@ -24,13 +21,13 @@ double outlierDistance(std::span<const std::vector<double>> groups)
         for (std::size_t index = 1; index < group.size(); ++index)
             steps.push_back(std::abs(group[index] - group[index - 1]));
     }
-    // The median step between normal samples is 0.95 deviations. A few steps can be small by chance, and a coarse
-    // timer makes most of them 0.
-    const double doubt = 1 + 4 / static_cast<double>(steps.size() + 1);
-    return std::max(3.5 * doubt * (steps.empty() ? 0 : lowerMedian(steps)), 0.1);
+    // The median step between normal samples is 0.95 deviations. The median of a few steps can be small by chance, so
+    // it is widened as if there were four more. A coarse timer makes most steps 0, so nothing within 10% is an outlier.
+    constexpr double stepsToOutlier = 3.5;
+    constexpr double nearestOutlier = 0.1;
+    const double widening = 1 + 4 / static_cast<double>(steps.size() + 1);
+    return std::max(stepsToOutlier * widening * (steps.empty() ? 0 : lowerMedian(steps)), nearestOutlier);
 }
-
-} // namespace
 
 double mean(std::span<const double> values)
 {
@@ -66,7 +63,9 @@ Noise pooledNoise(std::span<const std::vector<double>> groups)
 
 double typicalValue(std::vector<double> values, double deviation)
 {
-    if (values.size() < 6) {
+    // From six samples on, the middle half has enough of them to average.
+    constexpr std::size_t enoughToTrim = 6;
+    if (values.size() < enoughToTrim) {
         const double limit = values.empty() ? 0 : lowerMedian(values) + 2 * deviation;
         for (double& value : values)
             value = std::min(value, limit);

@@ -10,6 +10,8 @@ namespace ndtune {
 /// 0 for no values.
 double mean(std::span<const double> values);
 double median(std::vector<double> values);
+/// Of an even number of values, the lower of the middle two. There must be at least one.
+double lowerMedian(std::vector<double> values);
 
 /// How far repeated launches of one configuration scatter.
 struct Noise {
@@ -17,6 +19,12 @@ struct Noise {
     double degrees = 0;     ///< of freedom; 0 where nothing was repeated
     double outlierRate = 0; ///< the share of launches that something held up
 };
+
+/// An outlier is a launch that something held up. It rarely takes more than three times as long.
+inline constexpr double largestDisturbance = 1.2;
+
+/// How far above its group's lower median a sample is an outlier.
+double outlierDistance(std::span<const std::vector<double>> groups);
 
 /// One estimate from the samples of many configurations, each about its own level.
 Noise pooledNoise(std::span<const std::vector<double>> groups);

@@ -1,5 +1,5 @@
 #include "engine/search/bayesianproposer.h"
-#include "engine/search/effort.h"
+#include "engine/search/groupcosts.h"
 #include "engine/search/searchstate.h"
 #include "engine/space/localsizes.h"
 
@@ -10,151 +10,187 @@ namespace ndtune {
 
 namespace {
 
+/// Further rows of a table are mostly like the first few.
 constexpr std::size_t maxHints = 6;
-/// Until so many were tried, a remote search is in its opening.
-constexpr double openingTrials = 8;
-/// A large batch would reach down to sizes that a search near at hand never pays for.
-constexpr double slowestInBatch = 0.5;
+/// Exploring ends after this many proposals in a row that promise too little.
+constexpr std::size_t patience = 4;
+/// A model can be wrong about what is worth trying, so it is not asked before this many configurations were tried,
+/// nor before this share of the usual number.
+constexpr double fewestBeforeStopping = 16;
+constexpr double shareBeforeStopping = 0.4;
+/// A budget says that the user wants the launches spent, but past this many even that stops when nothing is promising.
+constexpr double fewestWithinBudget = 500;
 
-double asDouble(std::size_t count)
-{
-    return static_cast<double>(count);
-}
+/// Up to this cost a candidate is tried on the chance that the model is wrong about it.
+constexpr double cheapEnoughMs = 20;
 
-/// What the rest of the search will take, after up to `fresh` more configurations.
-Work outlook(BudgetedExecutor& device, double fresh, double reserve, double moreRepeats = 0)
-{
-    fresh = std::max(0.0, std::min({fresh, device.configurationsLeft(), device.launchesLeft() - reserve}));
-    return {fresh,
-            std::min(moreRepeats + maxRefinements(device) / 2 + maxPairs(device), device.launchesLeft() - fresh)};
-}
-
-/// Launches the baseline and the leader again among new configurations, which shows the noise and any drift.
-class Repeats {
+/// Tries the hints, and then what a model of the times proposes.
+class BayesianStrategy : public Strategy {
 public:
-    void addTo(std::vector<Configuration>& batch, SearchState& state, const SearchState::Ranking& ranking,
-               double reserve)
+    explicit BayesianStrategy(SearchState& state)
+        : m_state(state), m_device(state.device), m_info(m_device.info()), m_hasParameters(hasParameters(*m_info.space))
     {
-        const BudgetedExecutor& device = state.device;
-        const std::size_t period = device.isRemote() ? 8 : device.launchBudget() < 60 ? 6 : 5;
-        for (std::size_t place = 0; place < batch.size() && !device.traits().exact; ++place) {
-            if (++m_since < period || !device.affords({0, asDouble(batch.size()) + reserve + 1}))
-                continue;
-            const bool baselinesTurn = ++m_count % 2 == 1 || ranking.challengers.empty();
-            if (baselinesTurn && !ranking.baseline)
-                continue;
-            const LogTimeEstimate& anchor = baselinesTurn ? *ranking.baseline : ranking.challengers.front();
-            batch.insert(batch.begin() + static_cast<std::ptrdiff_t>(++place),
-                         device.trial(anchor.trial).configuration);
-            m_since = 0;
+    }
+
+    void explore() override
+    {
+        tryHints();
+        const bool toBudget = exploresToBudget(m_info);
+        const bool limitsLaunches = !toBudget && !m_hasParameters && !m_device.traits().exact;
+        const double aclCost = limitToAclDuration(m_device) ? costOfAclSearch() : 0;
+        for (std::size_t unpromising = 0; !m_device.stopped();) {
+            if (limitsLaunches)
+                m_device.allowLaunches(allowedLaunches(m_device, aclCost));
+            const auto tried = static_cast<double>(m_device.run().trials().size());
+            const double freshMs = m_device.traits().exact ? 0 : m_device.freshMs();
+            const double most =
+                toBudget ? HUGE_VAL : usualConfigurations(m_info, freshMs + m_device.traits().roundTripMs / 2);
+            const SearchState::Ranking ranking = m_state.ranking();
+            // Until there is a challenger, there is nothing to keep launches for but one pair.
+            const Work reserve = ranking.challengers.empty() && !m_device.traits().exact
+                                     ? Work{.repeats = 1, .baselines = 1}
+                                     : finishingReserve(m_device, ranking.gain());
+            const double rest =
+                std::max(0.0, std::min({most - tried, static_cast<double>(m_info.space->size()) + 1 - tried,
+                                        m_device.configurationsLeft(),
+                                        m_device.plannedLaunches() - static_cast<double>(m_device.run().launches()) -
+                                            reserve.launches()}));
+            m_device.expect(reserve + Work{.fresh = rest});
+            const auto wanted =
+                static_cast<std::size_t>(std::clamp(std::ceil(most - tried), 0.0, batchSize(tried, rest)));
+            const std::size_t count = m_device.affordable(wanted, reserve);
+            // The last few candidates are not worth a round trip of their own.
+            if (count == 0 ||
+                (!toBudget && tried >= fewestBeforeStopping && rest < m_device.launchesInRoundTrip(freshMs)))
+                return;
+            BayesianProposer::Proposal proposal = proposer().propose(count);
+            unpromising = isBelowMinimumGain(proposal, ranking.gain(), freshMs) ? unpromising + count : 0;
+            const double fewest =
+                m_info.budget.maxConfigs ? HUGE_VAL
+                : toBudget
+                    ? fewestWithinBudget
+                    : std::max(fewestBeforeStopping,
+                               (isCpu(m_info.device) && freshMs < cheapEnoughMs ? 1 : shareBeforeStopping) * most);
+            // A remote batch is large, so the first that is not worth its round trip ends the search.
+            const bool mayStop = m_device.isRemote() && !toBudget ? tried >= fewestBeforeStopping / 2 && unpromising > 0
+                                                                  : unpromising >= patience && tried >= fewest;
+            if (proposal.configurations.empty() || mayStop || isWasteful(proposal))
+                return;
+            addRepeats(proposal.configurations, ranking, reserve);
+            if (!m_device.launch(proposal.configurations, Phase::Explore, true))
+                return;
         }
     }
 
-private:
-    std::size_t m_since = 0;
-    std::size_t m_count = 0;
-};
-
-/// Larger batches hide a round trip and fill the build slots, but the model learns less from each launch.
-std::size_t explorationBatch(const BudgetedExecutor& device, double tried, double fresh)
-{
-    const double planned = tried + fresh;
-    const auto largest = static_cast<std::size_t>(planned / (device.isRemote() ? 4 : 16));
-    const bool builds = device.run().overheads().buildMs > 0 && hasParameters(*device.info().space);
-    const std::size_t slots = builds ? std::min<std::size_t>(device.traits().buildSlots, 2 + 2 * largest) : 1;
-    // Deep into a long search one more result hardly changes the model.
-    const std::size_t least = std::max(slots, std::min(device.run().trials().size() / 128, usualBatch));
-    if (!device.isRemote() || hasParameters(*device.info().space))
-        return device.batchSize(device.freshMs(), least, std::min(largest, usualBatch));
-
-    // Physics alone makes a fair choice of local sizes, so a short search of them can go in one batch. At the opening
-    // only the baseline's time is known, and good sizes are often much quicker.
-    const double most = std::min({fresh, 32.0, exploresToBudget(device.info()) ? planned / 2 : HUGE_VAL});
-    return device.batchSize(device.freshMs() / (tried < openingTrials ? 2.5 : 1), least,
-                            static_cast<std::size_t>(most));
-}
-
-bool isBelowMinimumGain(const BayesianProposer::Proposal& proposal, const ExpectedGain& gain, double freshMs,
-                        double tripLaunches)
-{
-    // With no gain in sight, sizes that look as good as any are still worth a try: one of them may be an exception.
-    const bool hunting = proposal.speed > 0.9 && gain.value < 0.02 + 2 * std::sqrt(gain.variance) && freshMs < 20;
-    // A remote device takes a whole batch or nothing, and the batch must repay its round trip.
-    return proposal.gain < worthwhileGain(freshMs) * std::min(1 + 2.5 * tripLaunches, 32.0) && !hunting;
-}
-
-void tryHints(SearchState& state, const std::vector<Configuration>& hints)
-{
-    BudgetedExecutor& device = state.device;
-    std::vector<Configuration> batch;
-    for (const Configuration& hint : hints) {
-        if (device.info().space->find(hint) && device.find(hint) == nullptr && std::ranges::count(batch, hint) == 0)
-            batch.push_back(hint);
+    void improve(std::vector<LogTimeEstimate>& estimates) override
+    {
+        if (m_device.traits().exact || estimates.size() < 2)
+            return;
+        proposer().improve(estimates);
+        std::ranges::stable_sort(estimates, {}, &LogTimeEstimate::value);
     }
-    batch.resize(device.affordable(std::min(batch.size(), maxHints), finishingReserve(device, {})));
-    device.launch(batch, Phase::Explore);
-}
-
-void exploreWith(BayesianProposer& proposer, SearchState& state)
-{
-    BudgetedExecutor& device = state.device;
-    const RunInfo& info = device.info();
-    tryHints(state, state.request.hints);
-    const bool toBudget = exploresToBudget(info);
-    Repeats repeats;
-    std::size_t lowGainProposals = 0;
-    const bool limitToAclDuration = !toBudget && !hasParameters(*info.space) && volume(info.rules.gws) > 1;
-    const auto aclSizes =
-        limitToAclDuration ? listLocalSizes(info.rules, {.mode = Mode::Normal}).legal : std::vector<Configuration>();
-    while (true) {
-        if (limitToAclDuration)
-            device.allowLaunches(allowedLaunches(device, aclSizes));
-        const double tried = asDouble(device.run().trials().size());
-        const double freshMs = device.traits().exact ? 0 : device.freshMs();
-        const double tripLaunches = device.launchesInRoundTrip(freshMs);
-        const double most =
-            toBudget ? HUGE_VAL : usualConfigurations(info, freshMs * (1 + std::min(tripLaunches / 2, 5.0)));
-        const SearchState::Ranking ranking = state.ranking();
-        const double reserve = finishingReserve(device, ranking.gain());
-        const Work rest = outlook(device, std::min(most, asDouble(info.space->size()) + 1) - tried, reserve);
-        device.expect(rest);
-
-        const std::size_t wanted = explorationBatch(device, tried, rest.fresh);
-        const std::size_t count = device.affordable(
-            static_cast<std::size_t>(std::clamp(std::ceil(most - tried), 0.0, asDouble(wanted))), reserve);
-        // The last few of the usual number are not worth a round trip of their own.
-        const bool isRemnant = limitToAclDuration && tried >= 2 * openingTrials &&
-                               asDouble(count) < std::min(0.6 * tripLaunches, openingTrials) &&
-                               asDouble(count) >= rest.fresh - 1;
-        if (count == 0 || isRemnant)
-            return;
-        BayesianProposer::Proposal proposal =
-            proposer.propose(count, device.isRemote() && limitToAclDuration ? slowestInBatch : 0);
-        std::vector<Configuration>& batch = proposal.configurations;
-        lowGainProposals =
-            isBelowMinimumGain(proposal, ranking.gain(), freshMs, tripLaunches) ? lowGainProposals + count : 0;
-        const double least = info.budget.maxConfigs ? HUGE_VAL : toBudget ? 500 : std::max(16.0, 0.4 * most);
-        // Where time is short, one launch of a size that is bound to be slow costs as much as many good ones.
-        const bool wasteful =
-            limitToAclDuration && device.launchBudget() < 150 && proposal.speed < 0.7 && proposal.gain < 0.002;
-        if (batch.empty() || (lowGainProposals >= 4 && tried >= least) || (wasteful && tried >= 4))
-            return;
-        repeats.addTo(batch, state, ranking, reserve);
-        if (!device.launch(batch, Phase::Explore))
-            return;
-    }
-}
-
-class BayesianStrategy : public Strategy {
-public:
-    explicit BayesianStrategy(SearchState& state) : m_state(state), m_proposer(state.device) {}
-
-    void explore() override { exploreWith(m_proposer, m_state); }
-    void improve(std::vector<LogTimeEstimate>& estimates) override { estimates = m_proposer.ranking(); }
 
 private:
+    /// It is made late, because it starts from the baseline's time and the hints.
+    BayesianProposer& proposer()
+    {
+        if (!m_proposer)
+            m_proposer = m_hasParameters ? parameterProposer(m_device) : localSizeProposer(m_device, m_state.request);
+        return *m_proposer;
+    }
+
+    void tryHints()
+    {
+        std::vector<Configuration> batch;
+        for (const Configuration& hint : m_state.request.hints) {
+            if (m_info.space->find(hint) && m_device.find(hint) == nullptr && std::ranges::count(batch, hint) == 0)
+                batch.push_back(hint);
+        }
+        batch.resize(m_device.affordable(std::min(batch.size(), maxHints), finishingReserve(m_device, {})));
+        m_device.launch(batch, Phase::Explore);
+    }
+
+    /// How many of the baseline's launches one launch of each size in ACL's list would take, for a kernel that is bound
+    /// by arithmetic.
+    double costOfAclSearch() const
+    {
+        const GroupCosts costs(m_info);
+        double launches = 1;
+        for (const Configuration& size : listLocalSizes(m_info.rules, {.mode = Mode::Normal}).legal) {
+            const GroupCosts::Amounts amounts = costs.of(size.lws);
+            launches +=
+                std::max<double>(amounts[GroupCosts::IdleLanes], amounts[GroupCosts::Dispatch] / m_device.fastestMs());
+        }
+        return launches;
+    }
+
+    /// Larger batches hide a round trip and fill the build slots, but the model learns less from each launch.
+    double batchSize(double tried, double rest) const
+    {
+        // The model should get to learn this often in a search. Over a slow link, once for each axis has to do.
+        constexpr double localRounds = 16;
+        const auto axes =
+            std::ranges::count_if(m_info.space->axes(), [](const Axis& axis) { return axis.values.size() > 1; });
+        const double rounds =
+            m_device.isRemote() ? std::clamp(static_cast<double>(axes), 1.0, localRounds / 4) : localRounds;
+        // Deep into a long search one more result hardly changes the model.
+        constexpr double trialsForEachInBatch = 64;
+        const auto largest = static_cast<std::size_t>(std::min<double>((tried + rest) / rounds, usualBatch));
+        const bool builds = m_hasParameters && m_device.run().overheads().buildMs > 0;
+        const std::size_t slots = builds ? std::min<std::size_t>(m_device.traits().buildSlots, 2 + 2 * largest) : 1;
+        const auto least = static_cast<std::size_t>(
+            std::min<double>(tried / trialsForEachInBatch / (m_hasParameters ? 2 : 1), usualBatch));
+        return static_cast<double>(m_device.batchSize(m_device.freshMs(), std::max(slots, least), largest));
+    }
+
+    bool isBelowMinimumGain(const BayesianProposer::Proposal& proposal, const ExpectedGain& gain, double freshMs) const
+    {
+        // On a plateau, cheap sizes that look as good as any are still worth a try: one of them may be an exception.
+        constexpr double nearlyAsFast = 0.9;
+        constexpr double flatGain = 0.02;
+        const bool onPlateau = gain.value < flatGain + 2 * std::sqrt(gain.variance);
+        if (onPlateau && proposal.speed > nearlyAsFast && freshMs < cheapEnoughMs)
+            return false;
+        // A remote device takes a whole batch or nothing, and the batch must repay its round trip.
+        return proposal.gain < worthwhileGain(freshMs) * (1 + m_device.launchesInRoundTrip(freshMs));
+    }
+
+    /// Where time is short, one launch of a size that is bound to be slow costs as much as several good ones.
+    bool isWasteful(const BayesianProposer::Proposal& proposal) const
+    {
+        constexpr double slow = 0.7;
+        return limitToAclDuration(m_device) && proposal.speed < slow && proposal.gain < leastGain;
+    }
+
+    /// Launches the baseline and the leader again among new configurations, which shows the noise and any drift. A
+    /// small budget does without: it is over before much drift.
+    void addRepeats(std::vector<Configuration>& batch, const SearchState::Ranking& ranking, const Work& reserve)
+    {
+        constexpr std::size_t period = 5;
+        constexpr double smallBudget = 30;
+        if (m_device.traits().exact || m_device.plannedLaunches() < smallBudget)
+            return;
+        for (std::size_t place = 0; place < batch.size(); ++place) {
+            if (++m_sinceRepeat < period ||
+                !m_device.affords(reserve + Work{.repeats = static_cast<double>(batch.size()), .baselines = 1}))
+                continue;
+            m_baselinesTurn = !m_baselinesTurn || ranking.challengers.empty();
+            if (m_baselinesTurn && !ranking.baseline)
+                continue;
+            const LogTimeEstimate& repeated = m_baselinesTurn ? *ranking.baseline : ranking.challengers.front();
+            batch.insert(batch.begin() + static_cast<std::ptrdiff_t>(++place),
+                         m_device.trial(repeated.trial).configuration);
+            m_sinceRepeat = 0;
+        }
+    }
+
     SearchState& m_state;
-    BayesianProposer m_proposer;
+    BudgetedExecutor& m_device;
+    const RunInfo& m_info;
+    bool m_hasParameters;
+    std::unique_ptr<BayesianProposer> m_proposer;
+    std::size_t m_sinceRepeat = 0;
+    bool m_baselinesTurn = false;
 };
 
 } // namespace

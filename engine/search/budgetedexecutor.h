@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/base/stopwatch.h"
 #include "engine/search/estimates.h"
 #include "engine/search/search.h"
 
+#include <array>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -14,10 +14,20 @@ namespace ndtune {
 inline constexpr std::size_t usualBatch = 64;
 inline constexpr std::size_t largestBatch = 256;
 
-/// Some launches: first ones of new configurations, and repeats.
+/// A pipe to a runner on the same machine is quicker than this.
+inline constexpr double localRoundTripMs = 2;
+
+/// A number of launches, by what they cost.
 struct Work {
-    double fresh = 0;
-    double repeats = 0;
+    double fresh = 0;     ///< first launches of new configurations
+    double repeats = 0;   ///< of good configurations
+    double baselines = 0; ///< repeats of the baseline, which may be far slower
+
+    double launches() const { return fresh + repeats + baselines; }
+    Work operator+(const Work& more) const
+    {
+        return {fresh + more.fresh, repeats + more.repeats, baselines + more.baselines};
+    }
 };
 
 /// The one way from a strategy to the executor. It keeps the run, the budget and the costs, and tells the observer.
@@ -37,16 +47,27 @@ public:
     std::uint64_t launchesIn(Phase phase) const { return m_phaseLaunches[static_cast<std::size_t>(phase)]; }
     std::uint64_t failures() const { return m_failures; }
 
-    /// Launches as many as the budget allows, in one batch, and says whether that was all of them. The first `checked`
-    /// of them are checked, and so is any configuration's first launch. The run's first is a warm-up.
-    bool launch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked = 0);
+    /// Launches as many as the budget allows, in one batch, and says whether that was all of them. Every launch is
+    /// checked, but for repeats while exploring. The run's first is a warm-up.
+    bool launch(const std::vector<Configuration>& configurations, Phase phase, bool checkRepeats = false);
+    /// How many checked launches the configuration is short of `wanted`.
+    double missingChecks(const Configuration& configuration, double wanted) const;
+
+    // The executor's analyses of the kernel. They launch nothing, and their time does not count against the budget.
+    std::optional<Inconclusive> assessBaseline(const Configuration& baseline);
+    /// Whether the configuration may win. If not, its trial has failed.
+    bool vet(const Configuration& configuration);
+    std::size_t vetoes() const { return m_vetoes; }
+
+    /// Whether the launches are replayed from a recorded space.
+    bool isRecorded() const { return m_recorded; }
     /// Whether a round trip costs enough to plan around.
-    bool isRemote() const { return m_traits.roundTripMs > 2; }
+    bool isRemote() const { return m_traits.roundTripMs > localRoundTripMs; }
 
     /// A budget of the search's own choosing, beside the user's.
     void allowLaunches(double launches) { m_allowance = launches; }
-    /// The lesser of the two.
-    double launchBudget() const;
+    /// About how many launches the whole search will have had when the first of its budgets runs out.
+    double plannedLaunches() const;
 
     // Without a budget these are infinite. After a stop request nothing is left.
     double launchesLeft() const;
@@ -54,14 +75,19 @@ public:
     double millisecondsLeft() const;
     /// Whether the budget has room for this, as far as its cost can be foreseen.
     bool affords(const Work& work) const;
-    /// How many new configurations, up to `wanted`, fit into the budget beside `reserve` repeats.
-    std::size_t affordable(std::size_t wanted, double reserve) const;
+    /// How many new configurations, up to `wanted`, fit into the budget beside `reserve`.
+    std::size_t affordable(std::size_t wanted, const Work& reserve) const;
     bool stopped() const { return m_stop.stop_requested(); }
-    double seconds() const { return m_earlierSeconds + m_clock.seconds(); }
+    double seconds() const { return m_clockOffset + m_clock(); }
 
     /// The wall time that a good configuration's repeat is expected to take, and a new one with its build and check.
     double repeatMs() const;
     double freshMs() const;
+    double costMs(const Work& work) const;
+    /// The shortest device time so far.
+    double fastestMs() const { return m_fastestMs; }
+    /// The shortest time that the device's timer can report.
+    double tickMs() const;
     /// How many launches of that cost a round trip is worth. 0 where the device is not remote.
     double launchesInRoundTrip(double eachMs) const;
     /// How many launches of that cost make a batch that hides the round trip and still fits the time left.
@@ -72,7 +98,8 @@ public:
     Run finish(Result result);
 
 private:
-    std::size_t launchBatch(const std::vector<Configuration>& configurations, Phase phase, std::size_t checked);
+    std::size_t launchBatch(const std::vector<Configuration>& configurations, Phase phase, bool checkRepeats);
+    void refuseZeroTime(Outcome& outcome) const;
     void record(const Measurement& measurement, bool resumed);
     void reportProgress();
 
@@ -81,14 +108,18 @@ private:
     RunObserver& m_observer;
     std::stop_token m_stop;
     ExecutorTraits m_traits;
-    Stopwatch m_clock;
-    double m_earlierSeconds = 0;
+    bool m_recorded;
+    std::function<double()> m_clock;
+    double m_clockOffset = 0;
+    double m_analysisSeconds = 0;
     double m_allowance = HUGE_VAL;
     std::optional<std::size_t> m_reference;
     bool m_executorHasReference = false;
     std::optional<Estimates> m_estimates;
-    std::array<std::uint64_t, 5> m_phaseLaunches{};
+    std::array<std::uint64_t, static_cast<std::size_t>(Phase::Manual) + 1> m_phaseLaunches{};
+    std::vector<std::uint32_t> m_checks; ///< for each trial
     std::uint64_t m_failures = 0;
+    std::size_t m_vetoes = 0;
     double m_fastestMs = 0;
     double m_freshMs = 0;  ///< summed over the first launches but the origin's
     double m_repeatMs = 0; ///< what repeats took beyond the device's time, summed

@@ -1,6 +1,5 @@
 #include "engine/base/format.h"
-#include "engine/search/effort.h"
-#include "engine/search/random.h"
+#include "engine/search/pairs.h"
 #include "engine/search/searchstate.h"
 
 #include <algorithm>
@@ -10,39 +9,10 @@ namespace ndtune {
 
 namespace {
 
-/// The times of neighbouring launches: the baseline's and the challenger's.
-struct Pairs {
-    std::vector<double> baselineMs;
-    std::vector<double> challengerMs;
-};
-
-/// The pairs of the latest confirmation. They are read from the run, so that a resumed search finds them too.
-Pairs pairsOf(const Run& run, const Trial& baseline, const Trial& challenger)
-{
-    std::uint32_t start = 0;
-    for (const Trial& trial : run.trials()) {
-        for (const Sample& sample : trial.samples) {
-            if (sample.phase == Phase::Explore || sample.phase == Phase::Refine)
-                start = std::max(start, sample.launch);
-        }
-    }
-    const auto counts = [start](const Sample& sample) {
-        return sample.phase == Phase::Confirm && sample.launch > start;
-    };
-    Pairs pairs;
-    auto partner = baseline.samples.begin();
-    for (const Sample& sample : challenger.samples) {
-        if (!counts(sample))
-            continue;
-        while (partner != baseline.samples.end() && (!counts(*partner) || partner->launch + 1 < sample.launch))
-            ++partner;
-        if (partner != baseline.samples.end() && partner->launch <= sample.launch + 1) {
-            pairs.baselineMs.push_back((partner++)->ms);
-            pairs.challengerMs.push_back(sample.ms);
-        }
-    }
-    return pairs;
-}
+/// Each veto may take seconds, and after so many the fault is likely to be in every size.
+constexpr std::size_t maxVetoes = 16;
+/// "No gain" claims that there is none as large as this.
+constexpr double gainWorthFinding = 0.1;
 
 Result unchanged(const SearchState& state)
 {
@@ -63,116 +33,147 @@ Result faster(const SearchState& state, const Configuration& winner, double base
             .speedupInterval = {std::exp(gain.low), std::exp(gain.high)}};
 }
 
-/// An even number, or all that are left. Most duels end at their first look, so the first batch is the smallest, and
-/// the others double.
-std::size_t pairsToHideRoundTrip(const BudgetedExecutor& device, std::size_t taken, std::size_t left)
+Result nothingCompared(const SearchState& state, std::string advice)
 {
-    if (!device.isRemote())
-        return device.batchSize(device.repeatMs(), 1, 4 * left) / 8 * 2;
-    const double trip = device.launchesInRoundTrip(device.repeatMs());
-    const double wanted = taken == 0 ? trip / 2 : std::max(trip, static_cast<double>(taken));
-    const double affordable = std::max(0.0, device.millisecondsLeft() / device.repeatMs() / 4);
-    // A few left over would cost a round trip of their own.
-    if (static_cast<double>(left) <= std::min(wanted + trip / 2, affordable))
-        return left;
-    return static_cast<std::size_t>(std::min(wanted, affordable)) / 2 * 2;
+    Result result = unchanged(state);
+    result.makeInconclusive({Reason::NothingCompared, std::move(advice)});
+    return result;
 }
 
-/// Nothing where one of the two fails on the way.
-std::optional<Result> compareInPairs(SearchState& state, const Configuration& challenger, Random& random)
+Result stoppedEarly(const SearchState& state)
+{
+    Result result = unchanged(state);
+    result.stopped = true;
+    return result;
+}
+
+/// The verdict where no candidate both worked and was checked.
+Result withoutChallenger(const SearchState& state)
+{
+    const RunInfo& info = state.device.info();
+    const auto& trials = state.device.run().trials();
+    const auto isCandidate = [&](const Trial& trial) { return trial.configuration != state.baseline; };
+    const auto tried = static_cast<std::size_t>(std::ranges::count_if(trials, isCandidate));
+    const std::size_t others = info.space->size() - (info.space->find(state.baseline) ? 1 : 0);
+    if (tried > state.device.failures())
+        return nothingCompared(state,
+                               "No candidate's output was checked, so none could win. Mark a buffer as an output.");
+    if (others == 0 && isAclMode(info.mode) && !info.exclusions.empty() && info.rules.requiredSize == driverChoice)
+        return nothingCompared(state, "No size in ACL's list can be launched here. Use --mode auto.");
+    if (others == 0) {
+        Result result = unchanged(state);
+        result.fixedSize = true;
+        return result;
+    }
+    if (tried == 0)
+        return nothingCompared(state, "The budget allowed no candidate. Raise it, or leave it out.");
+    const Trial& first = *std::ranges::find_if(trials, isCandidate);
+    return nothingCompared(state, formatText("Every candidate that was tried failed, the first being {} ({}). If the "
+                                             "kernel needs one local size, fix it with `local` in the problem file.",
+                                             toString(first.configuration), toString(first.status)));
+}
+
+/// Whether the samples so far leave the challenger no chance. A disturbance only ever adds time, so one slow launch is
+/// weak evidence.
+bool isClearLoser(BudgetedExecutor& device, const LogTimeEstimate& challenger, const ExpectedGain& gain)
+{
+    constexpr double standardErrors = 4;
+    constexpr std::size_t enoughSamples = 3;
+    const bool wellMeasured = device.trial(challenger.trial).samples.size() >= enoughSamples;
+    return gain.value < (wellMeasured ? 0 : -largestDisturbance) - standardErrors * std::sqrt(gain.variance);
+}
+
+Result verdictOf(SearchState& state, const Configuration& challenger, const PairedComparison& compared)
+{
+    const Gain& gain = compared.gain;
+    if (compared.stopped) {
+        state.warn(formatText("the search was stopped before {} could be confirmed against the baseline",
+                              toString(challenger)));
+        return stoppedEarly(state);
+    }
+    if (compared.faster)
+        return faster(state, challenger, compared.baselineMs, gain);
+    if (compared.pairs == 0)
+        return nothingCompared(state, formatText("The budget ran out before {} could be confirmed against the "
+                                                 "baseline. Raise it, or leave it out.",
+                                                 toString(challenger)));
+    Result result = unchanged(state);
+    // The interval shows how much of a gain may have gone unseen.
+    result.speedupInterval = {std::exp(std::min(gain.low, 0.0)), std::exp(std::max(gain.high, 0.0))};
+    // Halfway to the interval's end is about one standard error.
+    if ((gain.value + gain.high) / 2 > gainWorthFinding)
+        result.makeInconclusive(
+            {Reason::TooNoisy,
+             formatText(
+                 "In {} pair{} of launches, {} had between {:.2f} and {:.2f} times the baseline's speed. Quiet the "
+                 "machine, tune a larger size, or allow more launches.",
+                 compared.pairs, compared.pairs == 1 ? "" : "s", toString(challenger), std::exp(gain.low),
+                 std::exp(gain.high))});
+    return result;
+}
+
+/// A race need not show every time, so the winner is launched and checked some more.
+void checkAgain(SearchState& state, const Configuration& winner)
 {
     BudgetedExecutor& device = state.device;
-    const Noise noise = device.estimates().noise;
-    const auto readPairs = [&] {
-        return pairsOf(device.run(), *device.find(state.baseline), *device.find(challenger));
-    };
-    Pairs pairs = readPairs();
-    const double most = std::min(maxPairs(device),
-                                 static_cast<double>(pairs.baselineMs.size()) + std::floor(device.launchesLeft() / 2));
-    for (bool last = false;; pairs = readPairs()) {
-        PairedTest test(noise, static_cast<std::size_t>(most));
-        for (std::size_t pair = 0; pair < pairs.baselineMs.size(); ++pair)
-            test.add(pairs.baselineMs[pair], pairs.challengerMs[pair]);
-        const auto decision = test.decide(last);
-        if (decision == PairedTest::Decision::Faster && !(last && device.stopped()))
-            return faster(state, challenger, median(pairs.baselineMs), test.gain());
-        if (decision != PairedTest::Decision::Open) {
-            Result result = unchanged(state);
-            result.stopped = (last || most == 0) && device.stopped();
-            // The interval shows how much of a gain may have gone unseen.
-            if (test.pairs() >= 2)
-                result.speedupInterval = {std::exp(std::min(test.gain().low, 0.0)),
-                                          std::exp(std::max(test.gain().high, 0.0))};
-            if (test.pairs() < 2 || result.stopped)
-                state.warn(formatText("{} before {} could be confirmed against the baseline",
-                                      device.stopped() ? "the search was stopped" : "the budget ran out",
-                                      toString(challenger)));
-            return result;
-        }
+    const double missing = std::min(device.missingChecks(winner, wantedChecks(device)), device.launchesLeft());
+    // A replay has no output to check. Its spare launches only show the worst time.
+    const double spare = device.isRecorded() ? usualLaunches - static_cast<double>(device.run().launches()) : missing;
+    auto count = static_cast<std::size_t>(std::clamp(spare, 0.0, missing));
+    while (count > 0 && !device.isRecorded() &&
+           device.costMs({.repeats = static_cast<double>(count)}) > device.millisecondsLeft())
+        --count;
+    device.expect({.repeats = static_cast<double>(count)});
+    device.launch(std::vector(count, winner), Phase::Confirm);
+}
 
-        const auto left = static_cast<std::size_t>(most) - test.pairs();
-        const std::size_t count =
-            std::min(left, std::max(test.pairsToNextLook(), pairsToHideRoundTrip(device, test.pairs(), left)));
-        device.expect({0, static_cast<double>(count + left)});
-        // Each goes first once in every two pairs, which cancels a steady drift and any effect of the order.
-        std::vector<Configuration> batch;
-        for (bool baselineFirst = false; batch.size() < 2 * count;) {
-            baselineFirst = batch.size() % 4 == 0 ? random.below(2) == 0 : !baselineFirst;
-            batch.push_back(baselineFirst ? state.baseline : challenger);
-            batch.push_back(baselineFirst ? challenger : state.baseline);
-        }
-        // The first pair is checked, since a race need not show every time.
-        last = !device.launch(batch, Phase::Confirm, test.pairs() == 0 ? 2 : 0);
-        if (device.find(challenger)->status != Status::Ok || device.find(state.baseline)->status != Status::Ok)
+/// Nothing where the challenger is ruled out, or the baseline fails, on the way.
+std::optional<Result> tryChallenger(SearchState& state, const Configuration& challenger, const ExpectedGain& gain)
+{
+    BudgetedExecutor& device = state.device;
+    // Vetting takes seconds, so it normally waits for a win. A budget may have launches for one confirmation only.
+    const bool vetsFirst = device.traits().exact || (device.info().budget != Budget{} && gain.value > 0);
+    if (vetsFirst && !device.vet(challenger))
+        return std::nullopt;
+    if (device.traits().exact)
+        return device.stopped()
+                   ? stoppedEarly(state)
+                   : faster(state, challenger, unchanged(state).baselineMs, {gain.value, gain.value, gain.value, 0});
+    const auto compared = compareInPairs(device, state.baseline, challenger, gain);
+    if (!compared)
+        return std::nullopt;
+    if (compared->faster && !compared->stopped) {
+        checkAgain(state, challenger);
+        if (device.find(challenger)->status != Status::Ok || (!vetsFirst && !device.vet(challenger)))
             return std::nullopt;
+        if (device.stopped())
+            return verdictOf(state, challenger, {.stopped = true});
     }
+    return verdictOf(state, challenger, *compared);
 }
 
 } // namespace
 
-std::optional<std::size_t> challengerUnderTest(const SearchState& state)
-{
-    const Sample* latest = nullptr;
-    std::optional<std::size_t> challenger;
-    const auto& trials = state.device.run().trials();
-    for (std::size_t index = 0; index < trials.size(); ++index) {
-        for (const Sample& sample : trials[index].samples) {
-            const bool tells = sample.phase != Phase::WarmUp && sample.phase != Phase::Manual &&
-                               trials[index].configuration != state.baseline;
-            if (tells && (latest == nullptr || sample.launch > latest->launch)) {
-                latest = &sample;
-                challenger = index;
-            }
-        }
-    }
-    return latest != nullptr && latest->phase == Phase::Confirm && trials[*challenger].verified ? challenger
-                                                                                                : std::nullopt;
-}
-
 Result confirm(SearchState& state)
 {
     BudgetedExecutor& device = state.device;
-    Random random(device.info().seed ^ device.run().launches());
-    while (true) {
+    device.allowLaunches(HUGE_VAL);
+    while (device.vetoes() < maxVetoes) {
         const SearchState::Ranking ranking = state.ranking();
-        Result result = unchanged(state);
-        result.stopped = device.stopped();
         if (!ranking.baseline || ranking.challengers.empty())
-            return result;
+            return device.stopped() ? stoppedEarly(state) : withoutChallenger(state);
         const LogTimeEstimate& leader = ranking.challengers.front();
-        const auto begun = challengerUnderTest(state);
+        const auto begun = challengerUnderTest(device.run(), state.baseline);
+        const ExpectedGain gain = ranking.gain();
+        if (device.traits().exact ? gain.value <= 0 : !begun && isClearLoser(device, leader, gain))
+            return device.stopped() ? stoppedEarly(state) : unchanged(state);
         const Configuration challenger = device.trial(begun.value_or(leader.trial)).configuration;
-        const auto [gain, variance] = ranking.gain();
-        if (device.traits().exact)
-            return gain > 0 && !result.stopped ? faster(state, challenger, result.baselineMs, {gain, gain, gain, 0})
-                                               : result;
-        // A clear loser gets no more launches.
-        const double margin = device.estimates().noise.degrees >= 3 ? 0.05 : 0.7;
-        if (!begun && gain < -margin - 4 * std::sqrt(variance))
-            return result;
-        if (const auto decided = compareInPairs(state, challenger, random))
-            return *decided;
+        if (auto result = tryChallenger(state, challenger, gain))
+            return *std::move(result);
     }
+    return nothingCompared(state, formatText("The {} fastest candidates all have hazards. Fix those in the kernel, or "
+                                             "limit the sizes with `max_local` in the problem file.",
+                                             maxVetoes));
 }
 
 } // namespace ndtune

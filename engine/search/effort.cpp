@@ -1,6 +1,7 @@
 #include "engine/search/effort.h"
 
-#include "engine/search/groupphysics.h"
+#include "engine/measure/pairedtest.h"
+#include "engine/search/groupcosts.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,17 +10,58 @@ namespace ndtune {
 
 namespace {
 
-/// The launches that the budget holds in all, as far as can be told.
-double budgetedLaunches(const BudgetedExecutor& device)
-{
-    return std::min(device.launchBudget(),
-                    device.info().budget.maxSeconds.value_or(HUGE_VAL) * 1000 / device.repeatMs());
-}
+/// Up to this cost a launch is free for all practical purposes: a whole search takes a twentieth of a second.
+constexpr double cheapLaunchMs = 0.5;
+/// What a user will hardly notice being spent on one more step of a search.
+constexpr double unnoticedMs = 500;
+/// The fewest launches, or configurations, that reliably find a good local size.
+constexpr double fewestForLocalSizes = 24;
 
-/// How hard it is to tell two times apart.
+/// How hard it is to tell two times apart: about 0.01 on a quiet GPU, and 0.2 on a busy CPU.
 double noiseLevel(BudgetedExecutor& device)
 {
     return device.estimates().deviation + device.estimates().outlierRate / 2;
+}
+
+/// By how much noise stretches a search: not at all up to `quiet`, and at most eightfold.
+double noiseFactor(BudgetedExecutor& device, double quiet)
+{
+    constexpr double largest = 8;
+    return std::clamp(noiseLevel(device) / quiet, 1.0, largest);
+}
+
+/// The noise level of a GPU with nothing else to do.
+constexpr double quietGpu = 0.025;
+/// Above this even a GPU needs a longer search. A CPU needs one sooner, because the model fits it less well.
+constexpr double noisyGpu = 0.1;
+
+/// The number of pairs that is worth most. Each makes it likelier that the gain is confirmed, and takes two launches
+/// from the search for a larger one.
+double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, double budget, double most)
+{
+    // Regret falls by about 0.015% with the 40th launch of a search, and more steeply before.
+    constexpr double fortiethLaunchWorth = 1.5e-4;
+    // Estimates from a few launches are too hopeful, of the noise and of outliers.
+    constexpr double noiseMargin = 1.2;
+    constexpr double leastOutlierRate = 0.05;
+    const double launchWorth = fortiethLaunchWorth * std::pow(enoughLaunches / budget, 2);
+    const Estimates& estimates = device.estimates();
+    double bestPairs = most;
+    double bestWorth = -HUGE_VAL;
+    for (double pairs = gain.value > largeGain ? 1 : std::min(2.0, most); pairs <= most; ++pairs) {
+        const double error = noiseMargin * estimates.deviation * std::sqrt(2 / pairs);
+        const double spread = std::sqrt(gain.variance + error * error);
+        const double needed = error * intervalWidth(pairs + 1 + estimates.noise.degrees);
+        const double margin = (gain.value - needed) / spread;
+        // An outlier in half of the pairs hides any gain.
+        const double undisturbed = 1 - std::pow(std::max(estimates.outlierRate, leastOutlierRate), (pairs + 1) / 2);
+        const double kept = gain.value * normalShare(margin) + gain.variance / spread * normalDensity(margin);
+        if (const double worth = kept * undisturbed - 2 * pairs * launchWorth; worth > bestWorth) {
+            bestWorth = worth;
+            bestPairs = pairs;
+        }
+    }
+    return bestPairs;
 }
 
 } // namespace
@@ -36,92 +78,114 @@ bool exploresToBudget(const RunInfo& info)
 
 double usualConfigurations(const RunInfo& info, double freshMs)
 {
+    constexpr double whenCheap = 100;
     // Each tenfold cost takes away a third.
-    const double costFactor = std::min(1.0, std::pow(freshMs / 0.5, -0.17));
-    const double usual = std::max(24.0, 100.0 * costFactor);
+    const double costFactor = std::min(1.0, std::pow(2.0 / 3, std::log10(freshMs / cheapLaunchMs)));
+    const double usual = std::max(fewestForLocalSizes, whenCheap * costFactor);
     if (!hasParameters(*info.space))
         return usual;
-    const double bySize = std::min(4 + 2 * std::sqrt(static_cast<double>(info.space->size())), 200.0);
-    return freshMs < 5 ? std::max(usual, bySize) : std::max(16.0, bySize);
+    // On the recorded spaces of parameters, 200 configurations reach 99.8% of the optimum.
+    constexpr double fewestForParameters = 16;
+    constexpr double mostForParameters = 200;
+    const double bySize = std::min(4 + 2 * std::sqrt(static_cast<double>(info.space->size())), mostForParameters);
+    return std::max(freshMs < 10 * cheapLaunchMs ? usual : fewestForParameters, bySize);
 }
 
-double allowedLaunches(BudgetedExecutor& device, const std::vector<Configuration>& aclSizes)
+bool limitToAclDuration(const BudgetedExecutor& device)
 {
-    constexpr double fewest = 24;
-    constexpr double unnoticedMs = 60;
-    if (device.info().device.type != "GPU" || device.estimates().working.empty() || noiseLevel(device) > 0.025)
-        return HUGE_VAL;
-    const double fastestMs = std::exp(device.estimates().working.front().value);
-    GroupPhysics physics(device.info());
-    physics.notice(driverChoice, fastestMs);
-    double aclMs = fastestMs;
-    for (const Configuration& size : aclSizes)
-        aclMs += fastestMs * physics.worstSlowdown(size.lws);
-    const double allowedMs = 0.7 * aclMs + (fastestMs < 0.8 ? unnoticedMs : 0);
-    const double eachMs = (2 * device.freshMs() + device.repeatMs()) / 3;
-    // What is left must always hold a confirmation.
-    return std::floor(std::max({fewest, allowedMs / eachMs, static_cast<double>(device.run().launches()) + 6}));
+    // Below a millisecond a launch, neither search is long enough to matter.
+    const RunInfo& info = device.info();
+    return info.device.type == "GPU" && device.fastestMs() >= 1 && !exploresToBudget(info) &&
+           !hasParameters(*info.space);
+}
+
+double allowedLaunches(BudgetedExecutor& device, double aclCost)
+{
+    const double usual =
+        std::floor(usualLaunches * noiseFactor(device, isCpu(device.info().device) ? noisyGpu / 2 : noisyGpu));
+    if (!limitToAclDuration(device) || noiseLevel(device) > quietGpu)
+        return usual;
+    // A margin, since `aclCost` is an estimate.
+    constexpr double shareOfAcl = 0.7;
+    const double quickerThanAcl = shareOfAcl * aclCost * device.fastestMs() / device.freshMs();
+    return std::floor(std::clamp(quickerThanAcl, fewestForLocalSizes, usual));
 }
 
 double worthwhileGain(double launchMs)
 {
-    return 2e-5 * std::sqrt(std::clamp(launchMs / 0.1, 1.0, 2500.0));
+    // 0.01% for a cheap launch, rising with the square root of its cost to 0.1% from 50 ms on.
+    constexpr double whenCheap = 1e-4;
+    constexpr double whenCostly = 1e-3;
+    return std::clamp(whenCheap * std::sqrt(launchMs / cheapLaunchMs), whenCheap, whenCostly);
 }
 
 double maxRefinements(BudgetedExecutor& device)
 {
+    constexpr double whenQuiet = 40;
+    constexpr double whenCostly = 2;
     if (device.traits().exact)
         return 0;
-    const double byNoise = std::clamp(1800.0 * noiseLevel(device), 40.0, 400.0);
-    const double byCost = std::max(6.0, std::max(1000.0, 6 * device.freshMs()) / device.repeatMs());
-    return std::floor(std::min(byNoise, byCost * (device.repeatMs() > 20 ? 0.3 : 1)));
+    // It takes a quarter of a second on a quiet device, or as long as two more configurations would.
+    const double byCost =
+        std::max(unnoticedMs / 2 * noiseFactor(device, quietGpu), 2 * device.freshMs()) / device.repeatMs();
+    return std::floor(std::clamp(byCost, whenCostly, whenQuiet * noiseFactor(device, quietGpu)));
 }
 
 double maxPairs(BudgetedExecutor& device)
 {
+    // The most pairs resolve a gain of half the noise, and the fewest a gain as large as the noise.
+    constexpr double whenQuiet = 24;
+    constexpr double whenNoisy = 96;
+    constexpr double whenCostly = 8;
     if (device.traits().exact)
         return 0;
-    const double byNoise =
-        std::clamp(450.0 * (device.estimates().deviation + device.estimates().outlierRate), 24.0, 120.0);
-    const double byCost = std::max(8.0, 500 / device.repeatMs());
-    return 2 * std::round(std::min(byNoise, byCost) / 2);
+    const double pairs = std::clamp(unnoticedMs / device.repeatMs(), whenCostly,
+                                    std::min(whenQuiet * noiseFactor(device, quietGpu), whenNoisy));
+    return 2 * std::round(pairs / 2);
 }
 
-double confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain)
+double wantedChecks(const BudgetedExecutor& device)
 {
-    const double budget = budgetedLaunches(device);
-    if (device.traits().exact || budget < 7)
-        return 0;
-    const double most = std::min(maxPairs(device), std::max(2.0, budget * 0.36));
-    if (budget > 10 * most)
-        return 2 * most;
-    // Each pair makes it likelier that the gain is kept, and takes two launches from the search for a larger one.
-    const double launchWorth = 0.0006 * std::pow(40 / budget, 1.5);
-    const Estimates& estimates = device.estimates();
-    const double gainVariance = gain.variance + 1e-6;
-    double bestPairs = 2;
-    double bestWorth = -HUGE_VAL;
-    for (double pairs = std::clamp(std::round(budget * 0.11), 2.0, std::floor(most)); pairs <= most; ++pairs) {
-        const double error = 1.1 * estimates.deviation * std::sqrt(2 / pairs);
-        const double mark = error * (1.7 + 2 / (pairs + estimates.noise.degrees));
-        const double spread = std::sqrt(gainVariance + error * error);
-        const double margin = (gain.value - mark) / spread;
-        const double kept = gain.value * normalShare(margin) + gainVariance / spread * normalDensity(margin);
-        if (const double worth = kept - 2 * pairs * launchWorth; worth > bestWorth) {
-            bestWorth = worth;
-            bestPairs = pairs;
-        }
-    }
-    return 2 * bestPairs;
+    // These miss a kernel that is wrong one time in four in 0.1% of searches.
+    constexpr double whenCheap = 24;
+    const double affordable = limitToAclDuration(device) ? 0 : unnoticedMs / device.repeatMs();
+    return device.traits().exact ? 0 : std::floor(std::clamp(affordable, fewestChecks, whenCheap));
 }
 
-double finishingReserve(BudgetedExecutor& device, const ExpectedGain& gain)
+double plannedChecks(const BudgetedExecutor& device)
 {
-    const double budget = budgetedLaunches(device);
-    const double share = std::min(0.08 * std::sqrt(budget / 40), 0.3);
-    const double wanted = confirmationReserve(device, gain) + std::min(maxRefinements(device), budget * share);
-    // However noisy the device, there must be something worth confirming.
-    return std::floor(std::min(wanted, std::max(4.0, budget * 0.6)));
+    // From a budget of 40 on, this is all that a winner needs.
+    constexpr double share = 0.28;
+    return device.isRecorded() ? 0 : std::min(fewestChecks, std::floor(device.plannedLaunches() * share));
+}
+
+Work confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain)
+{
+    // However noisy the device, most of a budget must go to finding something worth confirming.
+    // Without a budget the confirmation may take more than was kept for it.
+    const double shareForPairs = device.info().budget == Budget{} ? 0.25 : 0.5;
+    const double budget = device.plannedLaunches();
+    if (device.traits().exact)
+        return {};
+    const double most = std::clamp(std::floor(budget * shareForPairs / 2), 1.0, maxPairs(device));
+    const double pairs = std::isfinite(budget) ? worthwhilePairs(device, gain, budget, most) : most;
+    // The launch that found the challenger was checked too.
+    const double checks = plannedChecks(device) - 1;
+    return {.repeats = std::max(pairs, checks), .baselines = pairs};
+}
+
+Work finishingReserve(BudgetedExecutor& device, const ExpectedGain& gain)
+{
+    // A small budget is better spent on new candidates, and a large one soon runs out of good ones.
+    const double budget = device.plannedLaunches();
+    constexpr double shareOfForty = 0.12;
+    constexpr double largestShare = 0.3;
+    const double share = std::min(shareOfForty * budget / enoughLaunches, largestShare);
+    const double refinements = std::floor(std::min(maxRefinements(device), budget * share));
+    Work reserve = confirmationReserve(device, gain);
+    // Refinement mostly launches the leader, which counts towards its checks.
+    reserve.repeats = std::max(reserve.repeats + refinements / 2, reserve.baselines + refinements);
+    return reserve;
 }
 
 } // namespace ndtune

@@ -4,19 +4,25 @@
 
 namespace ndtune {
 
-// How much each step of a search is worth, from the noise and from what a launch costs. Budgets cut these short.
+// How many launches each step of a search gets, from the noise, the cost of a launch and the budget.
 
 bool hasParameters(const Space& space);
 
 /// Whether a budget, and not the search's own judgement, says when to stop exploring.
 bool exploresToBudget(const RunInfo& info);
 
+/// The launches of a search of local sizes that has no budget, on a quiet device with quick launches.
+inline constexpr double usualLaunches = 68;
+
 /// The most configurations that `auto` tries without a budget, where a new one takes that long.
 double usualConfigurations(const RunInfo& info, double freshMs);
 
-/// The launches that keep a search of a GPU's local sizes about as quick as ACL's, which takes one unchecked sample of
-/// each size in `aclSizes`. Infinite on other devices, and where noise makes haste unsafe.
-double allowedLaunches(BudgetedExecutor& device, const std::vector<Configuration>& aclSizes);
+/// Whether the search tries to be quicker than ACL's: one of slow launches on a GPU, without a budget.
+bool limitToAclDuration(const BudgetedExecutor& device);
+
+/// The launches that `auto` allows itself for local sizes without a budget. Noise raises it. On a quiet GPU it also
+/// keeps the search quicker than ACL's, which takes as long as `aclCost` launches of the fastest size.
+double allowedLaunches(BudgetedExecutor& device, double aclCost);
 
 /// The expected gain below which a launch that takes that long is not worth making.
 double worthwhileGain(double launchMs);
@@ -27,16 +33,28 @@ double maxRefinements(BudgetedExecutor& device);
 /// The most pairs that a confirmation takes.
 double maxPairs(BudgetedExecutor& device);
 
-/// What a challenger seems to gain over the baseline.
+/// Fewer checked launches than this miss a kernel that is wrong one time in four in over 5% of searches.
+inline constexpr double fewestChecks = 11;
+/// How many checked launches a winner should have.
+double wantedChecks(const BudgetedExecutor& device);
+/// How many of those a budget keeps launches for.
+double plannedChecks(const BudgetedExecutor& device);
+
+/// What a challenger seems to gain over the baseline, as a logarithm. The default stands for "not known yet".
 struct ExpectedGain {
     double value = 0.05;
-    double variance = 0.0025;
+    double variance = 0.05 * 0.05;
 };
 
-/// The launches to keep for confirming a challenger that seems to gain this much over the baseline.
-double confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain);
+/// The launches to keep for confirming and checking a challenger that seems to gain this much over the baseline.
+Work confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain);
 
 /// The launches to keep from exploring: the above, and some for telling the leaders apart.
-double finishingReserve(BudgetedExecutor& device, const ExpectedGain& gain);
+Work finishingReserve(BudgetedExecutor& device, const ExpectedGain& gain);
+
+/// With this many launches a search of local sizes comes within about 1% of the best.
+inline constexpr double enoughLaunches = 40;
+/// A budget of fewer launches than this is short: it tries a handful of candidates, and confirms only a large gain.
+inline constexpr double shortBudget = 12;
 
 } // namespace ndtune

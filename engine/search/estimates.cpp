@@ -1,6 +1,6 @@
 #include "engine/search/estimates.h"
 
-#include "engine/search/groupphysics.h"
+#include "engine/search/groupcosts.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,12 @@ namespace ndtune {
 
 namespace {
 
-/// Slower trials have less relative noise than the ones that compete.
-constexpr double competingSpan = 0.7;
+/// With fewer degrees of freedom than this, the slower trials' noise is used too.
+constexpr double fewestDegrees = 3;
+/// The usual rate of outliers counts as much as this many repeats. A rate needs more of them than a deviation does.
+constexpr double usualRateDegrees = 10;
+/// Outliers that pass for ordinary samples widen an estimate by about this much for each unit of their rate.
+constexpr double widenedByOutliers = 4;
 
 bool counts(const Sample& sample, bool withConfirmation)
 {
@@ -37,10 +41,13 @@ Series seriesOf(const Trial& trial, bool withConfirmation)
 /// length, and a CPU is shared with everything else that runs.
 Noise usualNoise(const DeviceInfo& device, double ms)
 {
-    constexpr double jitterMs = 0.0005;
-    return {.deviation = (isCpu(device) ? 0.05 : 0.01) + std::min(jitterMs / ms, 0.1),
-            .degrees = 2.0,
-            .outlierRate = isCpu(device) ? 0.15 : 0};
+    constexpr double jitterMs = 0.0002;
+    constexpr double mostJitter = 0.1;
+    constexpr Noise onCpu{.deviation = 0.05, .degrees = 2, .outlierRate = 0.15};
+    constexpr Noise onGpu{.deviation = 0.007, .degrees = 2};
+    Noise noise = isCpu(device) ? onCpu : onGpu;
+    noise.deviation += std::min(jitterMs / ms, mostJitter);
+    return noise;
 }
 
 Noise noiseAmongFastest(const std::vector<Series>& series, double fastest)
@@ -53,7 +60,7 @@ Noise noiseAmongFastest(const std::vector<Series>& series, double fastest)
                 groups.push_back(each.values);
         }
         noise = pooledNoise(groups);
-        if (noise.degrees >= 3)
+        if (noise.degrees >= fewestDegrees)
             break;
     }
     return noise;
@@ -66,7 +73,7 @@ Drift driftOf(const Run& run, bool withConfirmation)
         if (trial.samples.size() < 3)
             continue;
         Series& each = series.emplace_back();
-        // The first is a warm-up, or the reason why there are others.
+        // The first sample is a warm-up, or a lucky one that got the trial repeated.
         for (const Sample& sample : std::span(trial.samples).subspan(1)) {
             if (counts(sample, withConfirmation)) {
                 each.values.push_back(std::log(sample.ms));
@@ -111,7 +118,8 @@ Estimates estimate(const Run& run, bool exact, bool withConfirmation)
         const Noise usual = usualNoise(run.info.device, std::exp(fastest));
         estimates.deviation = std::sqrt(std::lerp(usual.deviation * usual.deviation, seen.deviation * seen.deviation,
                                                   seen.degrees / (seen.degrees + usual.degrees)));
-        estimates.outlierRate = std::lerp(usual.outlierRate, seen.outlierRate, seen.degrees / (seen.degrees + 10));
+        estimates.outlierRate =
+            std::lerp(usual.outlierRate, seen.outlierRate, seen.degrees / (seen.degrees + usualRateDegrees));
     }
     for (std::size_t index = 0; index < series.size(); ++index)
         estimates.working[index].value = typicalValue(series[index].values, estimates.deviation);
@@ -122,8 +130,11 @@ Estimates estimate(const Run& run, bool exact, bool withConfirmation)
         LogTimeEstimate& time = estimates.working[index];
         const auto count = static_cast<double>(series[index].values.size());
         const double gap = time.value - best;
-        const double heldUp = gap < 1.2 ? std::pow(estimates.outlierRate, (count + 1) / 2) * gap * gap : 0;
-        time.variance = estimates.deviation * estimates.deviation * (1 + 4.0 * estimates.outlierRate) / count + heldUp;
+        const double heldUp =
+            gap < largestDisturbance ? std::pow(estimates.outlierRate, (count + 1) / 2) * gap * gap : 0;
+        time.variance =
+            estimates.deviation * estimates.deviation * (1 + widenedByOutliers * estimates.outlierRate) / count +
+            heldUp;
     }
     std::ranges::stable_sort(estimates.working, {}, &LogTimeEstimate::value);
     return estimates;

@@ -8,7 +8,10 @@
 
 namespace ndtune {
 
-/// What is believed of the logarithm of one trial's time.
+/// Trials that are over twice as slow as those that compete have less relative noise.
+inline constexpr double competingSpan = 0.7;
+
+/// An estimate of the logarithm of one trial's time.
 struct LogTimeEstimate {
     std::size_t trial = 0;
     double value = 0;
@@ -19,7 +22,7 @@ struct LogTimeEstimate {
 struct Estimates {
     std::vector<LogTimeEstimate> working; ///< the trials that have not failed, fastest first
     Noise noise;                          ///< as measured among the faster trials
-    // For planning: what is usual on such a device, giving way to what was measured.
+    // For planning: the usual noise of such a device, blended with the measured noise.
     double deviation = 0;
     double outlierRate = 0;
     Drift drift;

@@ -44,7 +44,7 @@ private:
         for (const LogTimeEstimate& time : working)
             roundMs += std::min(std::exp(time.value), loserSlowdown * m_device.repeatMs());
         const auto rounds = static_cast<std::size_t>(std::clamp(allRoundsMs / roundMs, fewestRounds, mostRounds));
-        const double reserve = finishingReserve(m_device, m_state.ranking().gain());
+        const Work reserve = finishingReserve(m_device, m_state.ranking().gain());
         for (std::size_t round = 2; round <= rounds; ++round) {
             std::vector<Configuration> due;
             for (const LogTimeEstimate& time : working) {
@@ -57,13 +57,13 @@ private:
                     due.push_back(trial.configuration);
             }
             m_random.shuffle(due);
-            m_device.expect({0, static_cast<double>(due.size() * (rounds + 1 - round)) + reserve});
+            m_device.expect(reserve + Work{.repeats = static_cast<double>(due.size() * (rounds + 1 - round))});
             while (!due.empty()) {
                 const auto count =
                     std::min(due.size(), m_device.batchSize(m_device.repeatMs(), usualBatch, largestBatch));
                 const std::vector batch(due.end() - static_cast<std::ptrdiff_t>(count), due.end());
                 due.resize(due.size() - count);
-                if (!m_device.affords({0, static_cast<double>(count) + reserve}) ||
+                if (!m_device.affords(reserve + Work{.repeats = static_cast<double>(count)}) ||
                     !m_device.launch(batch, Phase::Explore))
                     return;
             }

@@ -13,6 +13,14 @@ using Floats = Eigen::Map<Eigen::ArrayXf>;
 
 /// Keeps the factorisation sound in single precision.
 constexpr double leastNoise = 2e-6;
+constexpr std::size_t fewestToLearnFrom = 5;
+/// Learning goes on from where it last ended, so a few steps keep up with the observations.
+constexpr int learningSteps = 8;
+/// The Matern covariance of order 3/2 is (1 + d) exp(-d), where d squared is this many times the weighted distance's
+/// square.
+constexpr double maternScale = 3;
+/// Beyond this d the covariance is 0 for all purposes, and exp would give slow denormal numbers.
+constexpr float farthest = 30;
 
 Floats from(std::vector<float>& column, std::size_t first)
 {
@@ -24,18 +32,20 @@ Eigen::Map<const Eigen::ArrayXf> from(const std::vector<float>& column, std::siz
     return {column.data() + first, static_cast<Eigen::Index>(column.size() - first)};
 }
 
-/// Resilient propagation: a step grows while the slope keeps its sign.
-struct Climber {
+/// Resilient propagation: a step, in the logarithm, grows by 30% while the slope keeps its sign and halves when it
+/// turns.
+struct Optimiser {
     Hyperparameter* hyperparameter = nullptr;
-    double step = 0.3;
+    static constexpr double growth = 1.3;
+    double step = growth - 1;
     double lastSlope = 0;
 
-    void climb(double likelihoodSlope)
+    void ascend(double likelihoodSlope)
     {
         auto& [usual, priorStdDev, value] = *hyperparameter;
         const double slope = likelihoodSlope - std::log(value / usual) / (priorStdDev * priorStdDev);
         if (lastSlope != 0)
-            step = slope * lastSlope > 0 ? std::min(step * 1.3, 1.0) : step * 0.5;
+            step = slope * lastSlope > 0 ? std::min(step * growth, 1.0) : step / 2;
         value *= std::exp(std::copysign(std::min(step, std::abs(slope) * priorStdDev * priorStdDev), slope));
         lastSlope = slope;
     }
@@ -44,8 +54,10 @@ struct Climber {
 } // namespace
 
 void Covariance::learn(std::span<const ModelPoint> points, std::span<const double> values,
-                       std::span<const double> noises, int steps)
+                       std::span<const double> noises)
 {
+    if (points.size() < fewestToLearnFrom)
+        return;
     // Each pair of points below the diagonal is one element of these arrays.
     const auto count = static_cast<Eigen::Index>(points.size());
     const auto forPairs = [count](auto&& visit) {
@@ -75,16 +87,16 @@ void Covariance::learn(std::span<const ModelPoint> points, std::span<const doubl
             fixed(row, row) += trend * trend;
     }
 
-    std::vector<Climber> climbers;
+    std::vector<Optimiser> optimisers;
     for (Dimension& dimension : dimensions)
-        climbers.push_back({&dimension.weight});
-    Climber smoothClimber{&smooth};
-    Climber ownClimber{&own};
-    for (int step = 0; step < steps; ++step) {
+        optimisers.push_back({&dimension.weight});
+    Optimiser smoothOptimiser{&smooth};
+    Optimiser ownOptimiser{&own};
+    for (int step = 0; step < learningSteps; ++step) {
         Eigen::ArrayXf distances = Eigen::ArrayXf::Zero(pairs);
         for (std::size_t d = 0; d < dimensions.size(); ++d)
-            distances += static_cast<float>(3 * dimensions[d].weight.value) * squares[d];
-        distances = distances.sqrt();
+            distances += static_cast<float>(maternScale * dimensions[d].weight.value) * squares[d];
+        distances = distances.sqrt().min(farthest);
         const Eigen::ArrayXf decays = static_cast<float>(smooth.value) * amplitudes * (-distances).exp();
         Eigen::MatrixXd matrix = fixed;
         forPairs([&](Eigen::Index row, Eigen::Index column, Eigen::Index pair) {
@@ -109,9 +121,9 @@ void Covariance::learn(std::span<const ModelPoint> points, std::span<const doubl
         for (Eigen::Index row = 0; row < count; ++row)
             diagonal += (weights[row] * weights[row] - inverse(row, row)) * std::pow(points[row].amplitude, 2) / 2;
         for (std::size_t d = 0; d < dimensions.size(); ++d)
-            climbers[d].climb(-1.5 * dimensions[d].weight.value * (pulls * squares[d]).sum());
-        smoothClimber.climb((pulls * (1 + distances)).sum() + diagonal * smooth.value);
-        ownClimber.climb(diagonal * own.value);
+            optimisers[d].ascend(-maternScale / 2 * dimensions[d].weight.value * (pulls * squares[d]).sum());
+        smoothOptimiser.ascend((pulls * (1 + distances)).sum() + diagonal * smooth.value);
+        ownOptimiser.ascend(diagonal * own.value);
     }
 }
 
@@ -158,16 +170,51 @@ void GaussianProcess::setValues(std::span<const Observed> values)
     }
 }
 
+void GaussianProcess::addMeans(std::vector<float>& values) const
+{
+    from(values, 0) += from(m_means, 0);
+}
+
+void GaussianProcess::addExpectedImprovement(const std::vector<float>& means, float toBeat, float weight,
+                                             std::vector<float>& gains) const
+{
+    // For a logistic distribution of this scale it is a softplus. That is close to the normal distribution's, with the
+    // heavier tail that a model's errors have, and it vectorises.
+    constexpr float scalePerDeviation = 0.58F;
+    const Eigen::ArrayXf scale = scalePerDeviation * (from(m_variances, 0) + static_cast<float>(leastNoise)).sqrt();
+    const Eigen::ArrayXf lead = (toBeat - from(means, 0)) / scale;
+    const Eigen::ArrayXf tail = (-lead.abs().min(farthest)).exp();
+    // A rational form of log(1 + tail), good to 4%.
+    from(gains, 0) += weight * scale * (lead.max(0.0F) + 2 * tail / (2 + tail));
+}
+
+std::vector<float> GaussianProcess::whitening() const
+{
+    // The inverse of the Cholesky factor, which the columns hold at the observed points.
+    const std::size_t count = m_observed.size();
+    std::vector<float> inverse(count * count);
+    Eigen::Map<Eigen::MatrixXf> result(inverse.data(), std::ssize(m_observed), std::ssize(m_observed));
+    Eigen::MatrixXf factor = Eigen::MatrixXf::Zero(result.rows(), result.cols());
+    for (std::size_t column = 0; column < count; ++column) {
+        for (std::size_t row = column; row < count; ++row)
+            factor(static_cast<Eigen::Index>(row), static_cast<Eigen::Index>(column)) =
+                row == column ? m_pivots[column] : m_factors[column][m_observed[row]];
+    }
+    result.setIdentity();
+    factor.triangularView<Eigen::Lower>().solveInPlace(result);
+    return inverse;
+}
+
 GaussianProcess::Column GaussianProcess::likeness(std::size_t point, std::size_t first) const
 {
     Column column(size() - first);
     Floats result = from(column, 0);
     for (std::size_t d = 0; d < m_places.size(); ++d) {
         const auto& [weight, unordered] = m_covariance.dimensions[d];
-        result += static_cast<float>(3 * weight.value) *
+        result += static_cast<float>(maternScale * weight.value) *
                   (from(m_places[d], first) - m_places[d][point]).square().min(unordered ? 1 : HUGE_VALF);
     }
-    result = result.sqrt().min(30.0F);
+    result = result.sqrt().min(farthest);
     result = (1 + result) * (-result).exp();
     return column;
 }

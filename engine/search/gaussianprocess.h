@@ -30,9 +30,8 @@ struct Covariance {
     Hyperparameter smooth;
     Hyperparameter own;
 
-    /// Moves the hyperparameters towards their most probable values.
-    void learn(std::span<const ModelPoint> points, std::span<const double> values, std::span<const double> noises,
-               int steps);
+    /// Moves the hyperparameters towards their most probable values. A handful of points leaves them as they are.
+    void learn(std::span<const ModelPoint> points, std::span<const double> values, std::span<const double> noises);
 };
 
 /// A Gaussian process of mean zero over a pool of points. An observation costs time in proportion to the pool and to
@@ -57,6 +56,13 @@ public:
     const std::vector<std::size_t>& observed() const { return m_observed; }
     double mean(std::size_t point) const { return m_means[point]; }
     double variance(std::size_t point) const { return m_variances[point]; }
+    /// Adds each point's mean to its value.
+    void addMeans(std::vector<float>& values) const;
+    /// Adds to `gains`, times `weight`, about how far each point is expected to fall below `toBeat`, given these means.
+    void addExpectedImprovement(const std::vector<float>& means, float toBeat, float weight,
+                                std::vector<float>& gains) const;
+    /// The square matrix, column by column, that makes the observations independent with a variance of 1.
+    std::vector<float> whitening() const;
     /// From 1 at the point itself down to 0, for every point of the pool.
     std::vector<float> likeness(std::size_t point) const { return likeness(point, 0); }
 

@@ -35,10 +35,10 @@ private:
 bool launchEach(SearchState& state, const std::vector<std::size_t>& points, double laterRepeats)
 {
     BudgetedExecutor& device = state.device;
-    const double reserve = finishingReserve(device, {});
+    const Work reserve = finishingReserve(device, {});
     for (std::size_t next = 0; next < points.size();) {
-        device.expect(
-            {std::min(static_cast<double>(points.size() - next), device.launchesLeft()), reserve + laterRepeats});
+        device.expect(reserve +
+                      Work{std::min(static_cast<double>(points.size() - next), device.launchesLeft()), laterRepeats});
         const std::size_t usual = std::clamp(next, firstListBatch, usualBatch);
         const std::size_t count = device.affordable(device.batchSize(device.freshMs(), usual, largestBatch), reserve);
         std::vector<Configuration> batch;
@@ -51,7 +51,7 @@ bool launchEach(SearchState& state, const std::vector<std::size_t>& points, doub
             batch.push_back(std::move(candidate));
         }
         if (batch.size() >= batchWithBaseline && !device.traits().exact &&
-            device.affords({0, static_cast<double>(batch.size()) + reserve + 1}))
+            device.affords(reserve + Work{.fresh = static_cast<double>(batch.size()), .baselines = 1}))
             batch.push_back(state.baseline);
         if ((count == 0 && next < points.size()) || !device.launch(batch, Phase::Explore)) {
             if (!device.stopped())

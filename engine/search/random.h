@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -22,6 +24,13 @@ public:
     std::size_t below(std::size_t limit) { return static_cast<std::size_t>(next() % limit); }
     /// From 0 up to, but not including, 1.
     double fraction() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+
+    /// From the standard normal distribution.
+    double normal()
+    {
+        const double radius = std::sqrt(-2 * std::log1p(-fraction()));
+        return radius * std::cos(2 * std::numbers::pi * fraction());
+    }
 
     template <typename Item>
     void shuffle(std::vector<Item>& items)

@@ -1,4 +1,3 @@
-#include "engine/search/effort.h"
 #include "engine/search/searchstate.h"
 
 #include <algorithm>
@@ -8,15 +7,26 @@ namespace ndtune {
 
 namespace {
 
+/// Of a long list, those further down cannot win.
 constexpr std::size_t maxContenders = 96;
+/// A single launch seldom changes the order, so its worth is judged as one of this many.
+constexpr double launchesAhead = 3;
+/// The launches go in about this many batches. Smaller ones cost more thinking and choose no better.
+constexpr double refinementBatches = 8;
+/// With fewer degrees of freedom the noise is not known well enough to call a launch needless.
+constexpr double degreesToKnowNoise = 6;
 
-/// The knowledge gradient: what one more launch is expected to add to the final choice. It looks a few launches
-/// ahead, since a single one seldom changes the order.
+/// Even then, this is what a contender without any chance is worth.
+constexpr double negligibleWorth = 1e-12;
+
+/// A repeat needs no build and no thinking, and also counts as a check, so a smaller gain pays for it.
+constexpr double shareOfWorthwhileGain = 0.1;
+
+/// The knowledge gradient: what one more launch is expected to add to the final choice.
 double worthOfLaunch(const LogTimeEstimate& time, double toBeat, double noise)
 {
-    constexpr double ahead = 3;
-    const double shift = time.variance / std::sqrt(time.variance + noise / ahead);
-    return expectedExcess(-std::abs(time.value - toBeat), shift) / ahead;
+    const double shift = time.variance / std::sqrt(time.variance + noise / launchesAhead);
+    return expectedExcess(-std::abs(time.value - toBeat), shift) / launchesAhead;
 }
 
 } // namespace
@@ -31,26 +41,27 @@ void refine(SearchState& state)
             return;
         SearchState::Ranking ranking = state.ranking();
         auto& contenders = ranking.challengers;
-        const double reserve = confirmationReserve(device, ranking.gain());
         if (contenders.size() < 2 || !ranking.baseline)
             return;
         contenders.resize(std::min(contenders.size(), maxContenders));
-        device.expect({0, std::min((most - done) / 2 + maxPairs(device), device.launchesLeft())});
+        const Work reserve = confirmationReserve(device, ranking.gain());
+        const double room = std::max(std::min(most - done, device.launchesLeft() - reserve.launches()), 0.0);
+        device.expect(reserve + Work{.repeats = room / 2});
 
         // Which challenger is best matters only if it may beat the baseline.
         const double bar = ranking.baseline->value + 2 * std::sqrt(ranking.baseline->variance);
         const double noise = std::pow(device.estimates().deviation, 2);
-        const double room = std::min(most - done, device.launchesLeft() - reserve);
         const std::size_t count =
-            device.batchSize(device.repeatMs(), static_cast<std::size_t>(std::clamp(room / 12, 1.0, 8.0)),
-                             static_cast<std::size_t>(std::max(device.isRemote() ? most / 2 : room / 6, 1.0)));
-        // Until the noise is known, nobody can say that a launch is not worth making.
-        const bool knowsNoise = device.estimates().noise.degrees >= 6.0 || done >= most / 2 || device.isRemote();
-        const double leastWorth = knowsNoise ? worthwhileGain(device.repeatMs()) * 0.5 : 1e-12;
+            device.batchSize(device.repeatMs(), static_cast<std::size_t>(std::ceil(room / refinementBatches)),
+                             device.isRemote() ? static_cast<std::size_t>(room) : 0);
+        const bool knowsNoise =
+            device.estimates().noise.degrees >= degreesToKnowNoise || done >= most / 2 || device.isRemote();
+        const double leastWorth =
+            knowsNoise ? worthwhileGain(device.repeatMs()) * shareOfWorthwhileGain : negligibleWorth;
         std::vector<Configuration> batch;
         double batchWorth = 0;
         while (batch.size() < count && static_cast<double>(batch.size()) < room &&
-               device.affords({0, static_cast<double>(batch.size()) + 1 + reserve})) {
+               device.affords(reserve + Work{.repeats = static_cast<double>(batch.size()) + 1})) {
             LogTimeEstimate* chosen = nullptr;
             double highest = leastWorth;
             for (LogTimeEstimate& contender : contenders) {
@@ -66,10 +77,10 @@ void refine(SearchState& state)
             chosen->variance = 1 / (1 / chosen->variance + 1 / noise);
             batch.push_back(device.trial(chosen->trial).configuration);
         }
-        // A batch must also be worth its round trip.
+        // A batch must also be clearly worth its round trip.
         const double trip = device.launchesInRoundTrip(device.repeatMs());
-        const bool repays = batchWorth >= 12 * leastWorth * trip && room >= std::min(trip, 12.0);
-        if (batch.empty() || !repays || !device.launch(batch, Phase::Refine))
+        if (batch.empty() || batchWorth < 2 * worthwhileGain(device.repeatMs()) * trip ||
+            !device.launch(batch, Phase::Refine))
             return;
     }
 }

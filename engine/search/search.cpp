@@ -2,11 +2,12 @@
 
 #include "engine/base/format.h"
 #include "engine/base/text.h"
-#include "engine/search/effort.h"
+#include "engine/search/pairs.h"
 #include "engine/search/searchstate.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ndtune {
 
@@ -51,18 +52,17 @@ bool hasExplored(SearchState& state)
     BudgetedExecutor& device = state.device;
     const bool hasRoom =
         exploresToBudget(device.info()) && device.run().trials().size() < device.info().space->size() &&
-        device.affords({1, std::min(2 * maxPairs(device), 0.5 * static_cast<double>(device.run().launches()))});
-    return challengerUnderTest(state) && !hasRoom;
+        device.affords({1, std::min(2 * maxPairs(device), static_cast<double>(device.run().launches()) / 2)});
+    return challengerUnderTest(device.run(), state.baseline) && !hasRoom;
 }
 
 void tryRequired(BudgetedExecutor& device, const std::vector<Configuration>& required)
 {
-    constexpr std::size_t batchSize = 32;
     for (auto next = required.begin(); next != required.end();) {
         std::vector<Configuration> batch;
-        const double reserve = finishingReserve(device, {});
-        for (; next != required.end() && batch.size() < batchSize &&
-               device.affords({static_cast<double>(batch.size() + 1), reserve});
+        const Work reserve = finishingReserve(device, {});
+        for (; next != required.end() && batch.size() < usualBatch &&
+               device.affords(reserve + Work{.fresh = static_cast<double>(batch.size() + 1)});
              ++next) {
             if (device.find(*next) == nullptr)
                 batch.push_back(*next);
@@ -72,23 +72,31 @@ void tryRequired(BudgetedExecutor& device, const std::vector<Configuration>& req
     }
 }
 
-Result decide(SearchState& state, const SearchRequest& request)
+Result decide(SearchState& state)
 {
+    BudgetedExecutor& device = state.device;
     auto failure = establishBaseline(state);
-    if (!failure && !hasExplored(state)) {
-        tryRequired(state.device, request.required);
-        state.strategy->explore();
-        refine(state);
-    }
-    // The baseline may have failed since, and then the origin takes over or the search fails.
-    while (!failure) {
+    // The baseline may fail later on. The origin then takes over, or the search fails.
+    for (bool explored = false; !failure; failure = establishBaseline(state)) {
+        const Trial* baseline = device.find(state.baseline);
+        if (auto why =
+                baseline != nullptr && !device.stopped() ? device.assessBaseline(state.baseline) : std::nullopt) {
+            Result result{.baseline = state.baseline, .baselineMs = baseline->medianMs()};
+            result.makeInconclusive(*std::move(why));
+            return result;
+        }
+        if (!std::exchange(explored, true) && !hasExplored(state)) {
+            forecastBudget(state);
+            tryRequired(device, state.request.required);
+            state.strategy->explore();
+            refine(state);
+        }
         Result result = confirm(state);
-        const Trial* baseline = state.device.find(state.baseline);
+        baseline = device.find(state.baseline);
         if (baseline == nullptr || baseline->status == Status::Ok) {
             review(state, result);
             return result;
         }
-        failure = establishBaseline(state);
     }
     return {.verdict = Verdict::Failed,
             .best = state.baseline,
@@ -103,22 +111,23 @@ Run search(const SearchRequest& request, Executor& executor, RunObserver& observ
 {
     SearchState state(request, executor, observer, stop);
     logStart(request.info, request.resumed.size(), observer);
-    Result result = decide(state, request);
+    Result result = decide(state);
     result.warnings = std::move(state.warnings);
     return state.device.finish(std::move(result));
 }
 
 std::uint64_t expectedLaunches(const RunInfo& info)
 {
-    constexpr double usualRepeats = 50;
+    // The baseline, the leaders and the confirmation, and what `full` takes for a launch of a few milliseconds.
+    constexpr double usualRepeats = 40;
     constexpr double usualRounds = 10;
-    auto configurations = static_cast<double>(info.space->size());
-    if (info.budget.maxConfigs)
-        configurations = std::min(configurations, static_cast<double>(*info.budget.maxConfigs));
+    constexpr double usualBuildMs = 100;
+    auto configurations = static_cast<double>(std::min(info.space->size(), info.budget.maxConfigs.value_or(SIZE_MAX)));
     if (info.mode == Mode::Auto && !info.budget.maxLaunches && !info.budget.maxConfigs)
-        configurations = std::min(configurations, usualConfigurations(info, hasParameters(*info.space) ? 100 : 2));
+        configurations = std::min(configurations, hasParameters(*info.space) ? usualConfigurations(info, usualBuildMs)
+                                                                             : usualLaunches - usualRepeats);
     const double launches =
-        2 + configurations * (info.mode == Mode::Full ? usualRounds : 1) + std::min(usualRepeats, 8 * configurations);
+        configurations == 0 ? 2 : configurations * (info.mode == Mode::Full ? usualRounds : 1) + usualRepeats;
     return std::min(static_cast<std::uint64_t>(launches), info.budget.maxLaunches.value_or(UINT64_MAX));
 }
 

@@ -24,6 +24,10 @@ struct SearchRequest {
     /// starts from it and learns how far to trust it. It is called for thousands of configurations, so it must be
     /// quick.
     std::function<std::optional<double>(const Configuration&)> model;
+    /// The executor replays a recorded space, so checking a configuration again cannot show anything new.
+    bool recorded = false;
+    /// Seconds from any start. A simulation may give its own; the default is the wall clock.
+    std::function<double()> clock;
 };
 
 /// Searches `info.space` in `info.mode` and confirms the winner against the baseline. The run always has a result.

@@ -20,6 +20,8 @@ public:
     std::vector<std::string> warnings;
     std::unique_ptr<Strategy> strategy;
 
+    void note(const std::string& text) { m_observer.noted(Severity::Note, text); }
+    /// Also goes into the result.
     void warn(const std::string& text);
 
     struct Ranking {
@@ -40,16 +42,16 @@ private:
 /// Measures and checks what the user has now. Returns why the search cannot go on, where it cannot.
 std::optional<std::string> establishBaseline(SearchState& state);
 
+/// Says what the budget will buy, once the baseline has shown what a launch costs.
+void forecastBudget(SearchState& state);
+
 /// Re-measures the leaders until it is clear enough which of them is best.
 void refine(SearchState& state);
 
 /// Sets the best challenger against the baseline on fresh samples, and gives the verdict.
 Result confirm(SearchState& state);
 
-/// The confirmation that a resumed search was in the middle of, or had finished: its challenger.
-std::optional<std::size_t> challengerUnderTest(const SearchState& state);
-
-/// Adds the ties, and warns of drift, a coarse timer and a winner at the edge of the space.
+/// Adds the ties and the worst launches, and warns of drift, a coarse timer and a winner at the edge of the space.
 void review(SearchState& state, Result& result);
 
 } // namespace ndtune

@@ -64,8 +64,8 @@ Run tuneRecording(const TargetRequest& target, const TuneOptions& options, const
                          .bestMs = row->timeMs,
                          .baselineMs = row->baselineMs},
                         observer);
-    return journalledSearch({.info = info}, *replayExecutor(recorded, options.seed), journal, options.retune, observer,
-                            stop);
+    return journalledSearch({.info = info, .recorded = true}, *replayExecutor(recorded, options.seed), journal,
+                            options.retune, observer, stop);
 }
 
 std::unique_ptr<Executor> recordingExecutor(const RunInfo& info, std::uint64_t seed)

@@ -1,6 +1,7 @@
 #include "engine/measure/distributions.h"
 #include "engine/measure/drift.h"
 #include "engine/measure/pairedtest.h"
+#include "engine/search/random.h"
 
 #include <gtest/gtest.h>
 
@@ -51,6 +52,44 @@ TEST(PairedTest, OneOutlierMakesNoGain)
     test.add(2, 1);
     test.add(1, 1);
     EXPECT_EQ(test.decide(), Decision::NoGain);
+}
+
+TEST(PairedTest, ALargeGainNeedsOnePairWhereTheNoiseIsKnown)
+{
+    for (const auto& [degrees, decision] : {std::pair(2.0, Decision::Faster), std::pair(0.0, Decision::NoGain)}) {
+        PairedTest test({.deviation = 0.02, .degrees = degrees}, 1);
+        test.add(1.55, 1);
+        EXPECT_EQ(test.decide(), decision);
+    }
+}
+
+TEST(PairedTest, LeavesOutAPairThatIsKnownToBeDisturbed)
+{
+    PairedTest test({.deviation = 0.01, .degrees = 6}, 3);
+    test.add(1.2, 1);
+    test.add(1.2, 2.5, true);
+    test.add(1.21, 1);
+    EXPECT_EQ(test.decide(), Decision::Faster);
+    EXPECT_NEAR(std::exp(test.gain().value), 1.205, 1e-3);
+}
+
+TEST(PairedTest, ErrsInUnderOneOfTwentyOverAllItsLooks)
+{
+    Random random(1);
+    for (const std::size_t cap : {2, 8, 40}) {
+        int falseGains = 0;
+        for (int attempt = 0; attempt < 400; ++attempt) {
+            PairedTest test({}, cap);
+            while (test.decide() == Decision::Open) {
+                for (std::size_t count = test.pairsToNextLook(); count > 0; --count)
+                    test.add(std::exp(0.05 * random.normal()), 1);
+            }
+            falseGains += test.decide() == Decision::Faster ? 1 : 0;
+            EXPECT_TRUE(test.decide() != Decision::Faster || test.gain().low > 0);
+        }
+        EXPECT_LE(falseGains, 20) << cap;
+        EXPECT_GT(falseGains, 0) << cap;
+    }
 }
 
 TEST(PairedTest, ManyPairsShrugOffOutliers)

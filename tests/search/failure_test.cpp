@@ -46,7 +46,7 @@ TEST(Failure, NothingWinsUnchecked)
 {
     Simulation device = deviceWith([](const Launch&, Outcome& outcome) { outcome.checked = false; });
     const Result result = *searchQuietly({localSizeSearch({64, 1, 1})}, device).result;
-    EXPECT_EQ(result.verdict, Verdict::NoGain);
+    EXPECT_EQ(result.reason, Reason::NothingCompared);
     EXPECT_CONTAINS(result.warnings.at(0), "its output was not checked");
 }
 
@@ -62,6 +62,94 @@ TEST(Failure, OfTheChallengerInItsConfirmationBringsOnTheNext)
     EXPECT_EQ(result.verdict, Verdict::Faster);
     EXPECT_NE(result.best, eight);
     EXPECT_NEAR(result.speedup, 1.5 / 1.1, 0.05);
+}
+
+TEST(Failure, OneTimeInFourIsCaughtBeforeTheSizeWins)
+{
+    for (const auto& [budget, mostMissed] : {std::pair(Budget{}, 1), std::pair(Budget{.maxLaunches = 40}, 8)}) {
+        RunInfo info = localSizeSearch({64, 1, 1});
+        info.budget = budget;
+        int missed = 0;
+        for (info.seed = 1; info.seed <= 100; ++info.seed) {
+            Simulation device =
+                deviceWith([random = Random(info.seed)](const Launch& launch, Outcome& outcome) mutable {
+                    if (launch.configuration == eight && launch.check && random.below(4) == 0)
+                        outcome.status = Status::Wrong;
+                });
+            missed += searchQuietly({info}, device).result->best == eight ? 1 : 0;
+        }
+        EXPECT_LE(missed, mostMissed);
+    }
+}
+
+TEST(Failure, AVetoedWinnerGivesWayToTheNext)
+{
+    struct Vetting : Simulation {
+        using Simulation::Simulation;
+        std::optional<Outcome> vet(const Configuration& it, const std::stop_token&) override
+        {
+            vetted.push_back(it);
+            return it == eight ? std::optional(Outcome{.status = Status::Hazard, .detail = "race"}) : std::nullopt;
+        }
+        std::vector<Configuration> vetted;
+    };
+    for (const Budget& budget : {Budget{}, Budget{.maxLaunches = 20}}) {
+        RunInfo info = localSizeSearch({64, 1, 1});
+        info.budget = budget;
+        Vetting device(valleyAt(eight.lws), {.noise = 0.01});
+        const auto run = searchQuietly({info}, device);
+        EXPECT_EQ(run.trials()[run.find(eight).value()].status, Status::Hazard);
+        EXPECT_NEAR(run.result->speedup, 1.5 / 1.1, 0.05);
+        EXPECT_EQ(device.vetted, (std::vector{eight, run.result->best}));
+    }
+}
+
+TEST(Failure, ABaselineThatProvesNothingEndsTheSearch)
+{
+    struct Idle : Simulation {
+        using Simulation::Simulation;
+        std::optional<Inconclusive> assessBaseline(const Configuration&, const std::stop_token&) override
+        {
+            return Inconclusive{Reason::NoWork, "It wrote nothing."};
+        }
+    } device(valleyAt(eight.lws));
+    const Result result = *searchQuietly({localSizeSearch({64, 1, 1})}, device).result;
+    EXPECT_EQ(result.reason, Reason::NoWork);
+    EXPECT_EQ(device.launches.size(), 2U);
+}
+
+TEST(Failure, OfTheDriversChoiceGivesWayToASizeThatRuns)
+{
+    Simulation device = deviceWith([](const Launch& launch, Outcome& outcome) {
+        if (launch.configuration.lws == driverChoice || launch.configuration.lws[0] > 32)
+            outcome = {.status = Status::Crashed, .restarts = true};
+    });
+    const Result result = *searchQuietly({localSizeSearch({8192, 1, 1})}, device).result;
+    EXPECT_EQ(result.baseline.lws, (Size3{16, 1, 1}));
+    EXPECT_EQ(result.best, eight);
+    EXPECT_CONTAINS(result.warnings.at(0), "the driver's choice {0,0,0} failed (crashed)");
+}
+
+TEST(Failure, ToLaunchALargeGroupRulesOutLargerOnes)
+{
+    RunInfo info = localSizeSearch({1920, 1080, 1});
+    info.rules.kernelGroupLimit = 256;
+    Simulation device(
+        [](const Configuration& it) {
+            return 1 + 50.0 / static_cast<double>(std::max<std::uint64_t>(volume(it.lws), 50));
+        },
+        {.noise = 0.01});
+    std::uint64_t smallestRefused = UINT64_MAX;
+    device.tamper = [&](const Launch& launch, Outcome& outcome) {
+        const std::uint64_t items = volume(launch.configuration.lws);
+        EXPECT_LT(items, smallestRefused);
+        if (items > 256) {
+            outcome = {.status = Status::LaunchError};
+            smallestRefused = items;
+        }
+    };
+    EXPECT_GT(volume(searchQuietly({info}, device).result->best.lws), 200U);
+    EXPECT_LE(smallestRefused, 1024U);
 }
 
 TEST(Failure, OfTheBaselineEndsTheSearchWithItsReason)

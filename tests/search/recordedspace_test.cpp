@@ -25,7 +25,7 @@ Run replay(const Recorded& recorded, const ReplayOptions& options = {}, const Bu
     RunInfo info = replayInfo(*recorded, options);
     info.budget = budget;
     info.seed = seed;
-    return searchQuietly({info}, *replayExecutor(recorded, seed));
+    return searchQuietly({.info = info, .recorded = true}, *replayExecutor(recorded, seed));
 }
 
 /// The mean, over a folder's spaces and some seeds, of the logarithm of the chosen time over the best.
@@ -74,7 +74,7 @@ TEST(RecordedSpace, OneSampleARowIsExactAndTheFirstRowThatWorksIsTheBaseline)
     EXPECT_EQ(toString(run.result->baseline), "LAYOUT=rows TILE=2");
     EXPECT_EQ(toString(run.result->best), "LAYOUT=tiles TILE=4");
     EXPECT_NEAR(run.result->speedup, 1000, 1e-6);
-    EXPECT_EQ(replay(recordedFrom(parameters), {.mode = Mode::Normal}).result->verdict, Verdict::NoGain);
+    EXPECT_EQ(replay(recordedFrom(parameters), {.mode = Mode::Normal}).result->reason, Reason::NothingCompared);
     EXPECT_EQ(replay(recordedFrom("A,status,times_ms\n1,build_error,\n2,launch_error,\n")).result->verdict,
               Verdict::Failed);
 }

@@ -5,6 +5,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <set>
 
 namespace ndtune::test {
 
@@ -37,11 +38,12 @@ TEST(Search, ATinyBudgetOrSpaceReturnsTheBestSoFar)
     Simulation device(valleyAt({1, 1, 1}), {.noise = 0.01});
     RunInfo info = localSizeSearch({64, 64, 1}, Mode::Auto, 1);
     EXPECT_EQ(searchQuietly({info}, device).result->best.lws, (Size3{1, 1, 1}));
-    EXPECT_EQ(searchQuietly({localSizeSearch({64, 64, 1}, Mode::Normal, 1)}, device).result->verdict, Verdict::NoGain);
+    EXPECT_EQ(searchQuietly({localSizeSearch({64, 64, 1}, Mode::Normal, 1)}, device).result->reason,
+              Reason::NothingCompared);
     info.budget.maxLaunches = 1;
-    EXPECT_EQ(searchQuietly({info}, device).result->verdict, Verdict::NoGain);
-    info.budget.maxLaunches = 3;
-    EXPECT_CONTAINS(searchQuietly({info}, device).result->warnings.at(0), "the budget ran out before {1,1,1}");
+    EXPECT_EQ(searchQuietly({info}, device).result->reason, Reason::NothingCompared);
+    info.budget.maxLaunches = 4;
+    EXPECT_CONTAINS(searchQuietly({info}, device).result->advice, "The budget allowed no candidate");
     info.budget = {.maxSeconds = 1e-9};
     EXPECT_EQ(searchQuietly({info}, device).launches(), 1U);
 }
@@ -95,6 +97,55 @@ TEST(Search, AutoFindsAValleyWherePhysicsExpectsNone)
     }
 }
 
+TEST(Search, FindsTheContiguousAxisWhicheverItIs)
+{
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        // A warp pays for each 32-byte sector that it touches, and a group for being started.
+        const auto times = [axis](const Configuration& it) {
+            const Size3 lws = it.lws == driverChoice ? Size3{128, 2, 1} : it.lws;
+            std::set<std::array<std::uint64_t, 4>> sectors;
+            for (std::uint64_t item = 0; item < volume(lws); ++item) {
+                Size3 id{item % lws[0], item / lws[0] % lws[1], item / lws[0] / lws[1]};
+                id[axis] /= 8;
+                sectors.insert({item / 32, id[0], id[1], id[2]});
+            }
+            return (0.2 + 0.1 * static_cast<double>(sectors.size())) / static_cast<double>(volume(lws)) * 80;
+        };
+        RunInfo info = localSizeSearch({128, 128, 64});
+        info.budget.maxLaunches = 20;
+        for (info.seed = 1; info.seed <= 3; ++info.seed) {
+            Simulation device(times, {.noise = 0.01}, info.seed);
+            EXPECT_LT(times(searchQuietly({info}, device).result->best), 1.15) << axis << " " << info.seed;
+        }
+    }
+}
+
+TEST(Search, AModelGuidesATinyBudgetAndAWrongOneIsOverruled)
+{
+    const auto times = valleyAt({5, 27, 1});
+    SearchRequest request{.info = localSizeSearch({1920, 1080, 1}), .model = times};
+    request.info.budget.maxLaunches = 12;
+    Simulation device(times, {.noise = 0.01});
+    EXPECT_LT(times(searchQuietly(request, device).result->best), 1.03);
+    request.model = valleyAt({640, 1, 1});
+    request.info.budget.maxLaunches = 60;
+    EXPECT_LT(times(searchQuietly(request, device).result->best), 1.1);
+}
+
+TEST(Search, FourSecondsTuneALaunchOfOneAndSayBeforehandWhatTheyBuy)
+{
+    const auto times = [](const Configuration& it) { return it.lws == driverChoice ? 1000.0 : 645.0; };
+    Simulation device(times, {.noise = 0.02});
+    SearchRequest request{.info = localSizeSearch({2048, 1, 1}), .clock = [&] { return device.totalMs / 1000; }};
+    request.info.budget.maxSeconds = 4;
+    const Result result = *searchQuietly(request, device).result;
+    EXPECT_EQ(result.verdict, Verdict::Faster);
+    EXPECT_NEAR(result.speedup, 1.55, 0.1);
+    EXPECT_LT(device.totalMs, 4500);
+    EXPECT_CONTAINS(result.warnings.at(0), "so 4 s buy about 1 candidate and a confirmation");
+    EXPECT_CONTAINS(result.checksNotMade.at(0), "checked launches of the winner");
+}
+
 TEST(Search, HintsComeFirst)
 {
     RunInfo info = localSizeSearch({1920, 1080, 1});
@@ -138,10 +189,13 @@ TEST(Search, CostlyConfigurationsAreFewerAndFillTheBuildSlots)
         [](const Configuration& it) { return 60 + 5 * std::abs(std::log2(*toNumber(it.parameters.at("A")) / 256)); },
         {.noise = 0.01});
     device.givenTraits.buildSlots = 4;
-    device.tamper = [](const Launch& launch, Outcome& outcome) { outcome.buildMs = launch.check ? 100 : 0; };
+    device.tamper = [built = std::set<Configuration>()](const Launch& launch, Outcome& outcome) mutable {
+        outcome.buildMs = built.insert(launch.configuration).second ? 100 : 0;
+    };
     const auto run = searchQuietly({parameterSearch({{"A", sizes}, {"B", sizes}})}, device);
     EXPECT_EQ(run.result->best.parameters.at("A"), Value(256));
-    EXPECT_LE(run.launches(), 36U);
+    // The winner's further checks come after the last launch of the baseline.
+    EXPECT_LE(run.trials().front().samples.back().launch, 35U);
     EXPECT_LT(device.batches, run.trials().size());
 }
 
@@ -187,7 +241,8 @@ TEST(Search, ASlowLinkCostsAShortSearchOnAGpuThreeRoundTripsAndATinySpaceLosesNo
     info.device.type = "GPU";
     Simulation device([](const Configuration& it) { return 5 * valleyAt({128, 1, 1})(it); }, {.noise = 0.003});
     device.givenTraits.roundTripMs = 50;
-    EXPECT_EQ(searchQuietly({info}, device).result->best.lws, (Size3{128, 1, 1}));
+    // 120 is slower than 128 by a third of the noise.
+    EXPECT_LT(valleyAt({128, 1, 1})(searchQuietly({info}, device).result->best), 1.001);
     EXPECT_EQ(device.batches, 3U);
 
     info = localSizeSearch({16, 1, 1});

@@ -6,7 +6,6 @@
 
 #include <cmath>
 #include <functional>
-#include <numbers>
 
 namespace ndtune::test {
 
@@ -54,8 +53,7 @@ public:
 private:
     double disturbance()
     {
-        const double radius = std::sqrt(-2 * std::log1p(-m_random.fraction()));
-        const double normal = radius * std::cos(2 * std::numbers::pi * m_random.fraction());
+        const double normal = m_random.normal();
         m_level *= 1 + m_disturbance.drift;
         m_inSpell = m_inSpell != (m_random.fraction() < m_disturbance.spellRate);
         const double outlier = m_random.fraction() < m_disturbance.outlierRate ? 1.5 + 1.5 * m_random.fraction() : 1;

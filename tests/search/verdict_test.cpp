@@ -1,4 +1,5 @@
 #include "engine/base/text.h"
+#include "tests/search/listener.h"
 #include "tests/search/simulation.h"
 #include "tests/support/expect.h"
 
@@ -135,13 +136,97 @@ TEST(Verdict, AnImpossibleTimeNeverWins)
     EXPECT_EQ(run.trials()[run.find({.lws = {1, 1, 1}}).value()].status, Status::LaunchError);
 }
 
+TEST(Verdict, ATimeWithinOneTickNeverWins)
+{
+    for (const std::uint64_t tickNs : {0, 1000}) {
+        const double tickMs = static_cast<double>(std::max<std::uint64_t>(tickNs, 1)) / 1e6;
+        RunInfo info = localSizeSearch({64, 1, 1});
+        info.device.timerResolutionNs = tickNs;
+        const auto resultAt = [&](double ticks) {
+            Simulation device([&](const Configuration& it) { return tickMs * (it.lws[0] == 64 ? 1 : ticks); });
+            return *searchQuietly({info}, device).result;
+        };
+        EXPECT_EQ(resultAt(319).verdict, Verdict::NoGain);
+        EXPECT_EQ(resultAt(20).reason, Reason::TooNoisy);
+        EXPECT_EQ(resultAt(1).reason, Reason::TooNoisy);
+    }
+}
+
+TEST(Verdict, NoGainIsToldFromAFixedSizeFromFailuresAndFromNoise)
+{
+    const auto resultOf = [](const RunInfo& info, const Disturbance& disturbance, bool candidatesFail = false) {
+        Simulation device(equalTimes, disturbance);
+        device.tamper = [&](const Launch& launch, Outcome& outcome) {
+            if (candidatesFail && launch.configuration != info.baseline)
+                outcome.status = Status::Wrong;
+        };
+        return *searchQuietly({info}, device).result;
+    };
+    RunInfo info = localSizeSearch({64, 1, 1});
+    const Result equal = resultOf(info, {.noise = 0.01});
+    EXPECT_EQ(equal.verdict, Verdict::NoGain);
+    EXPECT_FALSE(equal.fixedSize);
+    EXPECT_EQ(resultOf(info, {.noise = 0.01}, true).reason, Reason::NothingCompared);
+    info.budget.maxLaunches = 20;
+    EXPECT_GE(share(info, equalTimes, {.noise = 0.6}, [](const Result& it) { return it.reason == Reason::TooNoisy; }),
+              65);
+    info.space = std::make_shared<const Space>();
+    EXPECT_TRUE(resultOf(info, {.noise = 0.01}).fixedSize);
+}
+
+TEST(Verdict, ATinyBudgetGivesFewFalseGainsAndNoneWhoseIntervalHoldsOne)
+{
+    RunInfo info = localSizeSearch({32, 4, 1});
+    for (const std::uint64_t budget : {5, 8, 12, 20}) {
+        info.budget.maxLaunches = budget;
+        const auto isSoundGain = [](const Result& result) {
+            EXPECT_TRUE(!isFaster(result) || result.speedupInterval[0] > 1);
+            return isFaster(result);
+        };
+        EXPECT_LE(share(info, equalTimes, {.noise = 0.2}, isSoundGain) +
+                      share(info, equalTimes, {.noise = 0.02, .outlierRate = 0.1}, isSoundGain),
+                  10)
+            << budget;
+    }
+}
+
+TEST(Verdict, AStoppedSearchNamesNoTies)
+{
+    Listener listener;
+    listener.stopAfter = 8;
+    Simulation device([](const Configuration& it) { return it.lws == driverChoice ? 5.0 : 1.0; }, {.noise = 0.02});
+    const Result result = *search({localSizeSearch({64, 64, 1})}, device, listener, listener.stop.get_token()).result;
+    EXPECT_TRUE(result.stopped);
+    EXPECT_TRUE(result.ties.empty());
+}
+
+TEST(Verdict, RareSlowLaunchesNeitherHideAGainNorGoUnsaid)
+{
+    RunInfo info = localSizeSearch({1, 1, 1});
+    int told = 0;
+    for (info.seed = 1; info.seed <= 40; ++info.seed) {
+        Simulation device([random = Random(info.seed)](const Configuration& it) mutable {
+            return it.lws == driverChoice ? (random.below(4) == 0 ? 20 : 19) : (random.below(8) == 0 ? 28 : 15);
+        });
+        const Result result = *searchQuietly({info}, device).result;
+        EXPECT_NEAR(result.speedup, 19.0 / 15, 0.07) << info.seed;
+        told += result.bestWorstMs == 28 && warningsOf(result).find("worst launch rose") != std::string::npos ? 1 : 0;
+    }
+    EXPECT_GE(told, 35);
+}
+
 TEST(Verdict, ConfirmationTakesFreshPairsInBothOrders)
 {
     Simulation device(valleyAt({16, 4, 1}), {.noise = 0.02});
     const auto run = searchQuietly({localSizeSearch({256, 256, 1})}, device);
     ASSERT_EQ(run.result->best.lws, (Size3{16, 4, 1}));
     EXPECT_NEAR(run.result->speedup, 1.5, 0.06);
-    const auto last = std::span(device.launches).last(8);
+    const Trial& baseline = run.trials().front();
+    const std::uint32_t firstOfBaseline = std::ranges::find(baseline.samples, Phase::Confirm, &Sample::phase)->launch;
+    const std::uint32_t firstOfWinner =
+        std::ranges::find(run.trials()[*run.find(run.result->best)].samples, Phase::Confirm, &Sample::phase)->launch;
+    const auto last = std::span(device.launches).subspan(std::min(firstOfBaseline, firstOfWinner));
+    EXPECT_TRUE(std::ranges::all_of(last, &Launch::check));
     int baselineFirst = 0;
     for (std::size_t pair = 0; pair < 4; ++pair) {
         const auto [one, other] = std::pair(last[2 * pair].configuration, last[2 * pair + 1].configuration);

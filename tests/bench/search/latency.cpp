@@ -72,7 +72,7 @@ void compareLinks(const char* title, const std::vector<Case>& cases, const char*
 
 void latency(const Options& options)
 {
-    auto gpu = casesIn(test::sourcePath("tests/bench/search/spaces"), options);
+    auto gpu = casesIn(test::sourcePath("tests/bench/search/spaces/built-in"), options);
     std::ranges::move(casesIn(test::sharedPath("spaces/h100"), options), std::back_inserter(gpu));
     const auto cpu = casesIn(test::sharedPath("spaces/pocl"), options);
     std::printf("\nA 5 ms kernel behind a slow link: launches and round trips over launches alone; target under 2 at "

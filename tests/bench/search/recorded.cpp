@@ -80,7 +80,7 @@ void compare(const char* title, const std::string& folder, std::optional<std::ui
     }
 }
 
-const std::string ownSpaces = test::sourcePath("tests/bench/search/spaces");
+const std::string ownSpaces = test::sourcePath("tests/bench/search/spaces/built-in");
 
 } // namespace
 

@@ -1,24 +1,42 @@
 #include "engine/search/bayesianproposer.h"
 
-#include "engine/search/effort.h"
+#include "engine/search/failurerisk.h"
+#include "engine/search/parameterfeatures.h"
+#include "engine/search/random.h"
 #include "engine/space/neighbours.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace ndtune {
 
 namespace {
 
+// Choosing a launch takes time in proportion to the pool and to the square of the observations. These limits keep it to
+// about 2 ms. The pool of a larger space is a random sample, the most promising points so far, and their neighbours.
 constexpr std::size_t wholeSpaceLimit = 2500;
 constexpr std::size_t maxObservations = 240;
 constexpr std::size_t maxScanned = 50'000;
 constexpr int randomMembers = 700;
+constexpr std::size_t promisingMembers = 400;
+constexpr std::size_t expandedMembers = 12;
+constexpr std::size_t expandedTrials = 8;
+/// The model is built anew when the launches have grown by a seventh, or the best time has changed by 15%.
+constexpr std::size_t growthDivisor = 7;
+constexpr std::size_t fewestBetweenRebuilds = 4;
+constexpr double changeForRebuild = 0.15;
+/// Nothing is known about parameters beforehand, so their search opens at random.
 constexpr std::size_t randomOpenings = 6;
-constexpr int learningSteps = 8;
+/// The power of the speed that is modelled. Above 1 it attends more to the leaders.
+constexpr double steepness = 1.25;
+/// A failed point counts as no faster than this, with this noise variance.
 constexpr double failedSpeedCeiling = 0.7;
 constexpr double failureNoise = 0.003;
+/// Below this speed the model is too coarse to improve an estimate.
+constexpr double slowestImproved = 0.3;
 
 /// Moves the `count` points of the highest scores to the end of `points`.
 void takeHighest(std::vector<std::pair<double, std::size_t>> scored, std::size_t count,
@@ -44,21 +62,64 @@ std::vector<LogTimeEstimate> thinned(const std::vector<LogTimeEstimate>& fastest
     return kept;
 }
 
-} // namespace
+/// A Gaussian process predicts each configuration's speed, and the one with the highest expected improvement is next.
+/// Of a large space it weighs a changing pool, so that its time does not grow with the space.
+class ParameterProposer : public BayesianProposer {
+public:
+    explicit ParameterProposer(BudgetedExecutor& device)
+        : m_device(device), m_space(*device.info().space), m_features(device.info()),
+          m_covariance(m_features.covariance()), m_random(device.info().seed + device.run().launches())
+    {
+    }
 
-BayesianProposer::BayesianProposer(BudgetedExecutor& device)
-    : m_device(device), m_space(*device.info().space), m_features(device.info()), m_covariance(m_features.covariance()),
-      m_random(device.info().seed + device.run().launches()), m_hasParameters(hasParameters(m_space)),
-      m_steepness(m_hasParameters ? 1.25 : 1)
+    Proposal propose(std::size_t count) override;
+    void improve(std::vector<LogTimeEstimate>& estimates) override;
+
+private:
+    struct Member {
+        std::size_t point = 0;
+        float expectedSpeed = 1;
+        bool taken = false;
+    };
+
+    void update();
+    void rebuild();
+    void learn(const std::vector<LogTimeEstimate>& working);
+    std::vector<std::size_t> choosePool();
+    void addToPool(const std::vector<std::size_t>& points);
+    void observe(const LogTimeEstimate& time, double variance);
+    void observeFailures();
+    void weighFailures();
+    double speedOf(double logMs) const;
+    double leadingSpeed() const;
+    double expectedImprovement(std::size_t member, double toBeat, double atLeast) const;
+
+    BudgetedExecutor& m_device;
+    const Space& m_space;
+    ParameterFeatures m_features;
+    Covariance m_covariance;
+    GaussianProcess m_process;
+    Random m_random;
+    FailureRisk m_failures;
+    std::vector<Member> m_pool;
+    std::unordered_map<std::size_t, std::size_t> m_members; ///< a point's place in the pool
+    std::vector<std::optional<std::size_t>> m_points;       ///< each trial's; none outside the space
+    std::unordered_set<std::size_t> m_tried;
+    std::vector<std::size_t> m_samplesSeen;    ///< for each trial
+    std::vector<std::size_t> m_observedTrials; ///< for each observation
+    std::size_t m_checkedTrials = 0;           ///< how far observeFailures has come
+    std::size_t m_weighedTrials = 0;           ///< and weighFailures
+    std::size_t m_nextRebuild = 0;
+    std::optional<std::size_t> m_expandedLeader;
+    double m_referenceLogMs = 0;
+};
+
+double ParameterProposer::speedOf(double logMs) const
 {
+    return std::exp((m_referenceLogMs - logMs) * steepness);
 }
 
-double BayesianProposer::speedOf(double logMs) const
-{
-    return std::exp((m_referenceLogMs - logMs) * m_steepness);
-}
-
-void BayesianProposer::update()
+void ParameterProposer::update()
 {
     const auto& trials = m_device.run().trials();
     std::vector<std::size_t> arrivals;
@@ -75,7 +136,7 @@ void BayesianProposer::update()
     for (const LogTimeEstimate& time : estimates.working)
         byTrial[time.trial] = &time;
     const bool rescaled =
-        !estimates.working.empty() && std::abs(estimates.working.front().value - m_referenceLogMs) > 0.15;
+        !estimates.working.empty() && std::abs(estimates.working.front().value - m_referenceLogMs) > changeForRebuild;
     if (m_device.run().launches() >= m_nextRebuild || rescaled) {
         rebuild();
     } else {
@@ -106,16 +167,16 @@ void BayesianProposer::update()
     weighFailures();
 }
 
-void BayesianProposer::observe(const LogTimeEstimate& time, double variance)
+void ParameterProposer::observe(const LogTimeEstimate& time, double variance)
 {
     m_process.observe(m_members.at(*m_points[time.trial]), variance * std::pow(speedOf(time.value), 2));
     m_observedTrials.push_back(time.trial);
     m_samplesSeen[time.trial] = m_device.trial(time.trial).samples.size();
 }
 
-/// A failure has no time, and making one up would poison its working neighbours. It only tells the process that there
-/// is nothing more to learn at that point, and no new leader.
-void BayesianProposer::observeFailures()
+/// A failure has no time, and making one up would make its working neighbours look slow. It only tells the process that
+/// there is nothing more to learn at that point, and no new leader.
+void ParameterProposer::observeFailures()
 {
     for (; m_checkedTrials < m_points.size(); ++m_checkedTrials) {
         if (m_points[m_checkedTrials] && m_device.trial(m_checkedTrials).status != Status::Ok) {
@@ -126,11 +187,11 @@ void BayesianProposer::observeFailures()
 }
 
 /// Learns the hyperparameters anew, and with them chooses a new pool.
-void BayesianProposer::rebuild()
+void ParameterProposer::rebuild()
 {
     const std::size_t launches = m_device.run().launches();
-    const std::size_t growth = m_hasParameters ? launches / 7 : launches / 2;
-    m_nextRebuild = launches + std::clamp<std::size_t>(growth, 4, maxObservations / 4);
+    m_nextRebuild =
+        launches + std::clamp<std::size_t>(launches / growthDivisor, fewestBetweenRebuilds, maxObservations / 4);
     std::vector<std::size_t> points = m_pool.empty() ? std::vector<std::size_t>() : choosePool();
 
     std::vector<LogTimeEstimate> inside;
@@ -138,14 +199,14 @@ void BayesianProposer::rebuild()
     if (!working.empty())
         m_referenceLogMs = working.front().value;
     for (const LogTimeEstimate& time : working) {
-        m_features.physics().notice(m_device.trial(time.trial).configuration.lws, std::exp(time.value));
+        m_features.notice(m_device.trial(time.trial).configuration.lws, std::exp(time.value));
         m_samplesSeen[time.trial] = m_device.trial(time.trial).samples.size();
         if (m_points[time.trial])
             inside.push_back(time);
     }
     if (m_pool.empty())
         points = choosePool();
-    learn(thinned(inside, m_hasParameters ? 120 : 48));
+    learn(thinned(inside, maxObservations / 2));
 
     m_process = GaussianProcess(m_covariance);
     m_pool.clear();
@@ -162,10 +223,8 @@ void BayesianProposer::rebuild()
         observe(time, time.variance);
 }
 
-void BayesianProposer::learn(const std::vector<LogTimeEstimate>& working)
+void ParameterProposer::learn(const std::vector<LogTimeEstimate>& working)
 {
-    if (working.size() < 5)
-        return;
     std::vector<ModelPoint> points;
     std::vector<double> values;
     std::vector<double> noises;
@@ -175,10 +234,10 @@ void BayesianProposer::learn(const std::vector<LogTimeEstimate>& working)
         values.push_back(speed - m_features.expectedSpeed(*m_points[time.trial]));
         noises.push_back(time.variance * speed * speed);
     }
-    m_covariance.learn(points, values, noises, learningSteps);
+    m_covariance.learn(points, values, noises);
 }
 
-std::vector<std::size_t> BayesianProposer::choosePool()
+std::vector<std::size_t> ParameterProposer::choosePool()
 {
     std::vector<std::size_t> points;
     if (m_space.size() <= wholeSpaceLimit + m_tried.size()) {
@@ -190,32 +249,33 @@ std::vector<std::size_t> BayesianProposer::choosePool()
     for (int draw = 0; draw < randomMembers; ++draw)
         points.push_back(m_random.below(m_space.size()));
 
-    // The last pool's most promising points stay and bring their neighbours, so the pool climbs the model.
+    // The last pool's most promising points stay and bring their neighbours, so the pool moves towards the optimum of
+    // the model.
     std::vector<std::pair<double, std::size_t>> scored;
     const double toBeat = leadingSpeed();
     for (std::size_t member = 0; member < m_pool.size(); ++member) {
         if (!m_tried.contains(m_pool[member].point))
             scored.emplace_back(expectedImprovement(member, toBeat, 0), m_pool[member].point);
     }
-    const bool byPhysics = scored.empty() && m_features.hasLocalSize();
-    for (std::size_t index = 0; byPhysics && index < std::min(m_space.size(), maxScanned); ++index) {
+    const bool byPrior = scored.empty() && m_features.hasLocalSize();
+    for (std::size_t index = 0; byPrior && index < std::min(m_space.size(), maxScanned); ++index) {
         const std::size_t point = m_space.size() <= maxScanned ? index : m_random.below(m_space.size());
-        scored.emplace_back(m_features.expectedSpeed(point) + 0.03 * m_random.fraction(), point);
+        scored.emplace_back(m_features.expectedSpeed(point) * (1 + m_random.fraction() / 4), point);
     }
     std::vector<std::size_t> promising;
-    takeHighest(std::move(scored), m_features.hasLocalSize() ? 1000 : 400, promising);
+    takeHighest(std::move(scored), m_features.hasLocalSize() ? 2 * promisingMembers : promisingMembers, promising);
     points.insert(points.end(), promising.begin(), promising.end());
-    for (std::size_t rank = 0; rank < std::min<std::size_t>(promising.size(), 12); ++rank)
+    for (std::size_t rank = 0; rank < std::min<std::size_t>(promising.size(), expandedMembers); ++rank)
         addNeighbours(m_space, promising[rank], false, points);
     const auto& working = m_device.estimates().working;
-    for (std::size_t rank = 0; rank < std::min<std::size_t>(working.size(), 8); ++rank) {
+    for (std::size_t rank = 0; rank < std::min<std::size_t>(working.size(), expandedTrials); ++rank) {
         if (const auto point = m_points[working[rank].trial])
             addNeighbours(m_space, *point, rank == 0, points);
     }
     return points;
 }
 
-void BayesianProposer::addToPool(const std::vector<std::size_t>& points)
+void ParameterProposer::addToPool(const std::vector<std::size_t>& points)
 {
     std::vector<ModelPoint> described;
     for (const std::size_t point : points) {
@@ -229,30 +289,23 @@ void BayesianProposer::addToPool(const std::vector<std::size_t>& points)
         m_weighedTrials = 0;
 }
 
-/// For the chance that a member works at all.
-void BayesianProposer::weighFailures()
+void ParameterProposer::weighFailures()
 {
     if (m_device.failures() == 0)
         return;
     if (m_weighedTrials == 0) {
-        for (Member& member : m_pool)
-            member.nearWorking = member.nearFailed = 0;
+        m_failures = {};
         m_weighedTrials = m_points.size() - std::min(m_points.size(), 2 * maxObservations);
     }
     for (; m_weighedTrials < m_points.size(); ++m_weighedTrials) {
         if (!m_points[m_weighedTrials])
             continue;
         const bool works = m_device.trial(m_weighedTrials).status == Status::Ok;
-        const auto likeness = m_process.likeness(m_members.at(*m_points[m_weighedTrials]));
-        for (std::size_t member = 0; member < m_pool.size(); ++member) {
-            const float square = likeness[member] * likeness[member];
-            const float fourth = square * square;
-            (works ? m_pool[member].nearWorking : m_pool[member].nearFailed) += fourth * fourth;
-        }
+        m_failures.add(m_process.likeness(m_members.at(*m_points[m_weighedTrials])), works);
     }
 }
 
-double BayesianProposer::leadingSpeed() const
+double ParameterProposer::leadingSpeed() const
 {
     double speed = 0;
     for (std::size_t index = 0; index < m_process.observed().size(); ++index) {
@@ -264,24 +317,20 @@ double BayesianProposer::leadingSpeed() const
 }
 
 /// The improvement expected of a member, or 0 where it is plainly below `atLeast`.
-double BayesianProposer::expectedImprovement(std::size_t member, double toBeat, double atLeast) const
+double ParameterProposer::expectedImprovement(std::size_t member, double toBeat, double atLeast) const
 {
     const Member& it = m_pool[member];
     const double lead = it.expectedSpeed + m_process.mean(member) - toBeat;
     const double deviation = std::sqrt(m_process.variance(member));
+    constexpr double normalDensityAtZero = 0.4;
     // An upper bound that spares most members the exact figure.
-    if (lead < 0 && 0.4 * deviation * deviation * deviation < atLeast * (deviation * deviation + 2 * lead * lead))
+    if (lead < 0 &&
+        normalDensityAtZero * deviation * deviation * deviation < atLeast * (deviation * deviation + 2 * lead * lead))
         return 0;
-    const double works = (it.nearWorking + 0.1) / (it.nearWorking + it.nearFailed + 0.1);
-    return expectedExcess(lead, deviation) * works * works;
+    return expectedExcess(lead, deviation) * m_failures.discount(member);
 }
 
-BayesianProposer::Proposal BayesianProposer::propose(std::size_t count)
-{
-    return propose(count, 0);
-}
-
-BayesianProposer::Proposal BayesianProposer::propose(std::size_t count, double leastShare)
+ParameterProposer::Proposal ParameterProposer::propose(std::size_t count)
 {
     update();
     if (std::ranges::all_of(m_pool, &Member::taken) && m_tried.size() < m_space.size()) {
@@ -294,16 +343,15 @@ BayesianProposer::Proposal BayesianProposer::propose(std::size_t count, double l
     double toBeat = leadingSpeed();
     Proposal proposal;
     while (proposal.configurations.size() < count) {
-        // Physics says nothing about parameters, so their search opens at random.
-        const bool atRandom = m_hasParameters && m_process.observed().size() < randomOpenings;
+        const bool atRandom = m_process.observed().size() < randomOpenings;
         std::optional<std::size_t> chosen;
         double highest = -1;
         for (std::size_t member = 0; member < m_pool.size(); ++member) {
             if (m_pool[member].taken)
                 continue;
-            const double score =
-                atRandom ? m_random.fraction() * m_pool[member].expectedSpeed / (1 + m_pool[member].nearFailed)
-                         : expectedImprovement(member, toBeat, highest);
+            const double score = atRandom
+                                     ? m_random.fraction() * m_pool[member].expectedSpeed * m_failures.discount(member)
+                                     : expectedImprovement(member, toBeat, highest);
             if (score > highest) {
                 highest = score;
                 chosen = member;
@@ -312,8 +360,6 @@ BayesianProposer::Proposal BayesianProposer::propose(std::size_t count, double l
         if (!chosen)
             break;
         const double speed = (m_pool[*chosen].expectedSpeed + m_process.mean(*chosen)) / toBeat;
-        if (leastShare > 0 && !proposal.configurations.empty() && speed < leastShare * proposal.speed)
-            break;
         m_pool[*chosen].taken = true;
         proposal.gain = std::max(proposal.gain, highest);
         proposal.speed = std::max(proposal.speed, speed);
@@ -328,23 +374,26 @@ BayesianProposer::Proposal BayesianProposer::propose(std::size_t count, double l
     return proposal;
 }
 
-std::vector<LogTimeEstimate> BayesianProposer::ranking()
+void ParameterProposer::improve(std::vector<LogTimeEstimate>& estimates)
 {
     update();
-    std::vector<LogTimeEstimate> ranking = m_device.estimates().working;
-    for (LogTimeEstimate& time : ranking) {
-        if (!m_points[time.trial] || m_device.traits().exact)
+    for (LogTimeEstimate& time : estimates) {
+        if (!m_points[time.trial])
             continue;
         const std::size_t member = m_members.at(*m_points[time.trial]);
         const double speed = m_pool[member].expectedSpeed + m_process.mean(member);
-        // Far from the lead the model is too coarse to add anything.
-        if (speed > 0.3 && speedOf(time.value) > 0.3) {
-            time.value = m_referenceLogMs - std::log(speed) / m_steepness;
+        if (speed > slowestImproved && speedOf(time.value) > slowestImproved) {
+            time.value = m_referenceLogMs - std::log(speed) / steepness;
             time.variance = m_process.variance(member) / (speed * speed);
         }
     }
-    std::ranges::stable_sort(ranking, {}, &LogTimeEstimate::value);
-    return ranking;
+}
+
+} // namespace
+
+std::unique_ptr<BayesianProposer> parameterProposer(BudgetedExecutor& device)
+{
+    return std::make_unique<ParameterProposer>(device);
 }
 
 } // namespace ndtune
