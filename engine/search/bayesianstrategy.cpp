@@ -61,7 +61,7 @@ public:
             const std::size_t count = m_device.affordable(wanted, reserve);
             // The last few candidates are not worth a round trip of their own.
             if (count == 0 ||
-                (!toBudget && tried >= fewestBeforeStopping && rest < m_device.launchesInRoundTrip(freshMs)))
+                (!toBudget && tried >= fewestBeforeStopping && rest < 2 * m_device.launchesInRoundTrip(freshMs)))
                 return;
             BayesianProposer::Proposal proposal = proposer().propose(count);
             unpromising = isBelowMinimumGain(proposal, ranking.gain(), freshMs) ? unpromising + count : 0;

@@ -9,6 +9,9 @@ namespace ndtune {
 
 namespace {
 
+/// So many outliers in a row are too rare to plan for.
+constexpr std::size_t pairsAgainstLargeGain = 8;
+
 /// The times of neighbouring launches: the baseline's and the challenger's.
 struct Pairs {
     std::vector<double> baselineMs;
@@ -124,7 +127,11 @@ std::optional<PairedComparison> compareInPairs(BudgetedExecutor& device, const C
     for (bool last = false;; pairs = readPairs()) {
         const std::size_t taken = pairs.baselineMs.size();
         const PairedTest test = testOf(device, *device.find(baseline), *device.find(challenger), pairs, most);
-        if (const auto decision = test.decide(last); decision != PairedTest::Decision::Open)
+        const auto decision = test.decide(last);
+        // A large gain that the first few pairs do not show may be hidden by a run of outliers.
+        const bool looksAgain = decision == PairedTest::Decision::NoGain && expected.value > largeGain && !last &&
+                                taken < std::min(most, pairsAgainstLargeGain);
+        if (decision != PairedTest::Decision::Open && !looksAgain)
             return PairedComparison{.faster = decision == PairedTest::Decision::Faster,
                                     .stopped = (last || most == 0) && device.stopped(),
                                     .pairs = taken,
