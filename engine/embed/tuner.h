@@ -148,7 +148,7 @@ public:
 
     /// Adds a table's rows; those that the tuner has already win. False where the file does not exist.
     bool load(const std::string& path);
-    /// Writes the rows atomically, in the file's dialect; a new file is ACL's if its name ends in .csv, else JSON.
+    /// Writes the rows atomically, in the file's format; a new file is ACL's if its name ends in .csv, else JSON.
     /// Rows that only the file has stay in it, unless importRows was called since the last save.
     void save(const std::string& path);
 

@@ -39,13 +39,10 @@ private:
 /// Clears the row's other fields.
 void keepOnly(Row& row, Fields kept);
 
-enum class Dialect;
-
 /// Counts what rows lose in a format.
 class Losses {
 public:
     void add(const Row& row, Fields kept);
-    void add(const Row& row, Dialect dialect);
     /// Such as "the parameters of 3 rows". Empty where nothing is lost.
     std::vector<std::string> phrases() const;
 

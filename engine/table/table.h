@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/table/dialect.h"
 #include "engine/table/row.h"
 
 #include <memory>
@@ -25,11 +24,9 @@ public:
     /// An empty JSON table.
     Table();
     explicit Table(const TableFormat& format);
-    explicit Table(Dialect dialect);
     Table(std::shared_ptr<const TableLayout> layout, Entries entries);
 
     const TableFormat& format() const;
-    Dialect dialect() const;
 
     /// The row in effect for a key on the device of that name, or null. The device's own row comes before one that
     /// names no device.

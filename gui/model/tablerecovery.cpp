@@ -4,7 +4,6 @@
 #include "engine/base/files.h"
 #include "engine/table/formats.h"
 #include "engine/table/limits.h"
-#include "engine/table/tabletext.h"
 
 #include <QByteArray>
 #include <QDir>

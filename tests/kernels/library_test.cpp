@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/session/target.h"
+#include "engine/table/formats.h"
 #include "engine/table/key.h"
 #include "engine/table/table.h"
 #include "tests/kernels/library.h"
@@ -76,8 +77,8 @@ TEST_P(EveryKernel, EachStageIsLaunchedWithTheSizeInItsRow)
     const Settings settings = smallSettings(GetParam(), aligned);
     const TargetSummary kernel = describeTarget({GetParam(), settings});
 
-    // Each stage gets a size of its own. ACL's dialect has room for nothing else.
-    Table table(Dialect::Acl);
+    // Each stage gets a size of its own. ACL's format has room for nothing else.
+    Table table(formatNamed("acl"));
     std::vector<std::string> expected;
     std::set<std::string> names;
     for (const auto& stage : kernel.stages) {

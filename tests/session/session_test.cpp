@@ -1,5 +1,6 @@
 #include "engine/session/devicechoice.h"
 #include "engine/session/rows.h"
+#include "engine/table/formats.h"
 #include "engine/table/table.h"
 #include "tests/support/paths.h"
 #include "tests/support/tuning.h"
@@ -119,7 +120,7 @@ TEST_F(Sessions, ParametersThatFailAreResultsAndTheWinnerReachesTheNextRun)
     EXPECT_EQ(toNumbers(session.run(target, {.buffers = {"seen"}}, &table).buffers.at(0)).front(), 4);
 
     EXPECT_EQ(session.tune(target, normal, nullptr).at(0).trials().size(), 1U);
-    const Table acl(Dialect::Acl);
+    const Table acl(formatNamed("acl"));
     EXPECT_CONTAINS(messageOf([&] { session.tune(target, {}, &acl); }), "cannot hold the parameter TILE");
 }
 

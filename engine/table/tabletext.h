@@ -1,3 +1,0 @@
-#pragma once
-
-#include "engine/table/formats.h"
