@@ -13,6 +13,7 @@
 #include <QDir>
 #include <QSettings>
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -128,7 +129,7 @@ void ProgramTuning::start(const Request& request)
     m_job = m_jobs.onDevice(
         {"Optimizing your program"}, work, [end](OptimizeReport report) { end(std::move(report), {}); },
         [end](const Failure& failure) { end(std::nullopt, failure.stopped ? "Stopped." : failure.message); });
-    m_poll.start(100);
+    m_poll.start(250);
     emit started();
     emit changed();
 }
@@ -140,10 +141,11 @@ void ProgramTuning::readFeed()
     Feed::News news = m_feed->take();
     for (const std::string& line : news.log)
         m_messages.log(toQt(line));
-    if (!news.progress && !news.report)
-        return;
     if (news.progress)
         m_progress = std::move(news.progress);
+    else if (m_progress && m_progress->secondsLeft)
+        m_progress->secondsLeft = std::max(1.0, *m_progress->secondsLeft - m_sinceRead.milliseconds() / 1000);
+    m_sinceRead = {};
     if (news.report)
         m_report = std::move(news.report);
     emit changed();
@@ -168,7 +170,8 @@ void ProgramTuning::openKernel(std::size_t kernel)
     if (!chosen.problemPaths.empty())
         m_work.open(toQt(chosen.problemPaths.front()));
     else
-        m_messages.warn(toQt("No launch of " + chosen.name + " has been captured. " + chosen.detail));
+        m_messages.warn(toQt("No launch of " + chosen.name + " has been captured" +
+                             (chosen.detail.empty() ? "." : ": " + chosen.detail + ".")));
 }
 
 void ProgramTuning::openTable()

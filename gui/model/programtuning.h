@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/stopwatch.h"
 #include "engine/program/optimizeobserver.h"
 #include "gui/model/openwork.h"
 #include "gui/model/tables.h"
@@ -74,6 +75,7 @@ private:
     QString m_failure;
     std::shared_ptr<Feed> m_feed;
     QTimer m_poll;
+    Stopwatch m_sinceRead;
     Job m_job;
     Job m_restoring;
 };

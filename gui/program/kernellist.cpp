@@ -27,7 +27,9 @@ public:
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         QStyledItemDelegate::paint(painter, option, index);
-        const Accents colours = accents(option.palette);
+        Accents colours = accents(option.palette);
+        if (option.state & QStyle::State_Selected)
+            colours.quiet = colours.good = option.palette.color(QPalette::HighlightedText);
         const QRectF room = option.rect.adjusted(6, 5, -6, -5);
         const auto bar = [&](int role, double top, const QBrush& brush) {
             if (const QVariant share = index.data(role); share.isValid())
@@ -35,7 +37,7 @@ public:
                     QRectF(room.left(), top, std::max(1.0, room.width() * share.toDouble()), room.height() / 2 - 1),
                     brush);
         };
-        bar(beforeRole, room.top(), colours.quiet);
+        bar(beforeRole, room.top() + (index.data(afterRole).isValid() ? 0 : room.height() / 4), colours.quiet);
         bar(afterRole, room.center().y() + 1,
             QBrush(colours.good, index.data(confirmedRole).toBool() ? Qt::SolidPattern : Qt::Dense4Pattern));
     }
@@ -82,7 +84,7 @@ KernelList::KernelList()
     setUniformRowHeights(true);
     setAlternatingRowColors(true);
     setItemDelegateForColumn(Bars, new TimeBarsDelegate(this));
-    setStyleSheet("QTreeView::item { padding: 6px 8px }");
+    setStyleSheet("QTreeView::item { padding: 6px 8px } QHeaderView::section { padding: 3px 8px }");
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     header()->setMaximumSectionSize(24 * fontMetrics().height());
     header()->setSectionsMovable(false);

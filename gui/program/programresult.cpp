@@ -90,7 +90,7 @@ void ProgramResult::refresh()
 
     m_progress->setVisible(running);
     // A range of nothing shows a busy bar.
-    m_progress->setRange(0, progress ? static_cast<int>(progress->count) : 0);
+    m_progress->setRange(0, progress && progress->count > 1 ? static_cast<int>(progress->count) : 0);
     m_progress->setValue(progress ? static_cast<int>(progress->number) - 1 : 0);
     m_kernels->setKernels(report ? report->kernels : std::vector<KernelReport>());
     m_kernels->setVisible(m_kernels->topLevelItemCount() > 0);

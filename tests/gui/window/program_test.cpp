@@ -32,16 +32,16 @@ TEST_F(Window, OneButtonOptimizesAProgramAndARestartRemembersIt)
     EXPECT_EQ(find<KernelList>().topLevelItem(0)->text(KernelList::Name), toQt(report.kernels[0].name));
     const QString verdict = find<QLabel>("programVerdict").text();
 
-    models().program.saveReport(path("report.html"), [](const QString&) {});
-    settle();
+    bool saved = false;
+    models().program.saveReport(path("report.html"), [&](const QString&) { saved = true; });
+    ASSERT_TRUE(waitUntil([&] { return saved; })) << banner();
     EXPECT_CONTAINS(m_scratch.read("report.html"), Html(verdict.toStdString()).source());
     EXPECT_CONTAINS(m_scratch.read("report.html"), "<section");
 
     relaunch();
-    settle();
-    EXPECT_EQ(find<QLabel>("programVerdict").text(), verdict);
+    ASSERT_TRUE(labelComesToShow("programVerdict", verdict));
     emit find<KernelList>().itemClicked(find<KernelList>().topLevelItem(0), 0);
-    settle();
+    ASSERT_TRUE(waitUntil([&] { return models().selection.target() && models().selection.target()->summary(); }));
     EXPECT_EQ(m_window->workspace(), Workspace::Kernel);
     EXPECT_EQ(models().selection.target()->summary()->stages.at(0).kernel, report.kernels[0].name);
 }
