@@ -64,7 +64,7 @@ private:
     {
         for (const auto& [factors, coefficient] : index.terms()) {
             const bool varies =
-                std::ranges::any_of(factors, [&](std::size_t factor) { return m_model.varies(factor); });
+                std::ranges::any_of(factors, [&](std::size_t factor) { return m_model.symbols[factor].varies; });
             const auto axis = m_model.axisOf(Polynomial(factors, 1));
             for (const std::size_t factor : factors) {
                 const IndexSymbol& symbol = m_model.symbols[factor];

@@ -170,8 +170,9 @@ private:
                 clobber(m_arguments[index], m_symbols.unknown(item, known));
             hasEffect = true;
         }
-        if (hasEffect)
-            m_evaluation.use({.parts = m_arguments});
+        if (!hasEffect)
+            return m_symbols.inexact(m_call.type(), m_arguments);
+        m_evaluation.use({.parts = m_arguments});
         // A ticket from a counter says nothing of where that counter lies.
         if (isAtomic && !m_arguments.empty())
             return m_evaluation.contentsAt(m_arguments[0], m_call.type());

@@ -161,7 +161,7 @@ Symbolic comparison(Evaluation& evaluation, const Cursor& expression, const Symb
         if (ofIntegers && a && b && *a >= 0 && *b >= 0 && laneCount(expression) == 1)
             return Polynomial((isEquality ? *a == *b : difference.coefficient({}) < 0) != isNegated ? 1 : 0);
         evaluation.compare(difference, isEquality, expression);
-        return evaluation.symbols.apply("", difference, 0);
+        return evaluation.symbols.truth(difference);
     });
 }
 
@@ -228,7 +228,7 @@ Symbolic unary(Evaluation& evaluation, const Cursor& expression, const Cursor& o
         if (operation != "!")
             return numbers[0] * -1 - (operation == "~" ? 1 : 0);
         const auto constant = isIntegerType(operand.type()) ? numbers[0].asConstant() : std::nullopt;
-        return constant ? Polynomial(*constant == 0 ? 1 : 0) : evaluation.symbols.apply("", numbers[0], 0);
+        return constant ? Polynomial(*constant == 0 ? 1 : 0) : evaluation.symbols.truth(numbers[0]);
     });
 }
 

@@ -127,12 +127,8 @@ bool isIntegerType(SyntaxType type)
 Symbolic laneWise(Evaluation& evaluation, SyntaxType type, const std::vector<Symbolic>& operands,
                   const std::function<Polynomial(const std::vector<Polynomial>&)>& operation)
 {
-    if (!isIntegerType(type)) {
-        SymbolTable::Sources sources;
-        for (const Symbolic& operand : operands)
-            sources.merge(evaluation.symbols.sourcesOf(operand));
-        return evaluation.symbols.unknown(type, sources);
-    }
+    if (!isIntegerType(type))
+        return evaluation.symbols.inexact(type, operands);
     Symbolic result;
     for (std::size_t lane = 0; lane < type.element()->lanes; ++lane) {
         std::vector<Polynomial> numbers;
@@ -161,7 +157,7 @@ Symbolic convertedTo(Evaluation& evaluation, Symbolic value, SyntaxType from, Sy
         return value;
     }
     if (!isIntegerType(to) || (from.element() && !isIntegerType(from)))
-        return evaluation.symbols.unknown(to, evaluation.symbols.sourcesOf(value));
+        return evaluation.symbols.inexact(to, {value});
     const auto constant = value.number.asConstant();
     if (constant && value.parts.empty() && to.raw().kind == CXType_Bool)
         return {*constant != 0 ? 1 : 0};

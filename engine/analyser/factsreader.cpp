@@ -60,16 +60,24 @@ void addHiddenKernels(const TranslationUnit& unit, TextRange branch, std::vector
     }
 }
 
-SourceFault faultOf(const TranslationUnit::Diagnostic& error)
+SourceFault faultOf(const TranslationUnit& unit, const TranslationUnit::Diagnostic& error)
 {
+    using enum SourceFault::Missing;
     // libclang gives a diagnostic no identity but its English text.
-    SourceFault fault{error.place, error.message};
+    static const std::map<std::string_view, SourceFault::Missing> openings{
+        {"unknown type name ", Type},
+        {"use of undeclared identifier ", Value},
+        {"implicit declaration of function ", Function}};
     const std::vector<std::string_view> quoted = split(error.message, "'");
-    if (quoted.size() >= 3 && (quoted[0] == "use of undeclared identifier " || quoted[0] == "unknown type name " ||
-                               quoted[0] == "implicit declaration of function "))
-        fault.missingName = quoted[1];
-    fault.isMissingInclude = quoted.size() >= 3 && quoted.back().starts_with(" file not found");
-    return fault;
+    if (quoted.size() < 3)
+        return {error.place, error.message};
+    // An include that a macro names is left to the driver, which may well find it.
+    const bool isSpelt = unit.text()[error.offset] == '"' || unit.text()[error.offset] == '<';
+    if (quoted[2].starts_with(" file not found") && isSpelt)
+        return {error.place, error.message, Include, std::string(quoted[1])};
+    const auto found = openings.find(quoted[0]);
+    return found == openings.end() ? SourceFault{error.place, error.message}
+                                   : SourceFault{error.place, error.message, found->second, std::string(quoted[1])};
 }
 
 } // namespace
@@ -91,6 +99,7 @@ ModelledKernel readKernelFacts(const FactsRequest& request)
     } catch (const Evaluation::TooLong&) {
         model.complete = false;
     }
+    model.dropUnusedSymbols();
     refineGroupUses(model, facts);
     addArgumentUses(model, facts);
     addImpliedGroup(model, facts);
@@ -102,11 +111,11 @@ KernelList readKernelList(const KernelSource& source)
     const TranslationUnit unit(source);
     KernelList list;
     for (const Cursor& kernel : unit.kernels())
-        list.kernels.push_back(readSignature(kernel));
+        addNamedUses(kernel, list.kernels.emplace_back(readSignature(kernel)));
     for (const TextRange& branch : unit.skippedRanges())
         addHiddenKernels(unit, branch, list.hidden);
     for (const TranslationUnit::Diagnostic& error : unit.errors())
-        list.faults.push_back(faultOf(error));
+        list.faults.push_back(faultOf(unit, error));
     return list;
 }
 

@@ -17,9 +17,12 @@ public:
           m_group(IndexModel::launchSymbol(GroupId, axis))
     {
         for (const IndexedAccess& access : model.accesses) {
+            const bool isLocalArgument =
+                !access.isLocalArray && facts.arguments[access.target].kind == ArgumentFacts::Kind::Local;
             for (const Polynomial& position : access.position) {
-                readIndex(plain(position), access.place,
-                          !access.isLocalArray && facts.arguments[access.target].kind != ArgumentFacts::Kind::Local);
+                readIndex(plain(position), access.place, !access.isLocalArray && !isLocalArgument);
+                if (isLocalArgument)
+                    readLocalArgument(plain(position), access.place);
                 for (const std::size_t symbol : position.symbols())
                     readSymbol(model.symbols[symbol], access.place);
             }
@@ -43,6 +46,8 @@ public:
         const std::int64_t round = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(m_room->first)));
         return {m_hasHalo || m_room->first == round + 1 ? round : m_room->first, m_room->second};
     }
+
+    bool hasOnlyArrays() const { return !m_stepping && !m_tiling && !m_flattening; }
 
 private:
     using enum IndexSymbol::Kind;
@@ -84,21 +89,46 @@ private:
         });
     }
 
+    /// The 16 of local y * 16 + local x, where this axis is x.
+    std::optional<std::int64_t> rowLength(const Polynomial& index) const
+    {
+        std::optional<std::int64_t> row;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const auto times = ratio(index.factorOf(IndexModel::launchSymbol(LocalId, axis)), index.factorOf(m_item));
+            row = times > 1 && (!row || times < row) ? times : row;
+        }
+        return row;
+    }
+
     void readIndex(const Polynomial& index, const Place& place, bool isGlobal)
     {
         const Polynomial perItem = index.factorOf(m_item);
         // group * 16 + local id
         const auto tile = ratio(index.factorOf(m_group), perItem);
         keepLeast(m_tiling, tile, place);
+        // group x * 64 + local y * 16 + local x
+        const std::size_t firstItem = IndexModel::launchSymbol(LocalId, 0);
+        if (tile && isGlobal)
+            keepLeast(m_tiling, rowLength(index), place);
+        if (m_item != firstItem && ratio(perItem, index.factorOf(firstItem)) > 1)
+            keepLeast(m_tiling, ratio(index.factorOf(IndexModel::launchSymbol(GroupId, 0)), perItem), place);
+        // local id + 8 * turn, where each work-item takes several items of a tile
         for (const std::size_t number : index.symbols()) {
             const IndexSymbol& symbol = m_model.symbols[number];
-            // ... + local id + 8 * turn, where each work-item takes several items of the tile
-            if (symbol.kind == Counter && tile && isGlobal) {
-                const auto step = ratio(index.factorOf(number) * symbol.operands[1], perItem);
-                if (step && *step < *tile && symbol.operands.size() == 3 && symbol.operands[2].asConstant())
-                    keepLeast(m_stepping, step, place);
-            }
+            if (symbol.kind != Counter || symbol.operands.size() < 3)
+                continue;
+            const auto step = ratio(index.factorOf(number) * symbol.operands[1], perItem);
+            if (step &&
+                (index.factorOf(number) == perItem || (isGlobal && *step < tile && symbol.operands[2].asConstant())))
+                keepLeast(m_stepping, step, place);
         }
+    }
+
+    /// Local memory that is an argument has no size, but its rows have a length.
+    void readLocalArgument(const Polynomial& index, const Place& place)
+    {
+        if (const auto row = rowLength(index); row > 2)
+            keepLeast(m_flattening, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(*row))), place);
     }
 
     void readSymbol(const IndexSymbol& symbol, const Place& place)
@@ -107,11 +137,7 @@ private:
             return;
         const Polynomial first = plain(symbol.operands[0]);
         const Polynomial perItem = first.factorOf(m_item);
-        std::optional<std::int64_t> row;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const auto times = ratio(first.factorOf(IndexModel::launchSymbol(LocalId, axis)), perItem);
-            row = times > 1 ? times : row;
-        }
+        const auto row = rowLength(first);
         // (local y * 16 + local x) / 18
         keepLeast(m_flattening, row, place);
         // for (i = local id; i < n; i += 64)
@@ -162,8 +188,11 @@ private:
 
 void addImpliedGroup(const IndexModel& model, KernelFacts& facts)
 {
+    facts.impliedByArrays = !facts.localArrays.empty();
     for (std::size_t axis = 0; axis < facts.dimensions; ++axis) {
-        const auto [size, place] = GroupEvidence(model, facts, axis).size();
+        const GroupEvidence evidence(model, facts, axis);
+        const auto [size, place] = evidence.size();
+        facts.impliedByArrays = facts.impliedByArrays && evidence.hasOnlyArrays();
         facts.impliedSize[axis] = static_cast<std::uint64_t>(size);
         if (size > 0 && facts.impliedAt.file.empty())
             facts.impliedAt = place;

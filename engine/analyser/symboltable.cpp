@@ -29,7 +29,7 @@ Polynomial SymbolTable::argument(Kind kind, std::size_t index, std::size_t part)
 {
     const auto [entry, isNew] = m_known.try_emplace({kind, index, part, {}}, m_model.symbols.size());
     if (isNew)
-        m_model.symbols.push_back({kind, index, part, {}, {entry->second}});
+        m_model.symbols.push_back({kind, index, part, {}, {entry->second}, kind <= Kind::GroupId});
     return Polynomial::symbol(entry->second);
 }
 
@@ -44,7 +44,12 @@ Polynomial SymbolTable::fresh(Kind kind, std::vector<Polynomial> operands, Sourc
     // What a load's address depends on has been noted as used, and says nothing of the value.
     for (std::size_t at = 0; at < operands.size() && kind != Kind::Loaded; ++at)
         sources.merge(m_model.sourcesOf(operands[at]));
-    m_model.symbols.push_back({kind, index, 0, std::move(operands), std::move(sources)});
+    bool varies = kind == Kind::Loaded || kind == Kind::Counter || kind == Kind::Unknown;
+    for (const Polynomial& operand : operands) {
+        for (const std::size_t symbol : operand.symbols())
+            varies = varies || m_model.symbols[symbol].varies;
+    }
+    m_model.symbols.push_back({kind, index, 0, std::move(operands), std::move(sources), varies});
     return Polynomial::symbol(m_model.symbols.size() - 1);
 }
 
@@ -128,12 +133,30 @@ SymbolTable::Sources SymbolTable::sourcesOf(const Symbolic& value) const
     return sources;
 }
 
-Symbolic SymbolTable::real(const Sources& sources)
+Symbolic SymbolTable::inexact(SyntaxType type, const std::vector<Symbolic>& operands)
 {
-    const auto [entry, isNew] = m_reals.try_emplace(sources, m_model.symbols.size());
+    const Sources sources = sourcesOf({.parts = operands});
+    std::set<Polynomial> origins;
+    for (const Symbolic& operand : operands) {
+        const auto real = isReal(operand.number) ? operand.number.asSymbol() : std::nullopt;
+        for (const Polynomial& origin : real ? m_model.symbols[*real].operands : std::vector{operand.number}) {
+            if (m_model.axisOf(origin))
+                origins.insert(origin);
+        }
+    }
+    const auto element = type.element();
+    if (origins.size() != 1 || !element || element->lanes != 1)
+        return unknown(type, sources);
+    return isFloating(element->scalar) ? real(sources, *origins.begin())
+                                       : Symbolic{fresh(Kind::Unknown, {*origins.begin()}, sources)};
+}
+
+Symbolic SymbolTable::real(const Sources& sources, const Polynomial& origin)
+{
+    const auto [entry, isNew] = m_reals.try_emplace({sources, origin}, m_model.symbols.size());
     if (isNew) {
         m_realSymbols.insert(entry->second);
-        fresh(Kind::Unknown, {}, sources);
+        fresh(Kind::Unknown, origin == 0 ? std::vector<Polynomial>() : std::vector{origin}, sources);
     }
     return {Polynomial::symbol(entry->second)};
 }

@@ -25,11 +25,17 @@ public:
     /// An integer operation of C, other than a comparison.
     Polynomial apply(std::string_view operation, const Polynomial& left, const Polynomial& right);
 
+    /// The result of a test of that value.
+    Polynomial truth(const Polynomial& tested) { return fresh(Kind::Either, {0, 1}, m_model.sourcesOf(tested)); }
+
     Sources sourcesOf(const Symbolic& value) const;
     /// A value of that type, of which only the sources are known.
     Symbolic unknown(SyntaxType type, const Sources& sources);
     /// A floating-point value. Nothing does arithmetic on its symbol, so equal sources share one.
-    Symbolic real(const Sources& sources);
+    Symbolic real(const Sources& sources, const Polynomial& origin = 0);
+    /// What arithmetic on reals, or a conversion, makes of the operands. Where just one of them comes from a
+    /// work-item's position, the result remembers that position.
+    Symbolic inexact(SyntaxType type, const std::vector<Symbolic>& operands);
     /// A value of that type whose integers `make` gives, from their offsets in bytes.
     Symbolic shaped(SyntaxType type, const std::function<Polynomial(std::uint64_t)>& make, const Sources& sources,
                     std::uint64_t offset = 0);
@@ -47,7 +53,7 @@ private:
 
     IndexModel& m_model;
     std::map<std::tuple<Kind, std::size_t, std::size_t, std::vector<Polynomial>>, std::size_t> m_known;
-    std::map<Sources, std::size_t> m_reals;
+    std::map<std::pair<Sources, Polynomial>, std::size_t> m_reals;
     std::set<std::size_t> m_realSymbols;
 };
 

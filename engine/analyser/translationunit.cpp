@@ -1,6 +1,5 @@
 #include "engine/analyser/translationunit.h"
 
-#include "engine/base/shellwords.h"
 #include "engine/base/text.h"
 
 #include <algorithm>
@@ -21,7 +20,7 @@ std::vector<std::string> clangArguments(const KernelSource& source)
                                        "-ferror-limit=200",
                                        "-fno-spell-checking",
                                        "-D__OPENCL_VERSION__=300"};
-    const std::vector<std::string> words = splitShellWords(source.options);
+    const std::vector<std::string> words = splitBuildOptions(source.options);
     for (std::size_t at = 0; at < words.size(); ++at) {
         const std::string& word = words[at];
         if ((word == "-D" || word == "-U") && at + 1 < words.size())

@@ -27,7 +27,7 @@ struct IndexSymbol {
         Least,
         Greatest,
         Either,
-        Unknown,
+        Unknown, ///< an operand, if it has one, is an integer that it was scaled or rounded from
     };
 
     Kind kind = Kind::Unknown;
@@ -35,11 +35,12 @@ struct IndexSymbol {
     std::size_t part = 0;
     std::vector<Polynomial> operands;
     std::set<std::size_t> sources; ///< the symbols that stand alone and that it depends on, itself included
+    bool varies = false;           ///< between work-items or turns of a loop, as far as the model can tell
 
     template <typename Archive>
     void serialize(Archive& archive)
     {
-        archive(kind, index, part, operands, sources);
+        archive(kind, index, part, operands, sources, varies);
     }
 };
 
@@ -88,12 +89,14 @@ struct IndexModel {
     std::set<std::size_t> used; ///< the symbols that stand alone and reach an address, a branch or a stored value
     bool complete = true;       ///< false where the kernel has a goto, or is too long to follow
 
+    /// Removes the symbols that no access or comparison is made of.
+    void dropUnusedSymbols();
+    /// Whether the value is worked out from that symbol.
+    bool contains(const Polynomial& value, std::size_t symbol) const;
     std::set<std::size_t> sourcesOf(const Polynomial& value) const;
     bool dependsOn(const Polynomial& value, IndexSymbol::Kind kind) const;
     /// The axis of the last global, local or group id among its sources.
     std::optional<unsigned> axisOf(const Polynomial& value) const;
-    /// Whether it differs between work-items or between turns of a loop, as far as the model can tell.
-    bool varies(std::size_t symbol) const;
 
     template <typename Archive>
     void serialize(Archive& archive)

@@ -122,6 +122,7 @@ struct KernelFacts {
     /// multiply the group's id. Zero along an axis of which nothing tells.
     Size3 impliedSize{};
     Place impliedAt;
+    bool impliedByArrays = false; ///< alone, so that a smaller group may do as well
     /// Buffers, among the arguments, with a result for each group: written at an index from the group's id alone.
     std::vector<std::size_t> perGroupOutputs;
     std::vector<Place> atomics;
@@ -133,7 +134,7 @@ struct KernelFacts {
     void serialize(Archive& archive)
     {
         archive(name, place, arguments, dimensions, groupUses, localArrays, requiredSize, impliedSize, impliedAt,
-                perGroupOutputs, atomics);
+                impliedByArrays, perGroupOutputs, atomics);
     }
 };
 

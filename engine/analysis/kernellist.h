@@ -18,21 +18,23 @@ struct HiddenKernel {
 };
 
 struct SourceFault {
+    enum class Missing { Nothing, Include, Type, Value, Function };
+
     Place place;
     std::string message;
-    std::string missingName; ///< the identifier or type that nothing declares, if that is the fault
-    bool isMissingInclude = false;
+    Missing missing = Missing::Nothing;
+    std::string missingName;
 
     template <typename Archive>
     void serialize(Archive& archive)
     {
-        archive(place, message, missingName, isMissingInclude);
+        archive(place, message, missing, missingName);
     }
 };
 
 /// What a source declares, also where it does not compile.
 struct KernelList {
-    std::vector<KernelFacts> kernels; ///< with only what their declarations tell
+    std::vector<KernelFacts> kernels; ///< with what their declarations and the names in their bodies tell
     std::vector<HiddenKernel> hidden;
     std::vector<SourceFault> faults;
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace ndtune {
 
@@ -18,5 +20,8 @@ struct KernelSource {
         archive(text, options, extensions, name);
     }
 };
+
+/// Cuts build options at the blanks outside double quotes, which go.
+std::vector<std::string> splitBuildOptions(std::string_view options);
 
 } // namespace ndtune

@@ -1,4 +1,4 @@
-ndtune_library(cli ndtune_program)
+ndtune_library(cli ndtune_program ndtune_draft)
 # CLI11 is slow to optimise. -O0 will not do: the linker would use this file's copy of std::string for the whole program.
 set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

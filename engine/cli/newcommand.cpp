@@ -6,10 +6,9 @@
 #include "engine/base/text.h"
 #include "engine/cli/commands.h"
 #include "engine/cli/console.h"
+#include "engine/draft/drafter.h"
 #include "engine/problem/filestore.h"
-#include "engine/problem/kernelfile.h"
 
-#include <algorithm>
 #include <filesystem>
 
 namespace ndtune {
@@ -22,35 +21,40 @@ struct NewArguments {
     std::string source;
     std::string kernel;
     std::string out;
+    std::vector<std::string> includeFolders;
+    std::vector<std::string> defines;
 };
 
-KernelSignature chooseKernel(const NewArguments& arguments)
+void reportDraft(const ProblemDraft& draft, const std::string& out)
 {
-    const auto kernels = findKernelsInFile(arguments.source);
-    if (kernels.empty())
-        throw InputError(arguments.source, 0, "declares no kernel");
-    const auto found = std::ranges::find(kernels, arguments.kernel, &KernelSignature::name);
-    if (found != kernels.end() || (kernels.size() == 1 && arguments.kernel.empty()))
-        return found != kernels.end() ? *found : kernels.front();
-    std::vector<std::string> names;
-    for (const KernelSignature& kernel : kernels)
-        names.push_back(kernel.name);
-    const std::string missing = arguments.kernel.empty() ? "" : "has no kernel " + inQuotes(arguments.kernel) + "; ";
-    throw InputError(arguments.source, 0, missing + "choose a kernel with --kernel: " + join(names, ", "));
+    printNote(
+        formatText("Wrote {}.{}", out,
+                   std::string(draft.warnings.empty() ? " In a trial the kernel filled its output, in bounds." : "")));
+    for (const std::string& warning : draft.warnings)
+        printWarning(warning);
+    if (!draft.groupNote.empty())
+        printNote(draft.groupNote);
+    std::vector<std::string> guesses = guessesOf(draft);
+    if (!draft.sizes.empty())
+        guesses.insert(guesses.begin(), draft.sizes);
+    if (!guesses.empty())
+        printNote("These are guesses, marked GUESS in the file: " + join(guesses, ", ") + ".");
+    printNote("Correct the file, then run: " + joinShellWords({"ndtune", "tune", out}));
 }
 
 int writeProblem(const NewArguments& arguments)
 {
-    const KernelSignature kernel = chooseKernel(arguments);
-    const std::string out = arguments.out.empty() ? pathBeside(arguments.source, kernel.name + ".toml") : arguments.out;
+    std::vector<std::string> options;
+    for (const std::string& definition : arguments.defines)
+        options.push_back(defineOption(definition));
+    const KernelFile file = readKernelFile({arguments.source, arguments.includeFolders, join(options, " ")});
+    const std::string& kernel = file.kernel(arguments.kernel).name;
+    const std::string out = arguments.out.empty() ? pathBeside(arguments.source, kernel + ".toml") : arguments.out;
     if (!isStream(out) && fs::is_regular_file(out))
         throw InputError(out, 0, "exists already; name another file with --out");
-    ProblemDraft draft = draftProblem(kernel, arguments.source);
-    draft.source =
-        isStream(out) ? fs::path(arguments.source) : fs::proximate(arguments.source, fs::absolute(out).parent_path());
-    replaceFile(out, problemText(draft));
-    printNote(formatText("Wrote {}. Its sizes and values are guesses: correct them, then run: {}", out,
-                         joinShellWords({"ndtune", "tune", out})));
+    const ProblemDraft draft = draftProblem(file, kernel);
+    replaceFile(out, problemText(draft, isStream(out) ? "" : pathBeside(out, "")));
+    reportDraft(draft, out);
     return 0;
 }
 
@@ -62,6 +66,8 @@ void addNewCommand(Command program)
     Command command = program.subcommand("new", "Write a first problem file for a kernel of a .cl file");
     command.text("SOURCE", arguments->source, "", "The .cl file", Command::Need::Required);
     command.text("--kernel", arguments->kernel, "NAME", "The kernel, where the file has several");
+    command.texts("-I", arguments->includeFolders, "DIR", "Look for includes in this folder too");
+    command.texts("-D", arguments->defines, "NAME[=VALUE]", "Define a macro, as your build does");
     command.text("--out", arguments->out, "FILE", "The problem file (default: KERNEL.toml beside the source)");
     command.action([arguments] { return writeProblem(*arguments); });
 }

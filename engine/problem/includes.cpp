@@ -1,5 +1,6 @@
 #include "engine/problem/includes.h"
 
+#include "engine/analysis/kernelsource.h"
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/format.h"
@@ -8,7 +9,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <utility>
 
 namespace ndtune {
 
@@ -36,13 +39,20 @@ bool endsInComment(std::string_view line, bool inComment)
     return inComment;
 }
 
-/// What follows the line's #, or nothing. Comments may come before it.
-std::string_view directiveOf(std::string_view line, bool inComment)
+/// The line without the block comments at its start.
+std::string_view codeOf(std::string_view line, bool inComment)
 {
     for (line = trimmed(line); inComment || line.starts_with("/*"); inComment = false) {
         const auto end = line.find("*/", inComment ? 0 : 2);
         line = end == std::string_view::npos ? "" : trimmed(line.substr(end + 2));
     }
+    return line;
+}
+
+/// What follows the line's #, or nothing.
+std::string_view directiveOf(std::string_view line, bool inComment)
+{
+    line = codeOf(line, inComment);
     return line.starts_with('#') ? trimmed(line.substr(1)) : "";
 }
 
@@ -63,10 +73,65 @@ std::vector<std::string_view> linesOf(std::string_view source)
     return lines;
 }
 
+/// The word that the text starts with, and what follows it.
+std::pair<std::string_view, std::string_view> firstWord(std::string_view text)
+{
+    std::size_t end = 0;
+    while (end < text.size() && isIdentifier(std::string{'_', text[end]}))
+        ++end;
+    return {text.substr(0, end), trimmed(text.substr(end))};
+}
+
+/// The numbers of the lines that hold more than comments.
+std::vector<std::size_t> codeLines(const std::vector<std::string_view>& lines)
+{
+    std::vector<std::size_t> found;
+    bool inComment = false;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+        const std::string_view code = codeOf(lines[index], inComment);
+        if (!code.empty() && !code.starts_with("//"))
+            found.push_back(index);
+        inComment = endsInComment(lines[index], inComment);
+    }
+    return found;
+}
+
+/// The macro of an #ifndef and a #define that guard the whole file, or nothing.
+std::string_view guardOf(const std::vector<std::string_view>& lines)
+{
+    const std::vector<std::size_t> code = codeLines(lines);
+    if (code.size() < 3)
+        return "";
+    const auto directiveAt = [&](std::size_t at) { return firstWord(directiveOf(lines[code[at]], false)); };
+    const auto [test, tested] = directiveAt(0);
+    const auto [second, defined] = directiveAt(1);
+    const std::string_view guard = firstWord(defined).first;
+    std::string condition(tested.substr(0, tested.find('/')));
+    std::erase_if(condition, [](char c) { return c == ' ' || c == '\t' || c == '(' || c == ')'; });
+    if (second != "define" ||
+        std::string(test) + condition != (test == "if" ? "if!defined" : "ifndef") + std::string(guard))
+        return "";
+    int depth = 0;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const std::string_view word = directiveAt(at).first;
+        depth += word.starts_with("if") ? 1 : word == "endif" ? -1 : 0;
+        if ((depth == 0) != (at + 1 == code.size()) || (depth == 1 && word.starts_with("el")))
+            return "";
+    }
+    return guard;
+}
+
+/// With its includes a source is too long.
+struct TooMuchSource : InputError {
+    using InputError::InputError;
+};
+
 class Expander {
 public:
-    Expander(const std::string& folder, const std::vector<std::string>& includeFolders, FileStore& files)
-        : m_folder(fs::path(folder).lexically_normal()), m_includeFolders(includeFolders), m_files(files)
+    Expander(const std::string& folder, const std::vector<std::string>& includeFolders, FileStore& files,
+             bool followsGuards)
+        : m_folder(fs::path(folder).lexically_normal()), m_includeFolders(includeFolders), m_files(files),
+          m_followsGuards(followsGuards)
     {
     }
 
@@ -81,6 +146,11 @@ public:
         if (once)
             m_text += formatText("#ifndef ONCE_{0}\n#define ONCE_{0}\n", contentHash(source));
         m_open.push_back(fs::path(path).lexically_normal());
+        const std::string_view guard = m_followsGuards ? guardOf(lines) : "";
+        if (m_followsGuards && (once || !guard.empty()))
+            m_read.back().emplace(m_open.back(), guard);
+        const std::size_t outerBranches = m_read.size();
+        bool passesGuard = !guard.empty();
         markLine(1);
         bool inComment = false;
         bool includedAny = false;
@@ -89,6 +159,8 @@ public:
             const bool startsInComment = inComment;
             const auto directive = directiveOf(line, inComment);
             inComment = endsInComment(line, inComment);
+            if (m_followsGuards && !(directive.starts_with("if") && std::exchange(passesGuard, false)))
+                followBranches(directive, outerBranches);
             const auto found =
                 directive.starts_with("include") ? locate(path, trimmed(directive.substr(7))) : std::nullopt;
             const bool included = found.has_value();
@@ -115,6 +187,19 @@ public:
     }
 
 private:
+    /// Forgets the headers of a branch where it ends, since the compiler may have skipped it.
+    void followBranches(std::string_view directive, std::size_t outerBranches)
+    {
+        const auto [word, rest] = firstWord(directive);
+        if ((word == "endif" || word.starts_with("el")) && m_read.size() > outerBranches)
+            m_read.pop_back();
+        if (word.starts_with("if") || word.starts_with("el"))
+            m_read.emplace_back();
+        for (std::size_t branch = 0; word == "undef" && branch < m_read.size(); ++branch)
+            std::erase_if(m_read[branch],
+                          [name = firstWord(rest).first](const auto& header) { return header.second == name; });
+    }
+
     void markLine(std::size_t line)
     {
         const fs::path relative = m_folder.empty() ? m_open.back() : m_open.back().lexically_proximate(m_folder);
@@ -146,16 +231,21 @@ private:
         if (m_open.size() > maxIncludeDepth)
             throw InputError(from, line, formatText("includes nest deeper than the limit of {}", maxIncludeDepth));
         // A file that includes itself can only be guarded, and so is empty the second time.
-        if (std::ranges::count(m_open, fs::path(path).lexically_normal()) == 0)
+        const fs::path normal = fs::path(path).lexically_normal();
+        const auto holdsIt = [&](const auto& headers) { return headers.contains(normal); };
+        if (std::ranges::count(m_open, normal) == 0 && std::ranges::none_of(m_read, holdsIt))
             expand(path);
         if (m_text.size() > maxSourceBytes)
-            throw InputError(from, line,
-                             "with its includes the source passes the limit of " + formatBytes(maxSourceBytes));
+            throw TooMuchSource(from, line,
+                                "with its includes the source passes the limit of " + formatBytes(maxSourceBytes));
     }
 
     fs::path m_folder;
     const std::vector<std::string>& m_includeFolders;
     FileStore& m_files;
+    bool m_followsGuards;
+    /// For each open branch of an #if, the guarded headers that it has read, with their guards.
+    std::vector<std::map<fs::path, std::string>> m_read{1};
     std::vector<fs::path> m_open;
     std::string m_text;
 };
@@ -165,9 +255,68 @@ private:
 std::string expandIncludes(const std::string& path, const std::string& folder,
                            const std::vector<std::string>& includeFolders, FileStore& files)
 {
-    Expander expander(folder, includeFolders, files);
-    expander.expand(path);
-    return expander.take();
+    const auto expanded = [&](bool followsGuards) {
+        Expander expander(folder, includeFolders, files, followsGuards);
+        expander.expand(path);
+        return expander.take();
+    };
+    // Tables hold hashes of the text with every include written out, so that text stays wherever it is possible.
+    try {
+        return expanded(false);
+    } catch (const TooMuchSource&) {
+        return expanded(true);
+    }
+}
+
+std::vector<std::string> includeFoldersIn(std::string_view options)
+{
+    std::vector<std::string> folders;
+    bool folderFollows = false;
+    for (const std::string& word : splitBuildOptions(options)) {
+        if (folderFollows || (word.starts_with("-I") && word.size() > 2))
+            folders.push_back(word.substr(folderFollows ? 0 : 2));
+        folderFollows = word == "-I";
+    }
+    return folders;
+}
+
+std::string withoutWrapperMacro(std::string source, std::string_view options)
+{
+    const std::vector<std::string_view> lines = splitLines(source);
+    std::vector<std::size_t> code = codeLines(lines);
+    std::erase_if(code, [&](std::size_t index) {
+        return trimmed(lines[index]).starts_with('#') || (index > 0 && lines[index - 1].ends_with('\\'));
+    });
+    const auto [name, rest] = firstWord(code.empty() ? "" : trimmed(lines[code.front()]));
+    const std::string wrapper(name);
+    if (name.empty() || !rest.starts_with('(') || options.find(name) != std::string_view::npos)
+        return source;
+    // Each use opens a line and closes the line of code before the next.
+    std::vector<std::string_view> marks;
+    for (std::size_t at = 0; at <= code.size(); ++at) {
+        const std::string_view line = at < code.size() ? trimmed(lines[code[at]]) : "";
+        if (at < code.size() && firstWord(line).first != wrapper)
+            continue;
+        if (at > 0) {
+            const std::string_view last = trimmed(lines[code[at - 1]]);
+            const std::size_t length = last == ");" || last.ends_with("});") ? 2 : last.ends_with(')') ? 1 : 0;
+            if (length == 0)
+                return source;
+            marks.push_back(last.substr(last.size() - length));
+        }
+        marks.push_back(line.substr(0, line.find('(') + 1));
+    }
+    const auto isDefinition = [&](std::string_view line) {
+        const auto [word, defined] = firstWord(directiveOf(line, false));
+        return word == "include" || (word == "define" && firstWord(defined).first == wrapper);
+    };
+    if (std::ranges::any_of(lines, isDefinition))
+        return source;
+    for (const std::string_view mark : marks) {
+        if (!mark.empty())
+            std::fill_n(source.begin() + (mark.data() - source.data()), mark.size(), ' ');
+    }
+    return source;
 }
 
 } // namespace ndtune

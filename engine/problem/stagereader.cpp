@@ -81,20 +81,13 @@ private:
         }
     }
 
-    std::vector<std::string> includeFolders(const Names& names, const StageSpec& stage) const
+    std::vector<std::string> includeFolders(const Names& names, const std::string& options) const
     {
         std::vector<std::string> folders;
         for (const Node& folder : m_root.itemsOf("include_dirs"))
             folders.push_back(pathBeside(m_problem.path, folder.textTemplate(names, slots::none).expand()));
-        bool folderFollows = false;
-        for (const TextTemplate& options : stage.options) {
-            const std::string text = options.expand(m_problem.variables({}));
-            for (const auto word : split(text, " \t\n")) {
-                if (folderFollows || (word.starts_with("-I") && word.size() > 2))
-                    folders.push_back(pathBeside(m_problem.path, std::string(word.substr(folderFollows ? 0 : 2))));
-                folderFollows = word == "-I";
-            }
-        }
+        for (const std::string& folder : includeFoldersIn(options))
+            folders.push_back(pathBeside(m_problem.path, folder));
         return folders;
     }
 
@@ -110,11 +103,15 @@ private:
                              file.content};
         } else {
             const std::string path = readNamedFile(node.at("source"), names, m_problem, maxSourceBytes).path;
-            const auto folders = includeFolders(names, stage);
+            std::string options;
+            for (const TextTemplate& each : stage.options)
+                options += " " + each.expand(m_problem.variables({}));
+            const auto folders = includeFolders(names, options);
             const std::string identity = path + '\n' + join(folders, "\n");
             if (!m_expanded.files().contains(identity))
-                m_expanded.add(identity,
-                               expandIncludes(path, pathBeside(m_problem.path, ""), folders, m_problem.files));
+                m_expanded.add(identity, withoutWrapperMacro(expandIncludes(path, pathBeside(m_problem.path, ""),
+                                                                            folders, m_problem.files),
+                                                             options));
             stage.program = {ProgramSpec::Kind::Source, path, m_expanded.files().at(identity)};
         }
         stage.kernel = node.at("kernel").textTemplate(names, slots::configuration);

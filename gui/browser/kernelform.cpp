@@ -2,10 +2,11 @@
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
+#include "engine/draft/drafter.h"
 #include "engine/qt/qtext.h"
+#include "gui/browser/argumenttable.h"
 #include "gui/widgets/look.h"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -13,151 +14,170 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QFormLayout>
-#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPointer>
 #include <QPushButton>
-#include <QTableWidget>
-#include <QTableWidgetItem>
+#include <QSignalBlocker>
+#include <QStringList>
 
+#include <algorithm>
 #include <string>
 
 namespace ndtune {
-namespace {
 
-enum ArgumentColumn { NameColumn, TypeColumn, MeaningColumn, ValueColumn, FillColumn };
-
-} // namespace
-
-void KernelForm::openFor(const QString& sourcePath, Jobs& jobs, Messages& messages, OpenWork& work, Tuning& tuning,
-                         QWidget* parent)
+void KernelForm::openFor(const QString& sourcePath, Jobs& jobs, OpenWork& work, Tuning& tuning, QWidget* parent)
 {
-    jobs.run(
-            Worker::Files,
-            [file = sourcePath.toStdString()] {
-                std::vector<KernelSignature> kernels = findKernelsInFile(file);
-                if (kernels.empty())
-                    throw InputError(file, 0,
-                                     "no kernel was found in it. Where a build option declares the kernel, write the "
-                                     "problem file by hand.");
-                return kernels;
-            },
-            [sourcePath, &jobs, &work, &tuning, parent](std::vector<KernelSignature> kernels) {
-                (new KernelForm(sourcePath, std::move(kernels), jobs, work, tuning, parent))->open();
-            },
-            messages.reporter("Cannot open it"))
-        .detach(parent);
+    (new KernelForm(sourcePath, jobs, work, tuning, parent))->open();
 }
 
-KernelForm::KernelForm(const QString& sourcePath, std::vector<KernelSignature> kernels, Jobs& jobs, OpenWork& work,
-                       Tuning& tuning, QWidget* parent)
-    : QDialog(parent), m_jobs(jobs), m_work(work), m_tuning(tuning), m_sourcePath(sourcePath),
-      m_kernels(std::move(kernels)), m_kernel(new QComboBox), m_sizes(new QLineEdit), m_global(new QLineEdit),
-      m_options(new QLineEdit), m_path(new QLineEdit), m_arguments(new QTableWidget(0, 5)),
-      m_fault(plainLabel({}, true))
+KernelForm::KernelForm(const QString& sourcePath, Jobs& jobs, OpenWork& work, Tuning& tuning, QWidget* parent)
+    : QDialog(parent), m_jobs(jobs), m_work(work), m_tuning(tuning), m_sourcePath(sourcePath), m_folders(new QLineEdit),
+      m_options(new QLineEdit), m_kernel(new QComboBox), m_sizes(new QLineEdit), m_global(new QLineEdit),
+      m_path(new QLineEdit), m_arguments(new ArgumentTable), m_status(plainLabel({}, true))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Tune a Kernel of " + QFileInfo(sourcePath).fileName());
-    resize(720, 480);
-    for (const KernelSignature& kernel : m_kernels)
-        m_kernel->addItem(toQt(kernel.name));
-    m_options->setPlaceholderText("such as -DRADIUS=2");
-    m_arguments->setAccessibleName("Arguments");
-    m_arguments->setHorizontalHeaderLabels({"Argument", "Type", "Needs", "Value", "Filled with"});
-    m_arguments->verticalHeader()->hide();
-    m_arguments->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
-    m_arguments->horizontalHeader()->setMinimumSectionSize(80);
-    m_arguments->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_arguments->horizontalHeader()->setSectionResizeMode(ValueColumn, QHeaderView::Stretch);
-    m_arguments->setEditTriggers(QAbstractItemView::AllEditTriggers);
-    m_arguments->setTabKeyNavigation(false);
-    m_fault->setStyleSheet("color:" + accents(palette()).bad.name());
-    m_fault->hide();
+    resize(880, 580);
+    m_folders->setObjectName("includeFolders");
+    m_folders->setPlaceholderText("such as ..;../common, from the source's folder");
+    m_options->setObjectName("buildOptions");
+    m_options->setPlaceholderText("such as -DRADIUS=2 -DT=float");
+    m_status->setObjectName("draftStatus");
 
     auto* form = new QFormLayout;
+    form->addRow("&Include folders (-I)", m_folders);
+    form->addRow("Build &options (-D)", m_options);
     form->addRow("&Kernel", m_kernel);
     form->addRow("&Sizes", m_sizes);
     form->addRow("&Global size", m_global);
-    form->addRow("Build &options", m_options);
     form->addRow(m_arguments);
     form->addRow("Problem &file", m_path);
     QLabel* help =
-        plainLabel("These are guesses from the kernel's signature. Values may use the sizes, as in width * height. "
-                   "Check that each buffer is as large as the kernel expects.",
+        plainLabel("The sizes are guesses: set them to those of your real launch. Values may use them, as in "
+                   "width * height. A change of the folders or the options makes a new draft.",
                    true);
     makeQuiet(help);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton* only = buttons->addButton("Create", QDialogButtonBox::ActionRole);
-    QPushButton* tune = buttons->addButton("Create and Tune", QDialogButtonBox::AcceptRole);
-    tune->setObjectName("createAndTune");
+    m_create = buttons->addButton("Create", QDialogButtonBox::ActionRole);
+    m_createAndTune = buttons->addButton("Create and Tune", QDialogButtonBox::AcceptRole);
+    m_createAndTune->setObjectName("createAndTune");
 
-    QBoxLayout* layout = column({help, m_fault, buttons}, 10);
+    QBoxLayout* layout = column({help, m_status, buttons}, 10);
     layout->insertLayout(1, form, 1);
     layout->setSpacing(8);
     setLayout(layout);
-    tune->setDefault(true);
+    m_createAndTune->setDefault(true);
     m_kernel->setFocus();
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(only, &QPushButton::clicked, this, [this] { createProblem(false); });
-    connect(tune, &QPushButton::clicked, this, [this] { createProblem(true); });
-    connect(m_kernel, &QComboBox::currentIndexChanged, this, &KernelForm::showKernel);
-    showKernel();
+    connect(this, &QDialog::finished, this, [this] { m_reading = {}; });
+    connect(m_create, &QPushButton::clicked, this, [this] { createProblem(false); });
+    connect(m_createAndTune, &QPushButton::clicked, this, [this] { createProblem(true); });
+    connect(m_folders, &QLineEdit::editingFinished, this, &KernelForm::readSource);
+    connect(m_options, &QLineEdit::editingFinished, this, &KernelForm::readSource);
+    connect(m_kernel, &QComboBox::currentIndexChanged, this, &KernelForm::draftKernel);
+    readSource();
 }
 
-void KernelForm::showKernel()
+void KernelForm::showStatus(const QString& text, const QColor& colour)
 {
-    using Kind = KernelSignature::Argument::Kind;
-    m_draft = draftProblem(m_kernels[static_cast<std::size_t>(m_kernel->currentIndex())], {});
+    m_status->setText(text);
+    setTextColour(m_status, colour);
+}
+
+OnFailure KernelForm::failureShower()
+{
+    return [form = QPointer(this)](const Failure& failure) {
+        if (form)
+            form->showStatus(failure.message, accents(form->palette()).bad);
+    };
+}
+
+void KernelForm::readSource()
+{
+    KernelFileRequest request{m_sourcePath.toStdString(), {}, m_options->text().trimmed().toStdString()};
+    for (const QString& folder : m_folders->text().split(';', Qt::SkipEmptyParts))
+        request.includeFolders.push_back(QFileInfo(m_sourcePath).dir().filePath(folder.trimmed()).toStdString());
+    if (request == m_request)
+        return;
+    m_request = request;
+    showDraft({});
+    m_kernel->setEnabled(false);
+    showStatus("Reading the source…");
+    m_reading = m_jobs.run(
+        Worker::Analysis, [request](const std::stop_token& stop) { return readKernelFile(request, stop); },
+        [this](KernelFile file) { showKernels(std::move(file)); }, failureShower());
+}
+
+void KernelForm::showKernels(KernelFile file)
+{
+    m_file = std::move(file);
+    {
+        const QSignalBlocker quiet(m_kernel);
+        const QString chosen = m_kernel->currentText();
+        m_kernel->clear();
+        for (const KernelFacts& kernel : m_file.kernels)
+            m_kernel->addItem(toQt(kernel.name));
+        // Choosing one of these says which macro it needs.
+        for (const HiddenKernel& kernel : m_file.hidden) {
+            if (m_kernel->findText(toQt(kernel.name)) < 0)
+                m_kernel->addItem(toQt(kernel.name));
+        }
+        m_kernel->setCurrentIndex(std::max(m_kernel->findText(chosen), 0));
+    }
+    m_kernel->setEnabled(true);
+    draftKernel();
+}
+
+void KernelForm::draftKernel()
+{
+    showDraft({});
+    showStatus("Trying a draft…");
+    m_reading = m_jobs.run(
+        Worker::Analysis,
+        [file = m_file, kernel = m_kernel->currentText().toStdString()](const std::stop_token& stop) {
+            return draftProblem(file, kernel, stop);
+        },
+        [this](ProblemDraft draft) { showDraft(std::move(draft)); }, failureShower());
+}
+
+void KernelForm::showDraft(std::optional<ProblemDraft> draft)
+{
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_sizes, m_global, m_arguments, m_path, m_create, m_createAndTune})
+        widget->setEnabled(draft.has_value());
+    m_draft = draft.value_or(ProblemDraft());
     m_sizes->setText(toQt(m_draft.sizes));
     m_global->setText(toQt(m_draft.global));
+    m_arguments->setArguments(m_draft.arguments);
+    if (!draft)
+        return;
     const QString stem = QFileInfo(m_sourcePath).dir().filePath(toQt(m_draft.kernel));
     m_path->setText(stem + ".toml");
     for (int copy = 2; QFileInfo::exists(m_path->text()); ++copy)
         m_path->setText(stem + "-" + QString::number(copy) + ".toml");
 
-    m_arguments->setRowCount(0);
-    for (const ProblemDraft::Argument& argument : m_draft.arguments) {
-        const int line = m_arguments->rowCount();
-        m_arguments->insertRow(line);
-        const auto put = [&](int column, const std::string& text, bool editable) {
-            auto* item = new QTableWidgetItem(toQt(text));
-            if (!editable)
-                item->setFlags(Qt::ItemIsEnabled);
-            if (!editable && column != NameColumn)
-                item->setForeground(accents(palette()).quiet);
-            m_arguments->setItem(line, column, item);
-        };
-        const Kind kind = argument.declared.kind;
-        const char* const needs[] = {"a number of elements", "bytes of local memory", "a value", "width, height",
-                                     "nothing"};
-        put(NameColumn, argument.declared.name, false);
-        put(TypeColumn, argument.type, kind == Kind::Buffer);
-        const bool isStructure = kind == Kind::Scalar && argument.declared.structureBytes > 0;
-        put(MeaningColumn, isStructure ? "bytes, in hexadecimal" : needs[static_cast<int>(kind)], false);
-        put(ValueColumn, argument.value, kind != Kind::Sampler);
-        put(FillColumn, argument.fill, kind == Kind::Buffer || kind == Kind::Image);
-        m_arguments->item(line, FillColumn)->setToolTip("random, scene (a generated picture), or a number");
-    }
+    QStringList sentences;
+    for (const std::string& warning : m_draft.warnings)
+        sentences += toQt(warning);
+    if (sentences.isEmpty())
+        sentences += "In a trial the kernel filled its output, in bounds.";
+    for (const std::string& define : m_draft.guessedDefines)
+        sentences += toQt(define + " is a guess.");
+    sentences += toQt(m_draft.groupNote);
+    showStatus(sentences.join(' ').trimmed(),
+               m_draft.warnings.empty() && m_draft.guessedDefines.empty() ? QColor() : accents(palette()).warning);
 }
 
 void KernelForm::createProblem(bool tune)
 {
-    m_arguments->setCurrentItem(nullptr); // commits an open editor
     const QString path = QFileInfo(m_sourcePath)
                              .dir()
                              .absoluteFilePath(m_path->text() + (m_path->text().endsWith(".toml") ? "" : ".toml"));
-    m_draft.source = QFileInfo(path).dir().relativeFilePath(m_sourcePath).toStdString();
     m_draft.sizes = m_sizes->text().toStdString();
     m_draft.global = m_global->text().toStdString();
-    m_draft.options = m_options->text().toStdString();
-    int line = 0;
-    for (ProblemDraft::Argument& argument : m_draft.arguments) {
-        const auto typed = [&](int column) { return m_arguments->item(line, column)->text().trimmed().toStdString(); };
-        argument = {argument.declared, typed(TypeColumn), typed(ValueColumn), typed(FillColumn)};
-        ++line;
-    }
+    m_draft.arguments = m_arguments->arguments();
     const QPointer<KernelForm> form(this);
     m_jobs
         .run(
@@ -165,7 +185,7 @@ void KernelForm::createProblem(bool tune)
             [draft = m_draft, file = path.toStdString()] {
                 if (QFileInfo::exists(toQt(file)))
                     throw InputError(file, 0, "this file exists. Open it, or choose another name.");
-                replaceFile(file, problemText(draft));
+                replaceFile(file, problemText(draft, QFileInfo(toQt(file)).path().toStdString()));
                 try {
                     return describeTarget({.target = file}).id;
                 } catch (const InputError& error) {
@@ -181,12 +201,7 @@ void KernelForm::createProblem(bool tune)
                 if (form)
                     form->accept();
             },
-            [form](const Failure& failure) {
-                if (form) {
-                    form->m_fault->setText(failure.message);
-                    form->m_fault->show();
-                }
-            })
+            failureShower())
         .detach(&m_work);
 }
 

@@ -120,7 +120,7 @@ void MainWindow::connectNavigation()
     connect(&models.links, &RowLinks::kernelShown, this, showing(Workspace::Kernel));
     connect(&models.tables, &Tables::opened, this, showing(Workspace::Tables));
     connect(&models.work, &OpenWork::kernelSourceOpened, this, [this](const QString& path) {
-        KernelForm::openFor(path, m_models.jobs, m_models.messages, m_models.work, m_models.tuning, this);
+        KernelForm::openFor(path, m_models.jobs, m_models.work, m_models.tuning, this);
     });
     connect(m_tables, &TablePanel::rowActionRequested, &models.links, &RowLinks::goToRow);
     connect(&models.selection, &Selection::currentChanged, m_tables, [this, shownKey = std::string()]() mutable {

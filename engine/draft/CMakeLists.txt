@@ -1,0 +1,1 @@
+ndtune_library(draft ndtune_problem)
