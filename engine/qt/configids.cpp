@@ -4,8 +4,12 @@
 #include "engine/qt/qtext.h"
 
 #include <QRegularExpression>
+#include <QRegularExpressionMatch>
 
 #include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace ndtune {
 namespace {
@@ -124,6 +128,7 @@ std::map<std::string, ConfigIdMatch> matchConfigIds(const std::vector<std::strin
 {
     std::map<std::string, ConfigIdMatch> matches;
     for (TargetRequest request : problems) {
+        request.problem = nullptr;
         request.inputs.clear(); // a picture would fix the sizes
         TargetSummary summary;
         try {

@@ -63,6 +63,12 @@ std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool desc
     return places;
 }
 
+std::string rewriteOf(const Configuration& configuration)
+{
+    const auto found = configuration.parameters.find("rewrite");
+    return found == configuration.parameters.end() ? "" : toString(found->second);
+}
+
 bool varies(const Axis& axis)
 {
     const bool hasDriver =
@@ -126,7 +132,9 @@ void RunIndex::summarise(std::size_t place)
     if (place >= m_times.size()) {
         m_times.resize(place + 1);
         m_workingMs.resize(place + 1);
+        m_isRewritten.resize(place + 1);
     }
+    m_isRewritten[place] = !rewriteOf(trial(place).configuration).empty();
     m_times[place] = summariseTimes(trial(place).timesMs());
     if (const auto& result = m_run.result; result && !result->stopped) {
         const Configuration& configuration = trial(place).configuration;
@@ -152,12 +160,16 @@ void RunIndex::findFastest()
 {
     m_fastest.reset();
     double fastestMs = HUGE_VAL;
+    double plainMs = HUGE_VAL;
     for (std::size_t place = 0; place < size(); ++place) {
+        if (m_workingMs[place] < plainMs && works(place) && !m_isRewritten[place])
+            plainMs = m_workingMs[place];
         if (m_workingMs[place] < fastestMs && works(place)) {
             fastestMs = m_workingMs[place];
             m_fastest = place;
         }
     }
+    m_fastestPlainMs = std::isinf(plainMs) ? 1 : plainMs;
 }
 
 std::optional<std::size_t> RunIndex::winner() const
@@ -187,6 +199,8 @@ const Configuration& RunIndex::baseline() const
 
 int RunIndex::coordinate(const Configuration& configuration, std::size_t axis) const
 {
+    if (!rewriteOf(configuration).empty())
+        return absent;
     const std::optional<Value> value = valueOn(configuration, m_axes[axis].name);
     const auto found = value ? m_places[axis].find(*value) : m_places[axis].end();
     return found == m_places[axis].end() ? absent : found->second;
@@ -195,8 +209,10 @@ int RunIndex::coordinate(const Configuration& configuration, std::size_t axis) c
 void RunIndex::placeNewTrials()
 {
     std::vector<const Configuration*> fresh;
-    for (std::size_t place = m_placed; place < size(); ++place)
-        fresh.push_back(&trial(place).configuration);
+    for (std::size_t place = m_placed; place < size(); ++place) {
+        if (!m_isRewritten[place])
+            fresh.push_back(&trial(place).configuration);
+    }
     widenAxes(fresh);
     for (; m_placed < size(); ++m_placed) {
         for (std::size_t axis = 0; axis < m_axes.size(); ++axis)

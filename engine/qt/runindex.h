@@ -51,6 +51,8 @@ public:
     std::size_t failures() const { return static_cast<std::size_t>(std::ranges::count(m_workingMs, 0.0)); }
     /// The trial with the smallest median.
     std::optional<std::size_t> fastest() const { return m_fastest; }
+    /// The smallest median of the kernel as it was written, or 1 where nothing works.
+    double fastestMs() const { return m_fastestPlainMs; }
     /// The result's choice, or without a result the fastest so far.
     std::optional<std::size_t> winner() const;
     bool isTie(std::size_t place) const { return place < m_isTie.size() && m_isTie[place]; }
@@ -67,7 +69,7 @@ public:
     /// Changes whenever the axes do.
     unsigned axesRevision() const { return m_axesRevision; }
     static constexpr int absent = -1;
-    /// The place of a value on an axis, or `absent`.
+    /// The place of a value on an axis, or `absent`. A rewritten kernel has its own local sizes, and is on no axis.
     int coordinate(std::size_t trial, std::size_t axis) const { return m_coordinates[trial * m_axes.size() + axis]; }
     int coordinate(const Configuration& configuration, std::size_t axis) const;
 
@@ -81,6 +83,8 @@ private:
     std::vector<TrialTimes> m_times;
     std::vector<double> m_workingMs;
     std::optional<std::size_t> m_fastest;
+    double m_fastestPlainMs = 1;
+    std::vector<bool> m_isRewritten;
     std::vector<std::size_t> m_ties;
     std::vector<bool> m_isTie;
     std::optional<Configuration> m_chosenBaseline;
@@ -93,6 +97,9 @@ private:
 
 /// The places of the keys in their order. Infinite keys come last either way, and equal ones keep their order.
 std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool descending);
+
+/// Empty for the kernel as it was written.
+std::string rewriteOf(const Configuration& configuration);
 
 /// Whether there is a choice on the axis, apart from the 0 of the driver's choice.
 bool varies(const Axis& axis);

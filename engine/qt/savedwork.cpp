@@ -65,6 +65,35 @@ Configuration configurationFromSaved(const QJsonValue& json)
     return configuration;
 }
 
+const QStringList outputNames{"same", "differs", "unknown", "accepted"};
+
+QJsonValue comparisonToSaved(const std::optional<VersionComparison>& comparison)
+{
+    if (!comparison || comparison->output == VersionComparison::Output::Pending)
+        return {};
+    return QJsonObject{{"version", comparison->version},
+                       {"output", outputNames[static_cast<int>(comparison->output)]},
+                       {"detail", comparison->outputDetail},
+                       {"earlier_ms", comparison->earlierMs},
+                       {"later_ms", comparison->laterMs},
+                       {"speedup", comparison->speedup},
+                       {"interval", QJsonArray{comparison->speedupInterval[0], comparison->speedupInterval[1]}}};
+}
+
+std::optional<VersionComparison> comparisonFromSaved(const QJsonValue& json)
+{
+    const qsizetype output = outputNames.indexOf(json["output"].toString());
+    if (output < 0)
+        return std::nullopt;
+    return VersionComparison{json["version"].toInt(),
+                             static_cast<VersionComparison::Output>(output),
+                             json["detail"].toString(),
+                             json["earlier_ms"].toDouble(),
+                             json["later_ms"].toDouble(),
+                             json["speedup"].toDouble(),
+                             {json["interval"][0].toDouble(), json["interval"][1].toDouble()}};
+}
+
 QJsonObject savedRunToJson(const SavedWork::Run& run)
 {
     QJsonArray pinned;
@@ -77,6 +106,7 @@ QJsonObject savedRunToJson(const SavedWork::Run& run)
             {"fingerprint", toQt(run.fingerprint)},
             {"selected", run.selected ? QJsonValue(configurationToSaved(*run.selected)) : QJsonValue()},
             {"pinned", pinned},
+            {"comparison", comparisonToSaved(run.comparison)},
             {"shown", run.isShown}};
 }
 
@@ -86,7 +116,8 @@ SavedWork::Run savedRunFromJson(const QJsonValue& json)
                        .key = json["key"].toString().toStdString(),
                        .label = json["label"].toString(),
                        .fingerprint = json["fingerprint"].toString().toStdString(),
-                       .isShown = json["shown"].toBool()};
+                       .isShown = json["shown"].toBool(),
+                       .comparison = comparisonFromSaved(json["comparison"])};
     if (json["machine"].isString())
         run.machine = json["machine"].toString();
     if (json["selected"].isObject())

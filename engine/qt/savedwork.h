@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/qt/openfile.h"
+#include "engine/qt/versioncomparison.h"
 
 #include <QString>
 #include <QStringList>
@@ -24,6 +25,7 @@ struct SavedWork {
         std::vector<Configuration> pinned;
         bool isShown = false;
         std::shared_ptr<const Problem> problem; ///< as it was for this run; its text files are kept
+        std::optional<VersionComparison> comparison;
     };
     struct Target {
         QString source;

@@ -1,6 +1,8 @@
 #include "engine/qt/spacegrid.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace ndtune {
 namespace {
@@ -26,7 +28,7 @@ const Configuration& leader(const RunIndex& index)
 
 } // namespace
 
-Projection defaultProjection(const RunIndex& index)
+MapProjection defaultProjection(const RunIndex& index)
 {
     std::vector<const Axis*> axes;
     for (const Axis& axis : index.axes())
@@ -35,7 +37,7 @@ Projection defaultProjection(const RunIndex& index)
         const bool plane = axis->localDimension().value_or(2) < 2 && axis->values.size() > 2;
         return plane ? Space::maxPoints : varies(*axis) ? axis->values.size() : 0;
     });
-    return {.x = axes.empty() ? "" : axes[0]->name, .y = axes.size() < 2 ? "" : axes[1]->name};
+    return {.x = axes.empty() ? "" : axes[0]->name, .y = axes.size() < 2 || !varies(*axes[1]) ? "" : axes[1]->name};
 }
 
 template <typename Coordinate>
@@ -47,12 +49,15 @@ std::optional<GridCell> SpaceGrid::project(Coordinate coordinate) const
         if (coordinate(axis) != wanted)
             return std::nullopt;
     }
-    const GridCell cell{coordinate(static_cast<std::size_t>(m_xAxis)),
-                        m_yAxis < 0 ? 0 : coordinate(static_cast<std::size_t>(m_yAxis))};
+    const auto placed = [&](int axis, const std::vector<int>& places) {
+        const int at = coordinate(static_cast<std::size_t>(axis));
+        return at == RunIndex::absent ? -1 : places[static_cast<std::size_t>(at)];
+    };
+    const GridCell cell{placed(m_xAxis, m_columnOf), m_yAxis < 0 ? 0 : placed(m_yAxis, m_rowOf)};
     return contains(cell) ? std::optional(cell) : std::nullopt;
 }
 
-void SpaceGrid::layOut(const RunIndex& index, const Projection& projection)
+void SpaceGrid::layOut(const RunIndex& index, const MapProjection& projection)
 {
     *this = {};
     m_projection = projection;
@@ -60,8 +65,23 @@ void SpaceGrid::layOut(const RunIndex& index, const Projection& projection)
     m_yAxis = projection.y == projection.x ? -1 : placeOfAxis(index, projection.y);
     if (m_xAxis < 0)
         return;
-    m_columns = index.axes()[static_cast<std::size_t>(m_xAxis)].values;
-    m_rows = m_yAxis < 0 ? std::vector<Value>{std::string()} : index.axes()[static_cast<std::size_t>(m_yAxis)].values;
+    const auto choose = [&](int place, std::vector<Value>& values, std::vector<int>& places) {
+        const Axis& axis = index.axes()[static_cast<std::size_t>(place)];
+        for (const Value& value : axis.values) {
+            const bool kept = !projection.onlyPowersOfTwo || !axis.localDimension() ||
+                              std::popcount(static_cast<std::uint64_t>(toNumber(value).value_or(0))) <= 1 ||
+                              value == valueOn(leader(index), axis.name) ||
+                              value == valueOn(index.baseline(), axis.name);
+            places.push_back(kept ? static_cast<int>(values.size()) : -1);
+            if (kept)
+                values.push_back(value);
+        }
+    };
+    choose(m_xAxis, m_columns, m_columnOf);
+    if (m_yAxis < 0)
+        m_rows = {std::string()};
+    else
+        choose(m_yAxis, m_rows, m_rowOf);
     const std::size_t cells = m_columns.size() * m_rows.size();
     if (cells == 0 || cells > maxCells)
         return;
@@ -138,6 +158,25 @@ std::optional<GridCell> SpaceGrid::cellOf(const RunIndex& index, const Configura
 std::optional<GridCell> SpaceGrid::cellOfTrial(const RunIndex& index, std::size_t trial) const
 {
     return project([&](std::size_t axis) { return index.coordinate(trial, axis); });
+}
+
+std::optional<std::size_t> SpaceGrid::pointAt(const RunIndex& index, GridCell cell) const
+{
+    if (trialAt(cell) != noTrial)
+        return index.info().space->find(index.trial(static_cast<std::size_t>(trialAt(cell))).configuration);
+    return candidatesAt(cell) > 0 ? std::optional<std::size_t>(m_example[offset(cell)]) : std::nullopt;
+}
+
+std::vector<GridCell> SpaceGrid::untriedCells() const
+{
+    std::vector<GridCell> cells;
+    for (int y = 0; y < m_height; ++y) {
+        for (int x = 0; x < m_width; ++x) {
+            if (trialAt({x, y}) == noTrial && candidatesAt({x, y}) > 0)
+                cells.push_back({x, y});
+        }
+    }
+    return cells;
 }
 
 Configuration SpaceGrid::configurationAt(const RunIndex& index, GridCell cell) const

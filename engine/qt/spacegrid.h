@@ -2,19 +2,26 @@
 
 #include "engine/qt/runindex.h"
 
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
 namespace ndtune {
 
 /// Which two axes of a run are shown, and what is done with the rest.
-struct Projection {
+struct MapProjection {
     std::string x;
     std::string y;                      ///< empty for a single row
     std::map<std::string, Value> fixed; ///< an axis that is not here shows its best
+    bool onlyPowersOfTwo = false;       ///< of the local sizes, beside the winner's and the baseline's
 
-    bool operator==(const Projection&) const = default;
+    bool operator==(const MapProjection&) const = default;
 };
 
 /// The two axes with the most values, local sizes first.
-Projection defaultProjection(const RunIndex& index);
+MapProjection defaultProjection(const RunIndex& index);
 
 struct GridCell {
     int x = 0;
@@ -30,7 +37,7 @@ public:
     static constexpr int noTrial = -1;
 
     /// Lays the grid out for a run's present axes. It is empty where it would have more than `maxCells`.
-    void layOut(const RunIndex& index, const Projection& projection);
+    void layOut(const RunIndex& index, const MapProjection& projection);
     /// Gives each cell its fastest working trial, or else a failed one.
     void fill(const RunIndex& index);
 
@@ -41,6 +48,11 @@ public:
     const std::vector<Value>& rows() const { return m_rows; }
     int trialAt(GridCell cell) const { return m_trials[offset(cell)]; }
     std::size_t candidatesAt(GridCell cell) const { return m_candidates[offset(cell)]; }
+
+    /// The point of the space that a cell stands for.
+    std::optional<std::size_t> pointAt(const RunIndex& index, GridCell cell) const;
+    /// Those with a candidate and no trial.
+    std::vector<GridCell> untriedCells() const;
 
     /// Absent where a fixed axis hides the configuration.
     std::optional<GridCell> cellOf(const RunIndex& index, const Configuration& configuration) const;
@@ -59,13 +71,15 @@ private:
     template <typename Coordinate>
     std::optional<GridCell> project(Coordinate coordinate) const;
 
-    Projection m_projection;
+    MapProjection m_projection;
     int m_xAxis = -1;
     int m_yAxis = -1;
     int m_width = 0;
     int m_height = 0;
     std::vector<Value> m_columns;
     std::vector<Value> m_rows;
+    std::vector<int> m_columnOf; ///< for each value of the axis; -1 where it is left out
+    std::vector<int> m_rowOf;
     std::vector<std::pair<std::size_t, int>> m_fixed; ///< an axis and a coordinate
     std::vector<int> m_offsets;                       ///< of each trial's cell, or -1 where it is hidden
     std::vector<int> m_trials;

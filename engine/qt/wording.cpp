@@ -126,6 +126,13 @@ QString configurationText(const Configuration& configuration)
     return configuration == Configuration{} ? "driver's choice" : toQt(toString(configuration));
 }
 
+QString axisTitle(const std::string& name)
+{
+    if (const auto dimension = localDimension(name))
+        return QString("local ") + "xyz"[*dimension];
+    return axisKind(name) == AxisKind::BatchSizeModifier ? "batch size modifier" : toQt(name);
+}
+
 QString extentText(const Size3& size)
 {
     QString text = QString::number(size[0]);

@@ -7,6 +7,7 @@
 #include <QString>
 
 #include <array>
+#include <string>
 
 namespace ndtune {
 
@@ -39,6 +40,8 @@ QString rewriteMeaning(RewriteKind kind);
 QString statusText(Status status);
 /// As toString, but the driver's choice is named.
 QString configurationText(const Configuration& configuration);
+/// "local x" for "lws_x".
+QString axisTitle(const std::string& name);
 /// "1920×1080".
 QString extentText(const Size3& size);
 /// A cell of a CSV file. Text that a spreadsheet would run as a formula gets a leading apostrophe.

@@ -217,7 +217,7 @@ void WorkList::listRuns(QTreeWidgetItem* parent, const TargetDocument& target, c
         const std::size_t place = places[static_cast<std::size_t>(line)];
         const RunDocument& run = *runs[place];
         WorkStatus status = WorkStatuses::of(target, run);
-        if (run.hasChoice())
+        if (run.hasChoice() && !run.hasChangedOutput())
             status = {WorkStatus::Kind::NoGain, timeText(run.result()->bestMs), "The winner's time"};
         const QString version = target.isEditable() ? QString("v%1  ").arg(target.versionOf(run)) : "";
         QTreeWidgetItem* child = parent->child(line);

@@ -116,6 +116,11 @@ QString tuneCommand(const TargetDocument& target, const TuneOptions& options, co
         add("--seed", std::to_string(options.seed));
     if (options.aclRelease)
         add("--acl-release", releaseText(*options.aclRelease).toStdString());
+    if (std::vector<std::string> kinds; target.isProblem() && !options.rewrite.kinds.empty()) {
+        for (const RewriteKind kind : options.rewrite.kinds)
+            kinds.push_back(toString(kind));
+        add("--rewrite", join(kinds, ","));
+    }
     if (options.coldCaches)
         words.emplace_back("--cold");
     if (options.pipeline != PipelineTuning::AsProblemSays)

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "gui/model/explanations.h"
 #include "gui/model/exports.h"
+#include "gui/model/mapfigures.h"
 #include "gui/model/planner.h"
 #include "gui/model/programtuning.h"
 #include "gui/model/resultrows.h"
 #include "gui/model/rowlinks.h"
+#include "gui/model/sizesweep.h"
+#include "gui/model/versions.h"
 #include "gui/model/workmemory.h"
 
 namespace ndtune {
@@ -25,6 +29,10 @@ struct Models {
     ResultRows rows{messages, selection, tables};
     RowLinks links{jobs, messages, work, selection, tables, tuning, measuring};
     ProgramTuning program{jobs, messages, work, tables};
+    MapFigures figures{jobs, selection};
+    Explanations explanations{jobs, devices, selection, tuning, figures};
+    Versions versions{jobs, tuning};
+    SizeSweep sweep{jobs, messages, selection, tuning};
     Exports exports{jobs, messages, work};
     WorkMemory memory{jobs, messages, work, selection};
 };

@@ -143,7 +143,10 @@ void Planner::plan()
         },
         [this, target](const Failure& failure) {
             target->setFailure(failure.message);
-            if (target->isRecorded() || m_devices.chosen())
+            // Where a search has just broken off, its own message says more.
+            const bool brokeOff =
+                m_selection.run() && m_selection.run()->isInterrupted() && !m_messages.diagnosis().isEmpty();
+            if (!brokeOff && (target->isRecorded() || m_devices.chosen()))
                 m_messages.report("Cannot prepare " + target->name(), failure);
         });
     target->notifyChanged();

@@ -41,7 +41,7 @@ std::vector<Row> ResultRows::winners() const
     std::vector<Row> rows;
     try {
         for (const auto& [target, run] : m_selection.markedRuns()) {
-            if (run->hasChoice() && !target->isStale(*run))
+            if (run->hasChoice() && !target->isStale(*run) && !run->hasChangedOutput())
                 std::ranges::copy(rowsOf(run->index().run()), std::back_inserter(rows));
         }
     } catch (const Error&) {

@@ -26,7 +26,7 @@ KnownKernel knownKernel(const TargetSummary& summary, const TargetSummary::Stage
         if (setting.kind == TargetSummary::Setting::Kind::Parameter)
             parameters[setting.name] = setting.value;
     }
-    return {stage.configId, stage.sourceHash, stage.gws, parameters};
+    return {stage.configId, stage.sourceHash, stage.gws, parameters, false, stage.argumentsHash};
 }
 
 const TargetSummary::Stage* stageWithId(const TargetSummary& summary, std::string_view configId)

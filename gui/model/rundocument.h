@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/qt/runindex.h"
+#include "engine/qt/versioncomparison.h"
 #include "engine/search/observer.h"
 
 #include <QObject>
@@ -46,10 +47,15 @@ public:
     /// "1920×1080 on NVIDIA H100".
     QString sizeAndDevice() const;
     bool isInterrupted() const { return m_state == State::Ended && (!result() || result()->stopped); }
-    /// Ended with a choice that can go into a table.
+    /// Ended with a winner, or with the baseline confirmed.
     bool hasChoice() const;
     /// Has measurements that no file holds.
     bool isUnsaved() const { return m_unsaved; }
+
+    /// With the version before it, where the kernel was edited.
+    const std::optional<VersionComparison>& comparison() const { return m_comparison; }
+    /// The edit has changed the output, and the user has not accepted that.
+    bool hasChangedOutput() const { return m_comparison && m_comparison->output == VersionComparison::Output::Differs; }
 
     const std::optional<Configuration>& selected() const { return m_selected; }
     const std::vector<Configuration>& pinned() const { return m_pinned; }
@@ -58,6 +64,8 @@ public:
     void setProgress(const Progress& progress) { m_progress = progress; }
     /// Without a result, it was cut off.
     void end(const Result* result);
+    void setComparison(const std::optional<VersionComparison>& comparison) { m_comparison = comparison; }
+    void acceptOutput() { m_comparison->output = VersionComparison::Output::Accepted; }
     void setUnsaved(bool unsaved) { m_unsaved = unsaved; }
     void setMachine(const QString& machine) { m_origin.machine = machine; }
     void select(const Configuration& configuration);
@@ -75,6 +83,7 @@ private:
     RunOrigin m_origin;
     QString m_stage;
     Progress m_progress;
+    std::optional<VersionComparison> m_comparison;
     bool m_unsaved = false;
     std::optional<Configuration> m_selected;
     std::vector<Configuration> m_pinned;

@@ -80,12 +80,23 @@ VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
         text = {{}, "Inconclusive", toQt(result.advice).left(600), {}, Tone::Warning, again};
     } else {
         text = describeChoice(run);
+        if (const std::string recipe = rewriteOf(result.best); !recipe.empty())
+            text.detail += " It is rewritten: see Changes.";
         text.detail += " " + checkText(target, run);
     }
     if (const auto ties = run.index().ties().size())
         text.detail += " " + countText(ties, "other is as fast.", "others are as fast.");
     if (const auto failed = run.index().failures())
         text.detail += " " + countText(failed, "candidate failed.", "candidates failed.");
+    if (run.hasChangedOutput())
+        text = {{},
+                "The output has changed",
+                comparisonText(*run.comparison()) + " If you meant that, accept it under Changes.",
+                {},
+                Tone::Bad,
+                again};
+    else if (run.comparison())
+        text.detail += "\n" + comparisonText(*run.comparison());
     for (const auto* lines : {&result.warnings, &result.checksNotMade}) {
         for (const std::string& line : *lines)
             text.warnings << toQt(line);
@@ -139,6 +150,28 @@ VerdictText describeState(const TargetDocument& target, const RunDocument* run)
 }
 
 } // namespace
+
+QString comparisonText(const VersionComparison& comparison)
+{
+    using enum VersionComparison::Output;
+    const QString version = QString("version %1").arg(comparison.version);
+    if (comparison.output == Pending)
+        return "Comparing it with " + version + "…";
+    QString text = comparison.output == Same ? "Same output as " + version + "."
+                   : comparison.output == Unknown
+                       ? "The output was not compared with " + version + ": " + comparison.outputDetail + "."
+                       : "Against " + version + ", " + comparison.outputDetail +
+                             (comparison.output == Accepted ? ", as you accepted." : ".");
+    // A time means nothing while the work may be wrong.
+    if (comparison.speedup <= 0 || comparison.output == Differs)
+        return text;
+    const auto [low, high] = comparison.speedupInterval;
+    text += low > 1    ? " " + ratioText(comparison.speedup) + " faster than it (" + intervalText({low, high}) + ")"
+            : high < 1 ? " " + ratioText(1 / comparison.speedup) + " slower than it (" +
+                             intervalText({1 / high, 1 / low}) + ")"
+                       : " No measurable change of speed";
+    return text + ", each at its best, timed in turns.";
+}
 
 VerdictText describeVerdict(const TargetDocument& target, const RunDocument* run)
 {

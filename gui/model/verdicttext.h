@@ -20,6 +20,9 @@ struct VerdictText {
     Step next = Step::None;
 };
 
+/// "Same output as version 1. 1.40× faster than it: ..."
+QString comparisonText(const VersionComparison& comparison);
+
 /// `run` is null while there is not even a plan.
 VerdictText describeVerdict(const TargetDocument& target, const RunDocument* run);
 

@@ -44,8 +44,8 @@ void WorkMemory::save()
         for (const RunPointer& run : target->runs()) {
             const RunOrigin& origin = run->origin();
             saved.runs.push_back({origin.journal, run->info().key, origin.label, origin.machine, origin.fingerprint,
-                                  run->selected(), run->pinned(), run == m_selection.run(),
-                                  run->info().target.problem});
+                                  run->selected(), run->pinned(), run == m_selection.run(), run->info().target.problem,
+                                  run->comparison()});
         }
     }
     m_jobs
@@ -78,6 +78,7 @@ void WorkMemory::restore()
                 } else {
                     continue;
                 }
+                run->setComparison(was.comparison);
                 if (was.selected)
                     run->select(*was.selected);
                 for (const Configuration& pinned : was.pinned)

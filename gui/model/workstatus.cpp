@@ -18,6 +18,8 @@ WorkStatus WorkStatuses::of(const TargetDocument& target, const RunDocument& run
         return {Stale, "stale", "The source has changed since it was tuned"};
     if (run.isInterrupted())
         return {Partial, "partial", "Measured in part"};
+    if (run.hasChangedOutput())
+        return {Failed, "differs", "Its output differs from the version before"};
     const Result& result = *run.result();
     if (result.verdict == Verdict::Failed)
         return {Failed, "failed", toQt(result.failure).left(300)};

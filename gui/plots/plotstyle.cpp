@@ -12,8 +12,7 @@ void styleAxis(QCPAxis& axis, const QCustomPlot& plot)
     const QColor text = plot.palette().color(QPalette::Text);
     const QColor base = plot.palette().color(QPalette::Base);
     const QPen line(blend(text, base, 0.6));
-    QFont small = plot.font();
-    small.setPointSizeF(small.pointSizeF() * 0.9);
+    const QFont small = smallFont(plot.font());
     axis.setBasePen(line);
     axis.setTickPen(line);
     axis.setSubTickPen(Qt::NoPen);

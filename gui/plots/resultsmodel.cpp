@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <utility>
 
 namespace ndtune {
@@ -21,6 +22,7 @@ void ResultsModel::show(const RunPointer& run)
         const int oldMedian = medianColumn();
         m_run = run;
         m_order.clear();
+        m_seen = 0;
         m_axes.clear();
         m_columns = {Column::Median, Column::Rate,  Column::Speedup, Column::Min,
                      Column::Max,    Column::Noise, Column::Samples, Column::Status};
@@ -39,13 +41,26 @@ void ResultsModel::show(const RunPointer& run)
         return;
     m_baselineMs = run->index().workingMs(run->index().baseline());
     m_winner = run->index().winner();
-    if (m_order.size() < run->index().size()) {
-        beginInsertRows({}, rowCount(), static_cast<int>(run->index().size()) - 1);
-        while (m_order.size() < run->index().size())
-            m_order.push_back(m_order.size());
+    std::vector<std::size_t> fresh;
+    for (; m_seen < run->index().size(); ++m_seen) {
+        if (m_filter.admits(run->index().trial(m_seen).configuration))
+            fresh.push_back(m_seen);
+    }
+    if (!fresh.empty()) {
+        beginInsertRows({}, rowCount(), rowCount() + static_cast<int>(fresh.size()) - 1);
+        m_order.insert(m_order.end(), fresh.begin(), fresh.end());
         endInsertRows();
     }
     sort(m_sortColumn, m_sortOrder);
+}
+
+void ResultsModel::setFilter(const TrialFilter& filter)
+{
+    beginResetModel();
+    m_filter = filter;
+    m_order.clear();
+    m_seen = 0;
+    endResetModel();
 }
 
 void ResultsModel::sort(int column, Qt::SortOrder order)
@@ -57,11 +72,16 @@ void ResultsModel::sort(int column, Qt::SortOrder order)
     if (m_order.empty())
         return;
     emit layoutAboutToBeChanged({}, VerticalSortHint);
-    std::vector<double> keys(m_order.size());
-    for (std::size_t trial = 0; trial < keys.size(); ++trial)
+    const std::vector<std::size_t> before = m_order;
+    std::vector<bool> listed(m_seen);
+    for (const std::size_t trial : before)
+        listed[trial] = true;
+    std::vector<double> keys(m_seen);
+    for (std::size_t trial = 0; trial < m_seen; ++trial)
         keys[trial] = number(trial, column);
-    const std::vector<std::size_t> before = std::exchange(m_order, sortedPlaces(keys, order == Qt::DescendingOrder));
-    std::vector<int> rowOfTrial(m_order.size());
+    m_order = sortedPlaces(keys, order == Qt::DescendingOrder);
+    std::erase_if(m_order, [&](std::size_t trial) { return !listed[trial]; });
+    std::vector<int> rowOfTrial(m_seen);
     for (std::size_t row = 0; row < m_order.size(); ++row)
         rowOfTrial[m_order[row]] = static_cast<int>(row);
     for (const QModelIndex& held : persistentIndexList())
@@ -142,7 +162,9 @@ QString ResultsModel::cellText(std::size_t place, int column) const
         if (place == m_winner)
             words << (m_run->hasChoice() ? "winner" : "best so far");
         if (run.isTie(place))
-            words << "tie";
+            words << "as fast";
+        if (const std::string recipe = rewriteOf(trial.configuration); !recipe.empty())
+            words << toQt(recipe);
         if (trial.configuration == run.baseline())
             words << "baseline";
         words << (trial.status != Status::Ok ? statusText(trial.status) : trial.verified ? "verified" : "ok");
@@ -198,7 +220,7 @@ QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int 
         return QAbstractTableModel::headerData(section, orientation, role);
     const Column kind = columnKind(section);
     if (kind == Column::Axis)
-        return toQt(m_run->index().axes()[m_axes[static_cast<std::size_t>(section)]].name);
+        return axisTitle(m_run->index().axes()[m_axes[static_cast<std::size_t>(section)]].name);
     if (kind == Column::Rate)
         return toQt(m_run->info().metric.unit);
     const char* const names[] = {"Median", "", "Speed-up", "Min", "Max", "Noise", "Samples", "Status"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/qt/axiseffects.h"
 #include "gui/model/selection.h"
 
 #include <QAbstractTableModel>
@@ -20,6 +21,7 @@ public:
 
     /// Call it again whenever the run has new data.
     void show(const RunPointer& run);
+    void setFilter(const TrialFilter& filter);
     const Configuration& configuration(int row) const;
     int rowOf(const Configuration& configuration) const;
     int medianColumn() const { return static_cast<int>(m_axes.size()); }
@@ -43,6 +45,8 @@ private:
     RunPointer m_run;
     std::vector<std::size_t> m_axes;
     std::vector<Column> m_columns; ///< after the axes
+    TrialFilter m_filter;
+    std::size_t m_seen = 0; ///< trials, with those that the filter keeps out
     std::vector<std::size_t> m_order;
     unsigned m_axesRevision = 0;
     double m_baselineMs = 0;

@@ -1,5 +1,8 @@
 #include "gui/plots/resultspanel.h"
 
+#include "engine/base/error.h"
+#include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
 #include "gui/plots/resultsmodel.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/look.h"
@@ -16,6 +19,8 @@
 #include <QItemSelectionModel>
 #include <QItemSelectionRange>
 #include <QKeySequence>
+#include <QLabel>
+#include <QLineEdit>
 #include <QModelIndex>
 #include <QScopedValueRollback>
 #include <QTableView>
@@ -25,8 +30,8 @@
 namespace ndtune {
 
 ResultsPanel::ResultsPanel(Selection& selection, Measuring& measuring, Exports& exports)
-    : Panel(selection), m_measuring(measuring), m_exports(exports), m_model(new ResultsModel(this)),
-      m_view(new QTableView)
+    : Panel(selection), m_measuring(measuring), m_exports(exports), m_filter(new QLineEdit), m_count(elidedLabel()),
+      m_model(new ResultsModel(this)), m_view(new QTableView)
 {
     m_view->setModel(m_model);
     m_view->setAccessibleName("Results");
@@ -43,7 +48,20 @@ ResultsPanel::ResultsPanel(Selection& selection, Measuring& measuring, Exports& 
     m_view->horizontalHeader()->setStretchLastSection(true);
     m_view->horizontalHeader()->setHighlightSections(false);
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    setLayout(column({m_view}));
+    m_filter->setPlaceholderText("Filter: x>=8 TILE=2");
+    m_filter->setAccessibleName("Filter the results");
+    m_filter->setClearButtonEnabled(true);
+    m_count->setObjectName("resultCount");
+    makeQuiet(m_count);
+    QBoxLayout* top = row({m_filter, m_count}, 2);
+    top->setStretch(0, 1);
+    top->setStretch(1, 1);
+    QBoxLayout* layout = column({m_view});
+    layout->insertLayout(0, top);
+    layout->setSpacing(0);
+    setLayout(layout);
+    connect(m_filter, &QLineEdit::textChanged, this, &ResultsPanel::applyFilter);
+    connect(&selection, &Selection::targetSwitched, m_filter, &QLineEdit::clear);
     setFocusProxy(m_view);
 
     m_view
@@ -94,10 +112,32 @@ std::vector<int> ResultsPanel::rows(bool all) const
     return found;
 }
 
+void ResultsPanel::setFilter(const QString& text)
+{
+    m_filter->setText(text);
+}
+
+void ResultsPanel::applyFilter()
+{
+    m_filterFault.clear();
+    try {
+        m_model->setFilter(m_selection.run() ? TrialFilter(m_filter->text(), m_selection.run()->index())
+                                             : TrialFilter());
+    } catch (const InputError& error) {
+        m_filterFault = toQt(error.what());
+    }
+    refresh();
+}
+
 void ResultsPanel::refresh()
 {
     const QScopedValueRollback guard(m_refreshing, true);
     m_model->show(m_selection.run());
+    const std::size_t all = m_selection.run() ? m_selection.run()->index().size() : 0;
+    const auto listed = static_cast<std::size_t>(m_model->rowCount());
+    m_count->setText(!m_filterFault.isEmpty()
+                         ? m_filterFault
+                         : (listed < all ? countText(listed) + " of " : "") + countText(all, "result", "results"));
     const auto selected = m_selection.configuration();
     const int row = selected ? m_model->rowOf(*selected) : -1;
     if (row >= 0 && row != m_view->currentIndex().row())

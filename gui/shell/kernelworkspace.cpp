@@ -4,14 +4,18 @@
 #include "gui/browser/searchform.h"
 #include "gui/browser/setuppanel.h"
 #include "gui/browser/worklist.h"
+#include "gui/explain/findinglist.h"
+#include "gui/explain/whypanel.h"
 #include "gui/plots/chartpanel.h"
+#include "gui/plots/effectspanel.h"
 #include "gui/plots/resultspanel.h"
+#include "gui/plots/sweeppanel.h"
 #include "gui/shell/startpage.h"
+#include "gui/source/changespanel.h"
 #include "gui/source/launchpanel.h"
 #include "gui/source/outputpanel.h"
 #include "gui/source/sourcepanel.h"
 #include "gui/space/comparepanel.h"
-#include "gui/space/selectionpanel.h"
 #include "gui/space/spacepanel.h"
 #include "gui/space/verdictpanel.h"
 #include "gui/widgets/detailtabs.h"
@@ -27,7 +31,7 @@ namespace ndtune {
 
 KernelWorkspace::KernelWorkspace(Models& models)
     : m_models(models), m_start(new StartPage(models.work, models.tuning)),
-      m_source(new SourcePanel(models.selection, models.jobs, models.messages)),
+      m_source(new SourcePanel(models.selection, models.jobs, models.messages, models.explanations)),
       m_launch(new LaunchPanel(models.selection, models.jobs, models.messages, models.devices, models.tables,
                                models.tuning)),
       m_columns(new QSplitter)
@@ -81,8 +85,10 @@ QWidget* KernelWorkspace::makeSidebar()
 QWidget* KernelWorkspace::makeResults()
 {
     Models& models = m_models;
-    m_map = new SpacePanel(models.selection, models.measuring, models.devices, models.exports);
-    m_why = new SelectionPanel(models.selection, models.measuring, models.rows);
+    m_map = new SpacePanel(models.selection, models.measuring, models.figures, models.devices, models.exports);
+    m_why = new WhyPanel(models.selection, models.explanations, models.measuring, models.rows);
+    connect(&m_why->findings(), &FindingList::sourceRequested, this,
+            [this](const QString& file, int line) { showSource(file, line, 0); });
     m_details = new DetailTabs(m_map);
     addDetails();
     m_results = new QSplitter;
@@ -121,6 +127,7 @@ void KernelWorkspace::addDetails()
 {
     using enum ChartKind;
     constexpr double low = 0.28;
+    constexpr double middle = 0.38;
     constexpr double half = 0.5;
     constexpr double tall = 0.64;
     Models& models = m_models;
@@ -128,12 +135,30 @@ void KernelWorkspace::addDetails()
     const auto launches = [&selection] { return selection.target()->isProblem(); };
     addDetail("Ranking", new ChartPanel(selection, models.exports, {Ranking}), low);
     addDetail("Samples", new ChartPanel(selection, models.exports, {Samples, Volume, Progress, Drift}), low);
-    addDetail("Results", new ResultsPanel(selection, models.measuring, models.exports), half);
+    auto* results = new ResultsPanel(selection, models.measuring, models.exports);
+    auto* effects = new EffectsPanel(selection);
+    auto* changes = new ChangesPanel(selection, models.exports);
+    addDetail("Results", results, half);
+    addDetail("Sizes", new SweepPanel(selection, models.sweep), middle,
+              [&selection] { return SweepPanel::hasSizes(*selection.target()); });
+    addDetail("Parameters", effects, middle,
+              [&selection] { return selection.run() && !selection.run()->info().origin.parameters.empty(); });
     addDetail("Compare", new ComparePanel(selection, models.work), low);
     addDetail("Source", m_source, tall, [&selection] { return !selection.target()->isRecorded(); });
+    addDetail("Changes", changes, half, [&selection] { return ChangesPanel::hasContent(selection); });
     addDetail("Output", new OutputPanel(selection, models.jobs, models.measuring), tall, launches);
     addDetail("Stages", m_launch, tall, launches);
     addDetail("Device", new DevicePanel(selection, models.devices), half);
+    connect(effects, &EffectsPanel::filterRequested, results, [this, results](const QString& filter) {
+        m_details->showPage(results);
+        results->setFilter(filter);
+    });
+    connect(&models.explanations, &Explanations::rewriteTried, changes, [this, changes] {
+        if (ChangesPanel::hasContent(m_models.selection))
+            m_details->showPage(changes);
+    });
+    connect(&models.sweep, &SizeSweep::finished, m_map,
+            [this] { m_map->setSideBySide({SideBySide::Kind::Sizes, {}}); });
     connect(m_source, &SourcePanel::modifiedChanged, m_details,
             [this] { m_details->setPageTitle(m_source, m_source->modifiedFiles().isEmpty() ? "Source" : "Source*"); });
 }

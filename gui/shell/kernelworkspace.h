@@ -15,7 +15,9 @@ namespace ndtune {
 class DetailTabs;
 class LaunchPanel;
 class SourcePanel;
+class SpacePanel;
 class StartPage;
+class WhyPanel;
 class WorkList;
 
 /// Places the views of one kernel: the work and its settings, the verdict, the map, the reasons and the details.
@@ -48,8 +50,8 @@ private:
     SourcePanel* m_source;
     LaunchPanel* m_launch;
     WorkList* m_list = nullptr;
-    QWidget* m_map = nullptr;
-    QWidget* m_why = nullptr;
+    SpacePanel* m_map = nullptr;
+    WhyPanel* m_why = nullptr;
     DetailTabs* m_details = nullptr;
     QSplitter* m_columns;
     QSplitter* m_sidebar = nullptr;

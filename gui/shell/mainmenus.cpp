@@ -254,6 +254,9 @@ QList<QAction*> MainMenus::addTuneMenu(QWidget*& deviceBox)
     deviceBox = devices;
     menu->addAction(namedIcon("options"), "&Options…", Qt::CTRL | Qt::Key_Comma, this,
                     [this] { editSearchOptions(&m_window, m_models.tuning); });
+    QAction* explain = menu->addAction("&Explain Automatically", &models.explanations, &Explanations::setEnabled);
+    explain->setCheckable(true);
+    explain->setChecked(models.explanations.isEnabled());
     menu->addAction("Remote &Devices…", devices, &DeviceBox::editRemotes);
     menu->addAction("&Find Devices Again", &models.devices, &Devices::searchAgain);
     return {tune, stop};

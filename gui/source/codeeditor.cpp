@@ -1,10 +1,13 @@
 #include "gui/source/codeeditor.h"
 
+#include "engine/qt/qtext.h"
 #include "gui/source/highlighter.h"
 #include "gui/widgets/look.h"
 
+#include <QColor>
 #include <QDragEnterEvent>
 #include <QEvent>
+#include <QHelpEvent>
 #include <QKeyEvent>
 #include <QMimeData>
 #include <QObject>
@@ -18,6 +21,7 @@
 #include <QTextDocument>
 #include <QTextEdit>
 #include <QTextFormat>
+#include <QToolTip>
 #include <QWidget>
 
 #include <algorithm>
@@ -62,9 +66,54 @@ void CodeEditor::goTo(int line, int column)
     setTextCursor(cursor);
     centerCursor();
     QTextEdit::ExtraSelection faulty{cursor, {}};
-    faulty.format.setBackground(blend(palette().color(QPalette::Base), accents(palette()).bad, 0.2));
+    faulty.format.setBackground(
+        blend(palette().color(QPalette::Base), column > 0 ? accents(palette()).bad : accents(palette()).warning, 0.2));
     faulty.format.setProperty(QTextFormat::FullWidthSelection, true);
     setExtraSelections({faulty});
+}
+
+void CodeEditor::setNotes(std::map<int, QString> notes)
+{
+    m_notes = std::move(notes);
+    viewport()->update();
+}
+
+QString CodeEditor::noteOf(const QTextBlock& block) const
+{
+    const auto found = m_notes.find(block.blockNumber() + 1);
+    return found == m_notes.end() || document()->isModified() ? QString() : found->second;
+}
+
+void CodeEditor::paintEvent(QPaintEvent* event)
+{
+    QPlainTextEdit::paintEvent(event);
+    QPainter painter(viewport());
+    QColor tint = accents(palette()).warning;
+    painter.setPen(tint);
+    painter.setFont(smallFont(parentWidget()->font()));
+    tint.setAlphaF(0.14F);
+    for (const auto& each : m_notes) {
+        const QTextBlock block = document()->findBlockByNumber(each.first - 1);
+        if (!block.isValid() || noteOf(block).isEmpty())
+            continue;
+        QRectF line = blockBoundingGeometry(block).translated(contentOffset());
+        const double textEnd = line.left() + fontMetrics().horizontalAdvance(block.text()) + 24;
+        line.setLeft(0);
+        line.setRight(viewport()->width());
+        painter.fillRect(line, tint);
+        line.setLeft(textEnd);
+        painter.drawText(line, Qt::AlignVCenter,
+                         painter.fontMetrics().elidedText("⚠ " + each.second, Qt::ElideRight, qRound(line.width())));
+    }
+}
+
+bool CodeEditor::viewportEvent(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QPlainTextEdit::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), literalHtml(noteOf(cursorForPosition(help->pos()).block())), this);
+    return true;
 }
 
 void CodeEditor::layOutGutter()

@@ -1,6 +1,17 @@
 #pragma once
 
+#include <QDragEnterEvent>
+#include <QEvent>
+#include <QKeyEvent>
+#include <QObject>
+#include <QPaintEvent>
 #include <QPlainTextEdit>
+#include <QResizeEvent>
+#include <QString>
+#include <QTextBlock>
+#include <QWidget>
+
+#include <map>
 
 namespace ndtune {
 
@@ -15,7 +26,13 @@ public:
     /// Marks the line as faulty and puts the cursor there. Both count from 1.
     void goTo(int line, int column);
 
+    /// Findings by their line, which show beside it while the text is unedited.
+    void setNotes(std::map<int, QString> notes);
+    const std::map<int, QString>& notes() const { return m_notes; }
+
 protected:
+    void paintEvent(QPaintEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -25,9 +42,11 @@ protected:
 private:
     void layOutGutter();
     void paintGutter();
+    QString noteOf(const QTextBlock& block) const;
 
     QWidget* m_gutter;
     Highlighter* m_highlighter;
+    std::map<int, QString> m_notes;
     bool m_isToml = false;
 };
 

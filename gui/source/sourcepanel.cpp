@@ -22,6 +22,7 @@
 #include <QStackedWidget>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace ndtune {
@@ -45,9 +46,9 @@ std::string encodedLike(const std::string& original, const CodeEditor& editor)
 
 } // namespace
 
-SourcePanel::SourcePanel(Selection& selection, Jobs& jobs, Messages& messages)
-    : Panel(selection), m_jobs(jobs), m_messages(messages), m_choice(new QComboBox), m_memory(plainLabel()),
-      m_save(new QPushButton(namedIcon("save"), "Save")), m_editors(new QStackedWidget)
+SourcePanel::SourcePanel(Selection& selection, Jobs& jobs, Messages& messages, Explanations& explanations)
+    : Panel(selection), m_jobs(jobs), m_messages(messages), m_explanations(explanations), m_choice(new QComboBox),
+      m_memory(plainLabel()), m_save(new QPushButton(namedIcon("save"), "Save")), m_editors(new QStackedWidget)
 {
     m_choice->setAccessibleName("File");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -73,6 +74,7 @@ SourcePanel::SourcePanel(Selection& selection, Jobs& jobs, Messages& messages)
 
     connect(m_choice, &QComboBox::activated, this, [this](int place) { showFile(m_listed[place]); });
     connect(m_save, &QPushButton::clicked, this, [this] { saveAll(); });
+    connect(&explanations, &Explanations::changed, this, &Panel::invalidate);
     connect(this, &SourcePanel::modifiedChanged, this, &SourcePanel::updateSaveButton);
     updateSaveButton();
 }
@@ -161,6 +163,28 @@ void SourcePanel::refresh()
             : toQt(formatText("Local memory {} · private {} · groups up to {}", formatBytes(kernel.localMemoryBytes),
                               formatBytes(kernel.privateMemoryBytes), kernel.maxGroupSize)));
     m_memory->setToolTip(m_memory->text());
+    markFindings();
+}
+
+void SourcePanel::markFindings()
+{
+    const auto focus = m_explanations.focus();
+    const bool current = focus && !m_selection.target()->isStale(*m_selection.run());
+    const Explanation* explanation = current ? m_explanations.of(*focus) : nullptr;
+    for (auto file = m_files.begin(); file != m_files.end(); ++file) {
+        std::map<int, QString> notes;
+        const auto note = [&](const Place& place, const std::string& text) {
+            if (place.line > 0 && file.key().endsWith(toQt(place.file)))
+                notes[static_cast<int>(place.line)] += toQt(text) + " ";
+        };
+        if (explanation) {
+            for (const Hazard& hazard : explanation->hazards)
+                note(hazard.place, toString(hazard));
+            for (const KernelFinding& finding : explanation->findings)
+                note(finding.place, finding.text);
+        }
+        file->editor->setNotes(std::move(notes));
+    }
 }
 
 bool SourcePanel::showPlace(const QString& file, int line, int column)

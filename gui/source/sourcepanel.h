@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/qt/jobs.h"
+#include "gui/model/explanations.h"
 #include "gui/model/messages.h"
 #include "gui/model/selection.h"
 #include "gui/widgets/panel.h"
@@ -30,7 +31,7 @@ class SourcePanel : public Panel {
     Q_OBJECT
 
 public:
-    SourcePanel(Selection& selection, Jobs& jobs, Messages& messages);
+    SourcePanel(Selection& selection, Jobs& jobs, Messages& messages, Explanations& explanations);
 
     void refresh() override;
     /// `file` may be only the end of a path, as compilers print it. Line 0 moves nothing.
@@ -63,9 +64,11 @@ private:
     void askWhichToKeep(const QString& path, const std::string& theirs, const std::function<void()>& then);
     void addEditActions(FindBar* find);
     void updateSaveButton();
+    void markFindings();
 
     Jobs& m_jobs;
     Messages& m_messages;
+    Explanations& m_explanations;
     QComboBox* m_choice;
     QLabel* m_memory;
     QPushButton* m_save;

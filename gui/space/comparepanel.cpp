@@ -74,12 +74,13 @@ void ComparePanel::refresh()
         m_summary->setText("Overlay a second run: another device, another size, or the source before an edit.");
         return;
     }
-    QString text = "This winner there: " + winnerCost(run->index(), other->index()) +
-                   ".\nThat winner here: " + winnerCost(other->index(), run->index()) + ".";
-    if (const auto ours = run->index().winner(), theirs = other->index().winner(); ours && theirs)
-        text += "\nBest here " + timeText(run->index().workingMs(*ours)) + ", there " +
-                timeText(other->index().workingMs(*theirs)) + ".";
-    m_summary->setText(text);
+    const auto describe = [](const char* title, const RunDocument& from, const RunDocument& in, const char* where) {
+        const auto winner = from.index().winner();
+        return title + from.sizeAndDevice() + (winner ? ", best " + timeText(from.index().workingMs(*winner)) : "") +
+               ". In " + where + " run, its winner " + winnerCost(from.index(), in.index()) + ".";
+    };
+    m_summary->setText(describe("This run: ", *run, *other, "the other") + "\n" +
+                       describe("The other run: ", *other, *run, "this"));
 }
 
 } // namespace ndtune

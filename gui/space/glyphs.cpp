@@ -55,11 +55,18 @@ const std::vector<QRgb>& ratioColours()
     return colours;
 }
 
+const std::vector<QRgb>& figureColours()
+{
+    static const auto colours = ramp({0xfdeedc, 0xf9b36e, 0xe8703a, 0xb5352c, 0x5e1224});
+    return colours;
+}
+
 Glyph glyphOf(Status failure)
 {
     switch (failure) {
     case Status::Wrong:
     case Status::Overrun:
+    case Status::Hazard:
         return Glyph::Wrong;
     case Status::Crashed:
         return Glyph::Crashed;
@@ -72,8 +79,9 @@ Glyph glyphOf(Status failure)
 
 QString glyphName(Glyph glyph)
 {
-    const char* const names[] = {"winner", "baseline", "tie",       "untried",    "illegal",
-                                 "wrong",  "crashed",  "timed out", "did not run"};
+    const char* const names[] = {"winner",    "baseline",   "as fast", "predicted, not measured",
+                                 "untried",   "illegal",    "wrong",   "crashed",
+                                 "timed out", "did not run"};
     return names[static_cast<int>(glyph)];
 }
 
@@ -81,6 +89,8 @@ QColor glyphGround(Glyph glyph, const QPalette& palette)
 {
     const QColor base = palette.color(QPalette::Base);
     switch (glyph) {
+    case Glyph::Predicted:
+        return blend(timeColours()[90], base, predictedFading);
     case Glyph::Untried:
         return blend(base, palette.color(QPalette::Text), 0.13);
     case Glyph::Wrong:
@@ -124,12 +134,11 @@ void drawGlyph(QPainter& painter, Glyph glyph, const QRectF& cell, const QPalett
         else
             painter.drawEllipse(centre, marker * 0.38, marker * 0.38);
         break;
+    case Glyph::Predicted:
     case Glyph::Untried:
         painter.fillRect(QRectF(centre - QPointF(1, 1), QSizeF(2, 2)), faint(side < 8 ? 0.24 : 0.45));
         break;
     case Glyph::Illegal:
-        painter.setPen(QPen(faint(0.16), 1));
-        line(-1, 1, 1, -1);
         break;
     case Glyph::Wrong:
         line(-1, -1, 1, 1);

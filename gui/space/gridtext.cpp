@@ -30,7 +30,7 @@ QString cellText(const SpaceGrid& grid, GridCell cell, const RunIndex& index, co
     return lines.join('\n');
 }
 
-QString gridCsv(const SpaceGrid& grid, const Projection& projection, const RunIndex& index)
+QString gridCsv(const SpaceGrid& grid, const MapProjection& projection, const RunIndex& index)
 {
     QString csv = csvCell(toQt(projection.x)) + "," + csvCell(toQt(projection.y)) + ",configuration,status,median_ms\n";
     for (int y = 0; y < grid.height(); ++y) {

@@ -9,6 +9,6 @@ namespace ndtune {
 /// A cell's tooltip. `other` is the run that is compared, or null.
 QString cellText(const SpaceGrid& grid, GridCell cell, const RunIndex& index, const RunIndex* other);
 /// One line for each cell that was tried.
-QString gridCsv(const SpaceGrid& grid, const Projection& projection, const RunIndex& index);
+QString gridCsv(const SpaceGrid& grid, const MapProjection& projection, const RunIndex& index);
 
 } // namespace ndtune

@@ -1,15 +1,26 @@
 #pragma once
 
+#include "gui/space/mapaxes.h"
 #include "gui/space/mapimage.h"
 
+#include <QKeyEvent>
+#include <QMouseEvent>
+#include <QPaintEvent>
+#include <QPainter>
+#include <QPoint>
+#include <QPointF>
+#include <QResizeEvent>
+#include <QString>
+#include <QWheelEvent>
 #include <QWidget>
 
-class QCPColorScale;
-class QCustomPlot;
+#include <functional>
+#include <optional>
+#include <utility>
 
 namespace ndtune {
 
-/// Draws a grid of cells with its axes and colour scale, and turns the mouse and the keys into cells.
+/// Shows one map, and turns the mouse and the keys into its cells.
 class HeatMap : public QWidget {
     Q_OBJECT
 
@@ -17,49 +28,49 @@ public:
     HeatMap();
 
     /// Shows the whole of a new grid.
-    void setAxes(const SpaceGrid& grid, const Projection& projection);
+    void setAxes(const SpaceGrid& grid, const MapProjection& projection, const QString& caption);
+    /// `hint` stands in place of an empty image.
     void setImage(MapImage image, std::optional<GridCell> selected, const QString& hint);
     const MapImage& image() const { return m_image; }
     void resetZoom();
+    bool showsNumbers() const;
     /// The corners of the rectangle that the user dragged out.
     std::optional<std::pair<GridCell, GridCell>> region() const { return m_region; }
-    /// In the plot's pixels.
-    QPoint centreOf(GridCell cell) const;
-    QCustomPlot& plot() const { return *m_plot; }
+    QPoint centreOf(GridCell cell) const { return m_viewport.rectOf(cell).center().toPoint(); }
+    /// As on the screen, without the selection.
+    void draw(QPainter& painter) const;
 
     /// The words for a cell's tooltip.
     std::function<QString(GridCell)> describe;
 
 signals:
     void picked(ndtune::GridCell cell);
-    void regionChanged();
+    /// The region or the zoom.
+    void viewChanged();
     /// By a double click or Enter.
     void activated();
 
 protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    class Cells;
-
-    GridCell cellAt(const QPoint& position) const;
-    bool handleMouse(QMouseEvent* event);
-    bool handleKey(const QKeyEvent* event);
-    void zoom(double factor, QPointF centre);
-    void keepInBounds();
-    void extendRegion(GridCell to);
     void pick(GridCell cell);
+    void changeView();
 
-    QCustomPlot* m_plot;
-    QCPColorScale* m_scale;
+    MapViewport m_viewport;
+    MapAxes m_axes;
     MapImage m_image;
     QString m_hint;
-    QSize m_size;
-    std::optional<qint64> m_framed; ///< the palette that the axes and the scale were last drawn in
     std::optional<GridCell> m_selected;
     std::optional<GridCell> m_anchor;
     std::optional<std::pair<GridCell, GridCell>> m_region;
-    QPoint m_lastPosition;
+    QPointF m_lastPosition;
 };
 
 } // namespace ndtune

@@ -1,64 +1,62 @@
 #pragma once
 
-#include "gui/model/devices.h"
 #include "gui/model/exports.h"
 #include "gui/model/measuring.h"
-#include "gui/model/selection.h"
-#include "gui/space/mapimage.h"
+#include "gui/space/mapgroup.h"
 #include "gui/widgets/panel.h"
 
 #include <QAction>
+#include <QResizeEvent>
 #include <QString>
 
 #include <vector>
 
 class QComboBox;
 class QMenu;
-class QToolButton;
 
 namespace ndtune {
 
-class GlyphLegend;
-class HeatMap;
+class AxisChooser;
 
-/// The search space as a heat map, with the choice of its axes and colours.
+/// The search space as one or several maps, with the choice of their axes and colours.
 class SpacePanel : public Panel {
 public:
-    SpacePanel(Selection& selection, Measuring& measuring, Devices& devices, Exports& exports);
+    SpacePanel(Selection& selection, Measuring& measuring, MapFigures& figures, Devices& devices, Exports& exports);
 
     void refresh() override;
-    void project(const Projection& projection);
-    const SpaceGrid& grid() const { return m_grid; }
-    HeatMap& map() const { return *m_map; }
+    void setSideBySide(const SideBySide& choice);
+    const SpaceGrid& grid() const { return m_maps->grid(); }
+    HeatMap& map() const { return m_maps->map(); }
+    MapGroup& maps() const { return *m_maps; }
     /// PNG, PDF or CSV, by the name's ending.
     void exportTo(const QString& path);
 
-private:
-    void layOut();
-    void fillOthersMenu();
-    QMenu* makeViewMenu();
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
+private:
+    QMenu* makeViewMenu();
+    void listSideBySide();
+    std::vector<MapFacet> facets() const;
     QString hint() const;
     /// The dragged region's candidates, or else the selected one.
     std::vector<Configuration> chosen() const;
-    void updateMeasureAction();
+    void updateActions();
 
     Measuring& m_measuring;
+    MapFigures& m_figures;
     Devices& m_devices;
     Exports& m_exports;
-    QComboBox* m_x;
-    QComboBox* m_y;
-    QToolButton* m_others;
-    QComboBox* m_colouring;
+    AxisChooser* m_axes;
+    QComboBox* m_beside;
+    QComboBox* m_comparison;
     QAction* m_measure;
-    HeatMap* m_map;
-    GlyphLegend* m_legend;
-
-    RunPointer m_run; ///< that the grid is laid out for
-    unsigned m_axesRevision = 0;
-    Projection m_projection;
-    SpaceGrid m_grid;
+    QAction* m_measureAll;
+    MapGroup* m_maps;
+    std::vector<SideBySide> m_choices; ///< as in m_beside
+    SideBySide m_sideBySide;
     double m_limit = 5;
+    bool m_predicts = true;
 };
 
 } // namespace ndtune

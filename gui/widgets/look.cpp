@@ -185,6 +185,12 @@ void setTextColour(QWidget* widget, const QColor& colour)
     widget->setPalette(coloured);
 }
 
+QFont smallFont(QFont font)
+{
+    font.setPointSizeF(font.pointSizeF() * 0.9);
+    return font;
+}
+
 QFont fixedFont()
 {
     QFont fixed("Monospace");

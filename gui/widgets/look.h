@@ -51,6 +51,8 @@ QString menuText(QString text);
 /// An invalid colour restores the palette's own.
 void setTextColour(QWidget* widget, const QColor& colour);
 QFont fixedFont();
+/// For axes and legends.
+QFont smallFont(QFont font);
 QToolButton* actionButton(QAction* action);
 QToolButton* menuButton(const QString& text, QMenu* menu);
 QFormLayout* compactForm();

@@ -80,11 +80,10 @@ void stream(Models& models, const QString& space, const char* view)
                 models.selection.run()->index().size(), seconds, longestOwn, longestWall);
 }
 
-/// With `newScale` our axes and colour scale are drawn again too, as when the range of times has changed.
-void compareRedraws(SpacePanel& panel, bool newScale)
+void compareRedraws(SpacePanel& panel)
 {
     QCustomPlot bare;
-    bare.resize(panel.map().plot().size());
+    bare.resize(panel.map().size());
     bare.show();
     auto* map = new QCPColorMap(bare.xAxis, bare.yAxis);
     map->data()->setSize(side, side);
@@ -101,11 +100,10 @@ void compareRedraws(SpacePanel& panel, bool newScale)
     std::vector<double> ours;
     std::vector<double> theirs;
     for (int round = 0; round < 41; ++round) {
-        if (newScale)
-            panel.map().setImage({}, {}, {});
+
         const double start = threadMs();
         panel.refresh();
-        panel.map().plot().repaint();
+        panel.map().repaint();
         const double middle = threadMs();
         for (int cell = 0; cell < side * side; ++cell)
             map->data()->setCell(cell % side, cell / side, values[static_cast<std::size_t>(cell)]);
@@ -115,9 +113,8 @@ void compareRedraws(SpacePanel& panel, bool newScale)
         theirs.push_back(threadMs() - middle);
         QApplication::processEvents();
     }
-    std::printf("redraw of %s at %dx%d: %.2f ms; a bare colour map %.2f ms; ratio %.2f\n",
-                newScale ? "cells, axes and scale" : "the cells", bare.width(), bare.height(), median(ours),
-                median(theirs), median(ours) / median(theirs));
+    std::printf("redraw at %dx%d: %.2f ms; a bare colour map %.2f ms; ratio %.2f\n", bare.width(), bare.height(),
+                median(ours), median(theirs), median(ours) / median(theirs));
 }
 
 void stopHungKernel(Models& models, const QTemporaryDir& folder)
@@ -163,8 +160,7 @@ int main(int argc, char** argv)
     options.mode = Mode::Full;
     models.tuning.setOptions(options);
     stream(models, space, "map and ranking");
-    compareRedraws(find<SpacePanel>(window), false);
-    compareRedraws(find<SpacePanel>(window), true);
+    compareRedraws(find<SpacePanel>(window));
     DetailTabs& details = window.kernel().details();
     details.bar().setCurrentIndex(1);
     static_cast<ChartPanel*>(details.openPage())->showChart(ChartKind::Volume);

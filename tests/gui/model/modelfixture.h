@@ -26,6 +26,7 @@ protected:
 
         QCoreApplication::setOrganizationName("ndtune-test");
         QSettings().clear();
+        QSettings().setValue("explain", false);
         relaunch();
     }
 

@@ -123,7 +123,7 @@ TEST_F(Window, TwoRunsGiveARatioMapAndTheCostOfEachWinner)
     auto& space = find<SpacePanel>();
     space.refresh();
     const GridCell cell = space.grid().cellOf(second->index(), {.lws = {1, 1, 1}}).value();
-    EXPECT_NEAR(space.map().image().high, 3, 1e-4);
+    EXPECT_NEAR(space.map().image().scale.high, 3, 1e-4);
     EXPECT_GT(qRed(space.map().image().colours.pixel(cell.x, cell.y)),
               2 * qBlue(space.map().image().colours.pixel(cell.x, cell.y)));
 

@@ -34,6 +34,7 @@ TEST_F(Window, APhotoIsTunedAndItsSavedRowServesTheNextLaunch)
     const auto openWithPhoto = [&] {
         work().open("sobel3x3");
         work().open(path("photo.png"));
+        settle();
         ASSERT_TRUE(
             waitUntil([&] { return selection().run() && run().info().sizes.at("width") == Value(std::int64_t{96}); }));
     };
