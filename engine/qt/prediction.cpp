@@ -15,7 +15,6 @@ namespace {
 constexpr std::size_t maxFittedTrials = 200;
 /// The variance of a median's logarithm: about 3%.
 constexpr double trialNoise = 1e-3;
-constexpr int learningSteps = 30;
 
 /// A number's logarithm, so that doubling is one step everywhere. Words are only equal or not.
 float coordinateOn(const Axis& axis, std::size_t index)
@@ -76,7 +75,7 @@ std::vector<float> TimePredictor::predict() const
     std::vector<GaussianProcess::Observed> values;
     for (double& logTime : logTimes)
         values.push_back({logTime -= level});
-    covariance.learn(observedPoints, logTimes, std::vector(logTimes.size(), trialNoise), learningSteps);
+    covariance.learn(observedPoints, logTimes, std::vector(logTimes.size(), trialNoise));
 
     GaussianProcess process(covariance);
     process.extend(points);
