@@ -42,10 +42,8 @@ JournalContent journalsIn(const std::string& folder)
 {
     std::set<std::string> paths;
     std::error_code error;
-    for (const auto& entry :
-         fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, error)) {
-        if (entry.path().filename().string().find(".jsonl") != std::string::npos &&
-            fileKind(entry.path()) == FileKind::Journal)
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+        if (fileKind(entry.path()) == FileKind::Journal)
             paths.insert(entry.path());
     }
     JournalContent all;
