@@ -152,12 +152,12 @@ private:
                 .shape.tail = 0;
         }
         if (const double items = m_evidence.workload.items;
-            m_device.kind == DeviceModel::Kind::Gpu && items < slots / 2) {
-            Workload& without = add(
-                FindingKind::FewWorkItems,
-                formatText("The launch's {:.0f} work-items fill {:.2g}% of the device, so each waits for its own loads "
-                           "and no size can help much. Split the work of the kernel on line {} among more of them.",
-                           items, 100 * items / slots, m_profile.kernelPlace.line));
+            m_device.kind == DeviceModel::Kind::Gpu && items < slots / 4) {
+            Workload& without =
+                add(FindingKind::FewWorkItems,
+                    formatText("The launch's {:.0f} work-items fill {:.2g}% of the device, too little to hide the wait "
+                               "for memory. Split the work of the kernel on line {} among more of them.",
+                               items, 100 * items / slots, m_profile.kernelPlace.line));
             without.itemShare = items / slots;
             without.shape.tail = 0;
         }

@@ -3,6 +3,7 @@
 #include "engine/explain/causes.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <utility>
@@ -88,11 +89,12 @@ bool isInBuffer(const AccessSite& site)
 double costAlong(const Evidence& evidence, std::size_t axis)
 {
     const WarpShape& warp = evidence.explanation.device.warp;
+    constexpr double storeWeight = 4;
     double cost = 0;
     for (std::size_t index = 0; index < evidence.steps.size(); ++index) {
         const AccessSite& site = evidence.workload.profile->sites[index];
         if (const auto step = evidence.steps[index][axis]; isInBuffer(site) && step && !site.addressFromData)
-            cost += site.perItem *
+            cost += site.perItem * (site.kind == AccessKind::Load ? 1 : storeWeight) *
                     std::clamp(static_cast<double>(std::abs(*step)) / warp.sectorBytes, 1.0 / warp.lanes, 1.0);
     }
     return cost > 0 ? cost : INFINITY;
@@ -111,7 +113,14 @@ void adviseOnStride(const Evidence& evidence, std::size_t index, KernelFinding& 
             finding.lws = evidence.betterSize;
     }
     const std::string size = finding.lws ? toString(*finding.lws) : "";
-    if (isDense(other) && costAlong(evidence, other) < 0.5 * costAlong(evidence, 0) && steps[0]) {
+    // Other accesses of the same work-item then use the bytes between.
+    const std::int64_t run = steps[0].value_or(0) / site.bytes;
+    if ((run == 3 || std::has_single_bit(static_cast<std::uint64_t>(run))) && run > 1 && *steps[0] <= 16 &&
+        now.groupBytes > 0.9 * now.groupSectors * evidence.explanation.device.warp.sectorBytes) {
+        finding.text += formatText(
+            "Each work-item takes {0} neighbouring elements one by one: take them as one vector, with {1}{0}.", run,
+            site.kind == AccessKind::Load ? "vload" : "vstore");
+    } else if (isDense(other) && costAlong(evidence, other) < 0.5 * costAlong(evidence, 0) && steps[0]) {
         finding.rewrite = other == 1 ? "reorder=y,x,z" : "reorder=z,y,x";
         finding.text +=
             formatText("Its neighbours in memory lie along {}: swap get_global_id(0) and get_global_id({}), "

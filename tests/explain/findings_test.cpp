@@ -45,6 +45,9 @@ TEST(Findings, TellATranspositionFromANarrowGroupAndAStride)
     EXPECT_GE(transposed.lws.value()[1], 8U);
     EXPECT_CONTAINS(explained("out[j * 1024 + i] = in[j * 1024 + i];", "1024, 1024", {2, 64, 1}).findings.at(0).text,
                     "wider along x");
+    EXPECT_CONTAINS(
+        explained("for (int n = 0; n < 4; ++n) out[4 * i + n] = in[i];", "65536", {64, 1, 1}).findings.at(0).text,
+        "with vstore4");
     EXPECT_EQ(firstFinding(explained("float v = in[2 * i];\nout[i] = v;", "65536", {64, 1, 1})), "strided_access 3");
 }
 
