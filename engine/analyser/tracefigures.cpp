@@ -118,12 +118,11 @@ void countFigures(const TraceLog& log, const KernelCode& code, const WarpShape& 
         sampleSteps(*group, steps);
     }
     for (std::size_t site = 0; site < steps.size(); ++site) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            auto& samples = steps[site][axis];
-            std::ranges::sort(samples);
-            if (!samples.empty())
-                profile.sites[site].steps[axis] = samples[samples.size() / 2];
-        }
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            profile.sites[site].steps[axis] = usualStep(steps[site][axis]);
+        // A table of offsets is data too, but leaves the addresses regular.
+        AccessSite& made = profile.sites[site];
+        made.addressFromData = made.addressFromData && !made.steps[0];
     }
     const auto worst = static_cast<std::size_t>(std::ranges::max_element(time.waiting) - time.waiting.begin());
     LLVMValueRef branch = code.blocks[worst].steps.back().instruction;

@@ -82,9 +82,14 @@ std::vector<Hazard> findHazards(TracedKernel& kernel, TraceMemory& memory, bool 
         addRaces(kernel, memory, hazards);
 
     std::set<std::tuple<HazardKind, std::size_t, std::string>> seen;
+    constexpr std::ptrdiff_t maxLines = 8;
     std::vector<Hazard> distinct;
     for (const Hazard& hazard : hazards) {
-        if (seen.emplace(hazard.kind, hazard.place.line, hazard.buffer).second)
+        const auto isAlike = [&](const Hazard& other) {
+            return other.kind == hazard.kind && other.buffer == hazard.buffer;
+        };
+        if (seen.emplace(hazard.kind, hazard.place.line, hazard.buffer).second &&
+            std::ranges::count_if(distinct, isAlike) < maxLines)
             distinct.push_back(hazard);
     }
     return distinct;

@@ -87,6 +87,21 @@ void runPasses(LLVMModuleRef module, const char* passes)
         throw Error(formatText("LLVM cannot prepare it: {}", LLVMGetErrorMessage(failure)));
 }
 
+/// In OpenCL C they give some value, and ACL relies on that. LLVM would take the code to be unreachable.
+void defineDivisionsByZero(LLVMValueRef kernel)
+{
+    for (LLVMValueRef instruction : irInstructions(kernel)) {
+        const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+        if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem)
+            continue;
+        LLVMValueRef divisor = LLVMGetOperand(instruction, 1);
+        while (LLVMIsACastInst(divisor) != nullptr)
+            divisor = LLVMGetOperand(divisor, 0);
+        if (LLVMIsNull(divisor) != 0)
+            LLVMReplaceAllUsesWith(instruction, LLVMConstNull(LLVMTypeOf(instruction)));
+    }
+}
+
 void inlineInto(LLVMModuleRef module, LLVMValueRef kernel)
 {
     const auto kindOf = [](std::string_view name) { return LLVMGetEnumAttributeKindForName(name.data(), name.size()); };
@@ -106,8 +121,9 @@ void inlineInto(LLVMModuleRef module, LLVMValueRef kernel)
     // The request's sizes decide whether the last groups are smaller.
     constexpr std::string_view uniform = "uniform-work-group-size";
     LLVMRemoveStringAttributeAtIndex(kernel, whole, uniform.data(), uniform.size());
-    runPasses(module, "globaldce,always-inline,globaldce,"
-                      "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce)");
+    runPasses(module, "globaldce,always-inline,globaldce,function(sroa)");
+    defineDivisionsByZero(kernel);
+    runPasses(module, "function(early-cse<memssa>,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce)");
 }
 
 void adaptToOclgrind(LLVMModuleRef module, LLVMValueRef kernel)

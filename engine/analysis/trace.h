@@ -76,7 +76,7 @@ struct Trace {
     /// run. They held their first content, so the figures may be off, and hazards that depend on data are left out.
     std::vector<std::string> guessedBuffers;
 
-    std::vector<Hazard> hazards;    ///< one for each kind, line and buffer
+    std::vector<Hazard> hazards;    ///< for each kind and buffer, one on each of up to eight lines
     std::vector<BufferUse> buffers; ///< the buffers and images among the arguments, touched or not
 
     bool ran() const { return failure.empty(); }

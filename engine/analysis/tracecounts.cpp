@@ -63,6 +63,17 @@ void countRequest(std::span<std::int64_t> offsets, const AccessSite& site, const
         countBanks(offsets, site.bytes, counts);
 }
 
+std::optional<std::int64_t> usualStep(std::vector<std::int64_t> steps)
+{
+    if (steps.empty())
+        return std::nullopt;
+    std::ranges::sort(steps);
+    const std::int64_t median = steps[steps.size() / 2];
+    const auto near = std::ranges::count_if(
+        steps, [&](std::int64_t step) { return std::abs(step - median) <= std::abs(median) / 10; });
+    return 5 * near >= 2 * std::ssize(steps) ? std::optional(median) : std::nullopt;
+}
+
 void Footprint::add(std::int64_t offset, std::int64_t bytes)
 {
     // Most accesses continue the last one, which keeps the list short.

@@ -15,6 +15,9 @@ std::uint64_t distinctUnits(std::span<const std::int64_t> offsets, std::uint32_t
 void countRequest(std::span<std::int64_t> offsets, const AccessSite& site, const WarpShape& warp,
                   RequestCounts& counts);
 
+/// The median of the distances between neighbours' accesses, unless they are too irregular to have a usual one.
+std::optional<std::int64_t> usualStep(std::vector<std::int64_t> steps);
+
 /// A set of bytes.
 class Footprint {
 public:

@@ -39,10 +39,10 @@ struct AccessSite {
     MemorySpace space = MemorySpace::Global;
     AccessKind kind = AccessKind::Load;
     std::uint32_t bytes = 0;
-    bool addressFromData = false; ///< the address depends on something that the kernel loaded
+    bool addressFromData = false; ///< the addresses come from what the kernel loaded, and are irregular
     double perItem = 0;           ///< how often the launch's average work-item executes it
     RequestCounts counts;         ///< no requests where no whole warp was traced that far
-    /// The median distance in bytes to the same access of the next work-item along each axis, where one was seen.
+    /// The usual distance in bytes to the same access of the next work-item along each axis, where there is one.
     std::array<std::optional<std::int64_t>, 3> steps;
     std::vector<std::int64_t> warpOffsets; ///< of one request, by lane
 };

@@ -14,6 +14,8 @@ void addTuneCommand(Command program);
 
 void addRewriteCommand(Command program);
 
+void addExplainCommand(Command program);
+
 void addRunCommand(Command program);
 
 void addCandidatesCommand(Command program);

@@ -11,6 +11,7 @@ int main(int argc, char** argv)
         addListCommands(program);
         addNewCommand(program);
         addTuneCommand(program);
+        addExplainCommand(program);
         addRewriteCommand(program);
         addRunCommand(program);
         addCandidatesCommand(program);

@@ -42,6 +42,7 @@ struct TuneArguments {
     {
         Campaign campaign{.devices = devices.choices(), .options = options, .table = table};
         campaign.options.mode = parseMode(mode).value();
+        campaign.options.explain = true;
         campaign.options.seed = seed.value_or(options.seed);
         campaign.options.timeoutSeconds = shared.timeout.value_or(options.timeoutSeconds);
         campaign.options.buildTimeoutSeconds = shared.buildTimeout.value_or(options.buildTimeoutSeconds);

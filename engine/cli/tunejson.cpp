@@ -1,3 +1,4 @@
+#include "engine/cli/explainreport.h"
 #include "engine/cli/rewritereport.h"
 #include "engine/cli/tunereport.h"
 #include "engine/session/rows.h"
@@ -97,6 +98,7 @@ Json runJson(const Run& run)
         json["failure"] = result.failure;
     if (result.rewrite)
         json["rewrites"] = triedRewritesJson(result);
+    json["explanations"] = explanationsJson(result);
     json["ties"] = std::move(ties);
     json["excluded"] = std::move(excluded);
     json["trials"] = std::move(trials);

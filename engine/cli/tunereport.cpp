@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/cli/console.h"
+#include "engine/cli/explainreport.h"
 #include "engine/cli/rewritereport.h"
 #include "engine/session/rows.h"
 #include "engine/table/limits.h"
@@ -110,6 +111,7 @@ void printRun(const Run& run)
             formatText("{}: {}, from the table; --retune searches again", run.info.key, nameOf(result.best, result)));
 
     printVerdict(run);
+    printFirstFinding(result);
     printRewrites(result);
     for (const std::string& check : result.checksNotMade)
         printLine("  not checked: " + check);

@@ -15,7 +15,7 @@ struct ExplainedAccess {
     AccessKind kind = AccessKind::Load;
     std::uint32_t bytes = 0;
     double perItem = 0;               ///< executions
-    std::optional<std::int64_t> step; ///< in bytes, between neighbours in a warp; absent where data decides it
+    std::optional<std::int64_t> step; ///< in bytes, between neighbours in a warp; absent where it is irregular
     double sectorsPerRequest = 0;     ///< 0, like the three below, where no whole warp was traced that far
     double usedShare = 0;             ///< of the bytes in those sectors
     double reuse = 0;                 ///< how often a group accesses each byte of the buffer that it accesses at all

@@ -168,7 +168,7 @@ std::optional<Cause> strideCause(const Evidence& evidence, bool fromData)
         finding.text = formatText("{} in several rows at once, since the group is only {} wide, so {}. ",
                                   accessText(site), lws[0], effect);
     else
-        finding.text = formatText("{} with gaps between work-items, so {}. ", accessText(site), effect);
+        finding.text = formatText("{} at irregular distances, so {}. ", accessText(site), effect);
     adviseOnStride(evidence, index, finding);
     return Cause{finding, std::move(cured->without)};
 }

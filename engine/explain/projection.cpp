@@ -166,8 +166,7 @@ std::optional<std::int64_t> Projection::step(std::size_t site, std::size_t axis)
         if (row[index] != idleLane && row[index - 1] != idleLane)
             steps.push_back(row[index] - row[index - 1]);
     }
-    std::ranges::sort(steps);
-    return steps.empty() ? std::nullopt : std::optional(steps[steps.size() / 2]);
+    return usualStep(std::move(steps));
 }
 
 } // namespace ndtune

@@ -147,8 +147,7 @@ Workload workloadOf(const TraceProfile& profile, const LaunchShape& shape, const
 
 bool hasVaryingIndex(const AccessSite& site)
 {
-    return site.space == MemorySpace::Private &&
-           (site.addressFromData || site.counts.usedBytes > 1.01 * site.counts.requests * site.bytes);
+    return site.space == MemorySpace::Private && site.counts.usedBytes > 1.01 * site.counts.requests * site.bytes;
 }
 
 double ModelTimes::total() const

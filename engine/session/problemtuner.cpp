@@ -6,12 +6,13 @@
 #include "engine/problem/parameterspace.h"
 #include "engine/problem/plan.h"
 #include "engine/session/configlist.h"
+#include "engine/session/explainingexecutor.h"
 #include "engine/session/journalledsearch.h"
 #include "engine/session/loading.h"
 #include "engine/session/rewritesearch.h"
 #include "engine/session/rewritestage.h"
+#include "engine/session/runexplainer.h"
 #include "engine/session/spacebuilder.h"
-#include "engine/session/verifyingexecutor.h"
 #include "engine/table/format.h"
 #include "engine/table/table.h"
 
@@ -170,7 +171,7 @@ void ProblemTuner::addSpace(const TuningUnit& unit, RunInfo& info)
     }
     std::vector<StageFacts> facts(m_problem.stages.size());
     try {
-        facts = m_runner.describe(info.origin.parameters, m_stop);
+        facts = m_runner.describe(info.origin.parameters, m_stop, m_options.explain);
     } catch (const WorkFailed&) {
         // Other parameter values may build, and the search will find out.
         if (options.varied == slots::none)
@@ -248,7 +249,10 @@ Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
         request.required = startingPoints(*request.info.space, m_listed);
     const RewriteStep rewrites(unit, m_options, m_current.rows[unit.scope.first]);
     rewrites.prepare(request.info, m_stop);
-    VerifyingExecutor executor(m_runner, unit, request, m_options.timeoutSeconds, m_observer, m_stop);
+    ExplainingExecutor executor(m_runner, unit, request, m_options.timeoutSeconds, m_observer, m_stop);
+    executor.explains = m_options.explain;
+    if (m_options.mode == Mode::Auto && request.info.space->size() > 1)
+        request.model = localSizeModel(unit, request.info, m_stop);
     Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
     if (!executor.hasObjection())
         rewrites.search(run, m_runner, m_observer, m_stop);

@@ -261,6 +261,20 @@ std::vector<BufferInspection> Session::inspect(const RunInfo& info, const Config
     return inspections;
 }
 
+std::vector<StageFacts> Session::describe(std::shared_ptr<const Problem> problem, const Values& parameters,
+                                          const std::stop_token& stop)
+{
+    m_implementation->open(std::move(problem), false, searchOutputLines, stop);
+    return m_implementation->runner.describe(parameters, stop, true);
+}
+
+PassReport Session::pass(std::shared_ptr<const Problem> problem, const Choice& choice, const PassOptions& options,
+                         const std::stop_token& stop)
+{
+    m_implementation->open(std::move(problem), false, searchOutputLines, stop);
+    return m_implementation->runner.pass({choice, options.buffers, options.repeats, options.timeoutSeconds}, stop);
+}
+
 PipelinePass Session::run(const TargetRequest& target, const PassOptions& options, const Table* table,
                           const std::stop_token& stop)
 {

@@ -15,6 +15,9 @@
 namespace ndtune {
 
 class Table;
+struct Choice;
+struct PassReport;
+struct StageFacts;
 
 struct DeviceChoice {
     std::vector<std::string> runner; ///< the command's words; empty for this machine's ndtune-runner
@@ -114,6 +117,13 @@ public:
     /// Runs the whole problem with the table's rows, as an application would.
     PipelinePass run(const TargetRequest& target, const PassOptions& options, const Table* table,
                      const std::stop_token& stop = {});
+
+    /// Builds every stage, and asks the driver for all that it tells of them, registers too.
+    std::vector<StageFacts> describe(std::shared_ptr<const Problem> problem, const Values& parameters,
+                                     const std::stop_token& stop = {});
+    /// Runs the whole problem at the given sizes, and checks nothing.
+    PassReport pass(std::shared_ptr<const Problem> problem, const Choice& choice, const PassOptions& options,
+                    const std::stop_token& stop = {});
 
 private:
     class Implementation;

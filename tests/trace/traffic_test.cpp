@@ -109,6 +109,13 @@ TEST(Tracing, ComputesWithHalves)
     EXPECT_EQ(trace.find("out")->written.begin, 8 * (2 * (6 + 2) - 4));
 }
 
+TEST(Tracing, LetsAKernelDivideByZero)
+{
+    const std::string source = "size_t at(uint period, uint step) { return get_global_id(0) % period * step; }\n" +
+                               kernelWith("out[i + at(0, 0)] = 1;");
+    EXPECT_EQ(profileOf(source, inAndOut("64", 64), {64, 1, 1}).trace.find("out")->written.bytes, 256U);
+}
+
 TEST(Tracing, SaysWhyItCannotRunAKernel)
 {
     EXPECT_CONTAINS(failureOf(kernelWith("out[i] = missing;")), "it: use of undeclared identifier");
