@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 namespace ndtune {
@@ -185,7 +186,7 @@ void VerifyingExecutor::annotate(const Run& run, Result& result, const std::stop
         result.stopped = true;
     }
     result.reference = referenceKind();
-    result.checksNotMade = m_analysis.checksNotMade();
+    std::ranges::copy(m_analysis.checksNotMade(), std::back_inserter(result.checksNotMade));
     result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
 }
 

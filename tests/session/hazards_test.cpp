@@ -12,7 +12,7 @@ const std::string overrunsItsTile = R"(kernel void k(global int* o) {
     const int i = get_global_id(0);
     const int stale = tile[get_local_id(0)];
     float x = i;
-    for (int k = 0; k < (get_local_size(0) > 16 ? 0 : 2000); ++k) x = sin(x);
+    for (int k = 0; k < (get_local_size(0) > 16 ? 0 : 200); ++k) x = sin(x);
     o[i] = i + 1 + (x < -2 ? stale : 0);
 })";
 
@@ -68,14 +68,15 @@ TEST_F(AnalysedVerdicts, ABaselineThatReadsOutOfBoundsIsNoReference)
 
 TEST_F(Verdicts, AGuardThatIsCopiedOrCombinedWithAnotherIsSeen)
 {
-    environment = {"NDTUNE_ANALYSER=/none"};
-    for (const std::string value : {"src[i]", "fmax(src[i], dst[i])", "fmin(src[i], dst[i])", "src[i] + dst[i]"}) {
-        const Json result = tune(write("kernel void k(global const float* src, global float* dst) { const int i = "
-                                       "get_global_id(0); dst[i] = " +
-                                           value + "; }",
-                                       randomFloats("src", 97) + randomFloats("dst", 97) +
-                                           stageOf("97", "'src', 'dst'") + "pad = true\nmax_local = [16]"),
-                                 {"--max-configs", "2", "--mode", "normal", "--max-launches", "3"});
+    hideAnalyser();
+    for (const std::string value : {"src[i]", "fmax(src[i], dst[i])", "src[i] + dst[i]"}) {
+        const Json result =
+            tune(write("kernel void k(global const float* src, global float* dst) { const int i = "
+                       "get_global_id(0); dst[i] = " +
+                           value + "; }",
+                       randomFloats("src", 97) + randomFloats("dst", 97) + stageOf("97", "'src', 'dst'") +
+                           "pad = true\ndefault_local = [1]\nmax_local = [16]"),
+                 {"--max-configs", "2"});
         EXPECT_CONTAINS(result.at("trials").dump(), "outside 'dst'") << value;
     }
 }

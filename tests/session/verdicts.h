@@ -54,6 +54,7 @@ protected:
         return std::ranges::count_if(result.at("trials"),
                                      [&](const Json& trial) { return trial.at("status") == status; });
     }
+    void hideAnalyser() { environment = {"NDTUNE_ANALYSER=/none", "NDTUNE_ANALYSER_CACHE=" + scratch.path("cache")}; }
     bool hasTable() const { return std::filesystem::exists(table); }
 
     Scratch scratch;
@@ -68,7 +69,7 @@ protected:
     void SetUp() override
     {
         if (!GetParam())
-            environment.emplace_back("NDTUNE_ANALYSER=/none");
+            hideAnalyser();
         else if (!hasAnalyser())
             GTEST_SKIP() << "needs ndtune-analyser";
     }

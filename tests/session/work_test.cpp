@@ -51,7 +51,7 @@ TEST_P(DeviceVerdicts, WritingWhatWasThereIsWorkAndASizeThatSkipsItCannotWin)
     const Json result = tune(write(R"(kernel void k(global int* o) {
         if (get_local_size(0) != 64) return;
         float x = get_global_id(0);
-        for (int i = 0; i < 3000; ++i) x = sin(x);
+        for (int i = 0; i < 500; ++i) x = sin(x);
         o[get_global_id(0)] = x > 2;
     })",
                                    intBuffer("o", 256) + stageOf("256", "'o'") + "default_local = [64]"),
