@@ -11,6 +11,7 @@
 #include "engine/table/formats.h"
 #include "engine/table/json/jsontext.h"
 #include "engine/table/limits.h"
+#include "engine/table/pendingrows.h"
 
 #include <algorithm>
 
@@ -67,7 +68,12 @@ int check(const ReportOptions& options)
     context.links = readLinksAloud(options.file);
     if (!options.other.empty())
         context.programHashes = programHashesOf(options.other);
-    const FileCheck report = checkTableFile(bytes, options.file, context, release);
+    FileCheck report = checkTableFile(bytes, options.file, context, release);
+    if (!readPendingText(options.file).empty())
+        report.findings.push_back({Finding::Level::Warning, "pending",
+                                   "a search that is running or was killed has further rows in " +
+                                       pendingPathOf(options.file) +
+                                       "; any save takes them in, such as 'ndtune table dedupe'"});
     const std::size_t errors = report.count(Finding::Level::Error);
     if (options.json) {
         printCheckAsJson(report);

@@ -26,6 +26,15 @@ void reject(const AclProposal& proposal, KernelOutcome outcome, const std::strin
     report.afterMs = report.beforeMs;
 }
 
+/// The size has already won a replay, so winning every pair will do where the pairs are too few for an interval.
+bool isConfirmed(const ComparedTime& row, const ComparedTime& program)
+{
+    if (row.speedup <= 1 || program.verdict == "slower")
+        return false;
+    return row.verdict == "faster" || program.verdict == "faster" ||
+           std::ranges::equal(row.withMs, row.withoutMs, std::less());
+}
+
 } // namespace
 
 Table withProposals(Table table, const std::vector<AclProposal>& proposals)
@@ -123,7 +132,7 @@ void AclConfirmation::dropSlow(std::vector<AclProposal>& proposals, const Paired
         const ComparedTime time = runs.groupTime(proposal.work->row.key);
         if (m_dropped.contains(proposal.work->row.key)) {
             reject(proposal, KernelOutcome::NotConfirmed, "did not reach all of the row's launches");
-        } else if (time.speedup <= 1 || comparison.device.verdict == "slower") {
+        } else if (!isConfirmed(time, comparison.device)) {
             reject(proposal, KernelOutcome::NotConfirmed, "won in the replay, but not in the program");
         } else {
             proposal.report->outcome = KernelOutcome::Faster;

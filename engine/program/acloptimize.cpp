@@ -19,8 +19,11 @@ namespace ndtune {
 
 namespace {
 
-/// A smaller row could not gain what its search costs.
-constexpr double leastRowShare = 0.005;
+/// A row is searched if it has this share of the time that is left after the larger rows' gains.
+constexpr double leastRowShare = 0.01;
+/// Below this share of the first run, it is not even considered.
+constexpr double negligibleRowShare = 0.0005;
+constexpr const char* tooSmallRow = "its share of the time is too small";
 /// Without a budget, a row's search gets as many launches as fit into this time, within the bounds below. A count does
 /// not shrink on a busy machine, or where each new size is compiled.
 constexpr double rowDeviceSeconds = 0.5;
@@ -102,7 +105,7 @@ private:
         };
         if (const auto& patterns = m_options.capture.kernels; !patterns.empty())
             return std::ranges::any_of(patterns, matches) ? std::nullopt : std::optional("--kernel leaves it out");
-        return row.share >= leastRowShare ? std::nullopt : std::optional("its share of the time is too small");
+        return row.share >= negligibleRowShare ? std::nullopt : std::optional(tooSmallRow);
     }
 
     std::vector<AclRowWork*> chooseRows()
@@ -147,14 +150,18 @@ private:
         for (const AclRowWork* work : chosen)
             shareLeft += reportOf(*work).share;
         const Stopwatch watch;
+        const bool isNamed = !m_keys.empty() || !m_options.capture.kernels.empty();
+        double expectedMs = m_linked.links.deviceMs;
         std::size_t number = 0;
         for (const AclRowWork* work : chosen) {
             KernelReport& report = reportOf(*work);
             const auto left =
                 m_options.maxSeconds ? std::optional(*m_options.maxSeconds - watch.seconds()) : std::nullopt;
-            m_observer.stepped({OptimizeStep::Tune, ++number, chosen.size(), report.name, left});
             AclRowChoice choice{.outcome = KernelOutcome::Skipped, .detail = "no time was left"};
-            if (!left || *left > 0) {
+            if (!isNamed && report.beforeMs < leastRowShare * expectedMs) {
+                choice.detail = tooSmallRow;
+            } else if (!left || *left > 0) {
+                m_observer.stepped({OptimizeStep::Tune, ++number, 0, report.name, left});
                 const double part = shareLeft > report.share ? report.share / shareLeft : 1;
                 Session& session =
                     sessions.try_emplace(report.device, DeviceChoice{.device = report.device}, m_observer)
@@ -167,6 +174,7 @@ private:
             report.outcome = choice.outcome;
             report.detail = choice.detail;
             report.afterMs = report.beforeMs / choice.speedup;
+            expectedMs -= report.beforeMs - report.afterMs;
             for (const auto& [launch, occurrence] : work->launches) {
                 if (!m_temporary && !launch.problemPath.empty())
                     report.problemPaths.push_back(launch.problemPath);

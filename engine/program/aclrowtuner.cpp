@@ -180,6 +180,8 @@ AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneO
             return {.outcome = KernelOutcome::OutOfReach,
                     .detail = launch.kernel + " cannot be replayed: " + launch.whyNotReplayed};
     }
+    if (std::ranges::all_of(work.launches, [](const auto& each) { return volume(each.launch.gws) == 1; }))
+        return {.detail = "it launches one work-item"};
     return RowSizeChooser(work, session, options, stop).choose();
 }
 

@@ -66,8 +66,10 @@ std::vector<TablePart> splitByDevice(const Table& table, const std::string& stem
     std::vector<TablePart> parts;
     std::map<std::string, int> uses;
     for (auto& device : rowsByDevice(table)) {
-        std::string name = (device.ending.empty() ? "no_target" : device.ending.substr(0, 40)) +
-                           (device.name.empty() ? "" : "-" + device.name.substr(0, 60));
+        const bool hasEndings = table.format().takesOurKeys || device.name.empty();
+        std::string name = !hasEndings ? "" : device.ending.empty() ? "no_target" : device.ending.substr(0, 40);
+        if (!device.name.empty())
+            name += (name.empty() ? "" : "-") + device.name.substr(0, 60);
         std::ranges::replace_if(name, [](unsigned char c) { return c > 0x7f || !(std::isalnum(c) || c == '-'); }, '_');
         if (const int use = ++uses[lowerCase(name)]; use > 1)
             name += formatText(".{}", use);

@@ -3,6 +3,7 @@
 #include "engine/table/acl/aclline.h"
 #include "engine/table/acl/aclloader.h"
 #include "engine/table/encoding.h"
+#include "engine/table/globalkey.h"
 #include "engine/table/key.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
@@ -77,6 +78,8 @@ public:
         if (isCaptureId(ending.configId))
             return "this is the key of a captured launch, which only 'ndtune apply' uses; 'ndtune optimize "
                    "--acl-table' retunes ACL's own rows";
+        if (!ending.computeUnits && GlobalKey::parse(key))
+            return "this is a key of MNN or TNN";
         return whyNoAclTarget(ending.target);
     }
 
