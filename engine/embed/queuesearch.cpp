@@ -66,10 +66,15 @@ Row searchOnQueue(const QueueSearch& request, cl_command_queue queue, const Tune
     const Result& result = *run.result;
     if (result.verdict == Verdict::Failed)
         throw Error(result.failure);
+    // The hint gets a row all the same, since an application relies on one search for each key.
+    const bool isConclusive = result.verdict != Verdict::Inconclusive;
     const auto gain = result.verdict == Verdict::Faster ? formatText("{:.2f}x the baseline's speed", result.speedup)
-                                                        : "no measurable gain";
+                      : isConclusive                    ? "no measurable gain"
+                                                        : "inconclusive";
     logger.noted(Severity::Note,
                  formatText("{}: {}, {}, after {} launches", request.key, toString(result.best), gain, run.launches()));
+    if (!isConclusive)
+        logger.noted(Severity::Warning, formatText("{}: {}", request.key, result.advice));
     return {.key = request.key,
             .lws = result.best.lws,
             .wbsm = result.best.wbsm,

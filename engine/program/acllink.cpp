@@ -91,7 +91,7 @@ private:
         std::vector<SeenLaunch> seen;
         seen.reserve(first.size());
         for (const CapturedLaunch& launch : first)
-            seen.push_back({launch.kernel, launch.gws, launch.lws, launch.nonUniformGroups});
+            seen.push_back({launch.kernel, launch.gws, launch.lws, launch.nonUniformGroups, launch.maxGroupSize});
         RowFinder finder(rows, seen);
         bool varies = false;
         for (unsigned done = 0; done < maxMarkedRuns && finder.contradictions() == 0; ++done) {

@@ -1,6 +1,7 @@
 #include "engine/program/aclmarks.h"
 
 #include "engine/space/launchrules.h"
+#include "engine/table/links.h"
 
 #include <algorithm>
 #include <limits>
@@ -10,7 +11,8 @@ namespace ndtune {
 
 namespace {
 
-/// Every GPU that ACL runs on takes groups of this many work-items, so a mark is never dropped for its volume.
+/// Nearly every kernel takes groups of this many work-items. A larger size may be dropped for a limit that we do not
+/// know.
 constexpr std::uint64_t maxMarkVolume = 64;
 /// About this many marks are weighed for one run, however large the table is.
 constexpr std::size_t maxWeighings = 4'000'000;
@@ -35,10 +37,10 @@ std::vector<Size3> allMarks()
     return marks;
 }
 
-/// ACL leaves the choice to the driver where a size exceeds the global size.
+/// ACL leaves the choice to the driver where a size exceeds the global size or the kernel's limit.
 Size3 launchedSize(const Size3& mark, const SeenLaunch& launch)
 {
-    return volume(mark) != 0 && std::ranges::equal(mark, launch.gws, std::less_equal()) ? mark : driverChoice;
+    return volume(mark) != 0 && aclLaunches(mark, launch.gws, launch.maxGroupSize) ? mark : driverChoice;
 }
 
 bool driverRefuses(const Size3& lws, const SeenLaunch& launch)
@@ -63,11 +65,11 @@ bool isNamedAfter(const std::string& key, const std::string& kernel)
 RowFinder::RowFinder(std::vector<Row> rows, const std::vector<SeenLaunch>& launches)
     : m_rows(std::move(rows)), m_launchCount(launches.size())
 {
-    std::map<std::tuple<std::string, Size3, Size3, bool>, std::size_t> places;
+    std::map<std::tuple<std::string, Size3, Size3, bool, std::uint64_t>, std::size_t> places;
     for (std::size_t index = 0; index < launches.size(); ++index) {
         const SeenLaunch& launch = launches[index];
-        const auto [place, isNew] =
-            places.try_emplace({launch.kernel, launch.gws, launch.lws, launch.nonUniformGroups}, m_groups.size());
+        const auto [place, isNew] = places.try_emplace(
+            {launch.kernel, launch.gws, launch.lws, launch.nonUniformGroups, launch.maxGroupSize}, m_groups.size());
         if (isNew) {
             Group& group = m_groups.emplace_back(Group{launch, launch.lws});
             for (std::uint32_t row = 0; row < m_rows.size(); ++row) {

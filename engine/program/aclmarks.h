@@ -16,7 +16,8 @@ struct SeenLaunch {
     std::string kernel;
     Size3 gws{1, 1, 1};
     Size3 lws = driverChoice;
-    bool nonUniformGroups = false; ///< a size that does not divide the global size would launch
+    bool nonUniformGroups = false;  ///< a size that does not divide the global size would launch
+    std::uint64_t maxGroupSize = 0; ///< 0 where unknown
 };
 
 /// Tells which row each launch takes its size from. A key never reaches OpenCL, so the table carries the signal: each

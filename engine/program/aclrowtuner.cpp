@@ -39,8 +39,7 @@ std::vector<Configuration> finalistsOf(const Run& run, const AclRowWork& work)
     std::vector<std::pair<double, Configuration>> ranked;
     for (const Trial& trial : run.trials()) {
         const auto isDropped = [&](const AclRowWork::Launch& each) {
-            return whyAclDrops(trial.configuration.lws, {"", each.launch.gws, 0, 0, each.launch.maxGroupSize})
-                .has_value();
+            return !aclLaunches(trial.configuration.lws, each.launch.gws, each.launch.maxGroupSize);
         };
         if (trial.status == Status::Ok && std::ranges::none_of(work.launches, isDropped))
             ranked.emplace_back(trial.configuration == run.result->best ? 0 : trial.medianMs(), trial.configuration);
@@ -65,7 +64,9 @@ public:
         const Result& result = *run.result;
         if (result.verdict == Verdict::Failed)
             return finish(KernelOutcome::OutOfReach, result.failure);
-        if (result.verdict == Verdict::Inconclusive)
+        // The row's launches together may still show a gain where the longest alone was too noisy.
+        if (result.verdict == Verdict::Inconclusive &&
+            (result.reason != Reason::TooNoisy || m_work.launches.size() == 1))
             return finish(KernelOutcome::Inconclusive, result.advice);
         const auto finalists = finalistsOf(run, m_work);
         if (m_work.launches.size() > 1)
@@ -182,7 +183,11 @@ AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneO
     }
     if (std::ranges::all_of(work.launches, [](const auto& each) { return volume(each.launch.gws) == 1; }))
         return {.detail = "it launches one work-item"};
-    return RowSizeChooser(work, session, options, stop).choose();
+    try {
+        return RowSizeChooser(work, session, options, stop).choose();
+    } catch (const InputError& error) {
+        return {.outcome = KernelOutcome::OutOfReach, .detail = error.what()};
+    }
 }
 
 } // namespace ndtune

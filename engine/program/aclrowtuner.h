@@ -25,7 +25,7 @@ struct AclRowChoice {
 };
 
 /// Searches on the row's longest launch, and takes the size that is best over all of its launches, gives the right
-/// output in each, and that ACL would not drop in any. Throws Stopped, InputError or Error.
+/// output in each, and that ACL would not drop in any. Throws Stopped or Error.
 AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneOptions& options,
                            const std::stop_token& stop);
 

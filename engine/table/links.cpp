@@ -62,11 +62,16 @@ double TableLinks::shareOf(std::string_view key) const
     return share;
 }
 
+bool aclLaunches(const Size3& lws, const Size3& gws, std::uint64_t maxGroupSize)
+{
+    return std::ranges::equal(lws, gws, std::less_equal()) && (maxGroupSize == 0 || volume(lws) <= maxGroupSize);
+}
+
 std::optional<std::string> whyAclDrops(const Size3& lws, const RowLaunch& launch)
 {
-    if (!std::ranges::equal(lws, launch.gws, std::less_equal()))
+    if (!aclLaunches(lws, launch.gws, 0))
         return formatText("{} exceeds the global size {} of {}", toString(lws), toString(launch.gws), launch.kernel);
-    if (launch.maxGroupSize != 0 && volume(lws) > launch.maxGroupSize)
+    if (!aclLaunches(lws, launch.gws, launch.maxGroupSize))
         return formatText("{} is {} work-items, and {} allows {}", toString(lws), volume(lws), launch.kernel,
                           launch.maxGroupSize);
     return std::nullopt;

@@ -35,6 +35,9 @@ struct TableLinks {
     double shareOf(std::string_view key) const;
 };
 
+/// False where ACL drops the size. A limit of 0 is unknown.
+bool aclLaunches(const Size3& lws, const Size3& gws, std::uint64_t maxGroupSize);
+
 /// Why ACL would launch with the driver's choice in place of this size.
 std::optional<std::string> whyAclDrops(const Size3& lws, const RowLaunch& launch);
 

@@ -1,11 +1,11 @@
 #include "engine/program/aclmarks.h"
 #include "engine/space/launchrules.h"
+#include "engine/table/links.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
-#include <bit>
 
 using namespace ndtune;
 
@@ -20,7 +20,7 @@ struct ModelProgram {
     Size3 sizeOf(std::size_t launch, const std::vector<Size3>& table) const
     {
         const Size3 lws = rowOfLaunch[launch] ? table[*rowOfLaunch[launch]] : launches[launch].lws;
-        return std::ranges::equal(lws, launches[launch].gws, std::less_equal()) ? lws : driverChoice;
+        return aclLaunches(lws, launches[launch].gws, launches[launch].maxGroupSize) ? lws : driverChoice;
     }
 
     /// Returns how many runs it took, or 0 where a run would have failed or the links are wrong.
@@ -64,8 +64,8 @@ RC_GTEST_PROP(AclMarks, LinkEveryLaunchInFewRuns, ())
     for (std::size_t row = 1 + anyBelow(12); row > 0; --row)
         program.rows.push_back({"k" + std::to_string(anyBelow(3)) + "_" + std::to_string(row), locals[anyBelow(3)]});
     for (std::size_t launch = 1 + anyBelow(8); launch > 0; --launch) {
-        program.launches.push_back(
-            {"k" + std::to_string(anyBelow(3)), globals[anyBelow(5)], locals[anyBelow(2)], nonUniform});
+        program.launches.push_back({"k" + std::to_string(anyBelow(3)), globals[anyBelow(5)], locals[anyBelow(2)],
+                                    nonUniform, anyBelow(2) == 0 ? 16U : 256U});
         program.rowOfLaunch.push_back(anyBelow(4) == 0 ? std::nullopt : std::optional(anyBelow(program.rows.size())));
     }
     const unsigned runs = program.link();

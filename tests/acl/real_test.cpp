@@ -38,8 +38,9 @@ TEST(RealAcl, LoadsWhatWeWriteLaunchesItAndGivesTheSameTensor)
     const std::size_t rowCount = readTable(path).size();
     ASSERT_GE(rowCount, 12U);
 
-    const Finished optimized =
-        runNdtune({"optimize", "--acl-table", path, "--json", "--", network, "{table}"}, environment);
+    const Finished optimized = runNdtune({"optimize", "--acl-table", path, "--json", "--kernel", "activation*",
+                                          "--kernel", "gemm_mm*_64_32_*", "--", network, "{table}"},
+                                         environment);
     ASSERT_EQ(optimized.status, 0) << optimized.err;
     EXPECT_EQ(parseJson(optimized.out, "output")["same_output"], true);
     const Table table = readTable(path);

@@ -156,3 +156,11 @@ TEST_F(TableCommand, CheckKnowsTheDevicesLimitsAndAChangedKernel)
     folder.write("k.cl", "kernel void k(global int* v) { v[get_global_id(0)] = 2; }");
     EXPECT_CONTAINS(table(check).out, "t.json:5: warning: stale");
 }
+
+TEST_F(TableCommand, OverrideTakesPatterns)
+{
+    putRows(folder.path("t.json"), {{"blur_8"}, {"blur_16"}, {"sobel_8"}});
+    EXPECT_CONTAINS(table({"override", "t.json", "blur_*"}).out, "Changed 2 rows");
+    EXPECT_FALSE(readTable(folder.path("t.json")).find("sobel_8", "")->overridesProgram);
+    EXPECT_EQ(table({"override", "t.json", "gemm*"}).status, 1);
+}
