@@ -49,10 +49,10 @@ void printLinks(const AclLinks& result, const LinkArguments& arguments)
         }
     }
     printColumns(lines);
-    printLine(formatText("{} of {} serve {} of {} launches, and {:.1f}% of {} of device time. {} never used.",
+    printLine(formatText("{} of {} serve {} of {} launches, and {:.1f}% of {} of device time. {}.",
                          keys.size() - unused, countOf(keys.size()), launchCount, links.launches, 100 * share,
                          formatMilliseconds(links.deviceMs),
-                         unused == 0 ? "None is" : countOf(unused) + (unused == 1 ? " is" : " are")));
+                         unused == 0 ? "Every row is used" : "Never used: " + countOf(unused)));
     std::vector<std::string> next{"ndtune", "optimize", "--acl-table", arguments.file, "--"};
     next.insert(next.end(), arguments.program.begin(), arguments.program.end());
     printNote("Next: " + joinShellWords(next));

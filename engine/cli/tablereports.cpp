@@ -50,7 +50,8 @@ void printCheckAsJson(const FileCheck& report)
                                       toString(finding.level), finding.kind, finding.line,
                                       jsonString(finding.message)));
     std::vector<std::string> readers;
-    for (const auto& verdict : report.readers)
+    const bool isAcl = report.table.format().application == aclFormat().application;
+    for (const auto& verdict : isAcl ? report.readers : std::vector<ReaderVerdict>())
         readers.push_back(formatText(R"({{"releases": "{}", "outcome": "{}", "line": {}, "cause": {}}})",
                                      verdict.releases, outcomes[static_cast<int>(verdict.outcome)], verdict.line,
                                      jsonString(verdict.cause)));

@@ -13,7 +13,7 @@
 using namespace ndtune;
 using namespace ndtune::test;
 
-/// The real library on Intel's runtime. It takes about a minute, nearly all of it in ACL's own kernel builds.
+/// The real library on Intel's runtime. It takes over a minute, most of it in ACL's own kernel builds.
 TEST(RealAcl, LoadsWhatWeWriteLaunchesItAndGivesTheSameTensor)
 {
     const char* prepared = std::getenv("NDTUNE_ACL");
