@@ -101,8 +101,8 @@ void PairedTest::add(double baselineMs, double challengerMs, bool disturbed)
 
 Gain PairedTest::gain() const
 {
-    // A test of ranks needs no help with outliers.
-    if (pairs() >= pairsForRanks || m_undisturbed.empty())
+    // Where most pairs are disturbed, they are not the exception.
+    if (2 * m_undisturbed.size() < pairs())
         return estimateGain(m_differences, {});
     return estimateGain(m_undisturbed, m_noise);
 }

@@ -133,9 +133,12 @@ private:
             std::ranges::count_if(m_info.space->axes(), [](const Axis& axis) { return axis.values.size() > 1; });
         const double rounds =
             m_device.isRemote() ? std::clamp(static_cast<double>(axes), 1.0, localRounds / 4) : localRounds;
+        // The first batch is chosen blind, and a larger one would reach down to very slow sizes.
+        constexpr double blindBatch = 14;
         // Deep into a long search one more result hardly changes the model.
         constexpr double trialsForEachInBatch = 64;
-        const auto largest = static_cast<std::size_t>(std::min<double>((tried + rest) / rounds, usualBatch));
+        const auto largest =
+            static_cast<std::size_t>(std::min({(tried + rest) / rounds, blindBatch * tried, double{usualBatch}}));
         const bool builds = m_hasParameters && m_device.run().overheads().buildMs > 0;
         const std::size_t slots = builds ? std::min<std::size_t>(m_device.traits().buildSlots, 2 + 2 * largest) : 1;
         const auto least = static_cast<std::size_t>(

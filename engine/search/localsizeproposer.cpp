@@ -135,8 +135,8 @@ private:
             process.addExpectedImprovement(m_predictions[index].logTimes, toBeat[index],
                                            static_cast<float>(m_predictions[index].probability), gains);
         // Where time is short, a slow size uses up more of it.
-        const bool timed =
-            (m_device.info().budget.maxSeconds && !m_device.isRecorded()) || limitToAclDuration(m_device);
+        const bool timed = (m_device.info().budget.maxSeconds && !m_device.isRecorded()) ||
+                           limitToAclDuration(m_device) || m_device.isRemote();
         std::pair<std::size_t, double> best{0, -1};
         for (std::size_t member = 0; member < gains.size(); ++member) {
             if (m_taken[member] || gains[member] <= best.second || isTooLarge(m_pool.sizes[member]))
