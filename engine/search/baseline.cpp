@@ -122,16 +122,17 @@ void forecastBudget(SearchState& state)
     const std::size_t candidates = device.affordable(
         std::min(static_cast<std::size_t>(launches), device.info().space->size()), confirmationReserve(device, {}));
     const bool byTime = launches < static_cast<double>(budget.maxLaunches.value_or(UINT64_MAX));
-    std::string text = formatText("{} about {} candidate{} and a confirmation",
-                                  byTime ? formatText("a launch takes {}, so {:g} s buy",
-                                                      formatMilliseconds(device.repeatMs()), *budget.maxSeconds)
-                                         : formatText("{} launch{}", launches, launches == 1 ? " buys" : "es buy"),
-                                  candidates, candidates == 1 ? "" : "s");
+    const std::string spent = byTime ? formatText("a launch takes {}, so a budget of {:g} s",
+                                                  formatMilliseconds(device.repeatMs()), *budget.maxSeconds)
+                                     : formatText("a budget of {} launch{}", launches, launches == 1 ? "" : "es");
+    const std::string bought =
+        formatText("{} buys about {} candidate{} and a confirmation", spent, candidates, candidates == 1 ? "" : "s");
     if (launches >= shortBudget)
-        return state.note("  " + text);
-    state.warn(
-        text + "; only a large gain can be confirmed. A good search takes about " +
-        (byTime ? formatMilliseconds(enoughLaunches * device.repeatMs()) : formatText("{} launches", enoughLaunches)));
+        return state.note("  " + bought);
+    state.warn(formatText(
+        "{}. A good search takes about {}",
+        candidates == 0 ? spent + " may be too small to try a candidate and confirm it" : bought + " of a large gain",
+        byTime ? formatMilliseconds(enoughLaunches * device.repeatMs()) : formatText("{} launches", enoughLaunches)));
 }
 
 } // namespace ndtune

@@ -88,7 +88,8 @@ public:
         update();
         for (LogTimeEstimate& time : estimates) {
             const auto member = m_members[time.trial];
-            if (!member || m_pool.configurations[*member].lws == driverChoice)
+            if (std::ranges::count(m_observedTrials, time.trial) == 0 ||
+                m_pool.configurations[*member].lws == driverChoice)
                 continue;
             // The model's own error at a slow size is part of its true time, and only measuring shows it.
             const double trust = time.variance / noiseOf(time);

@@ -142,7 +142,7 @@ TEST(Search, FourSecondsTuneALaunchOfOneAndSayBeforehandWhatTheyBuy)
     EXPECT_EQ(result.verdict, Verdict::Faster);
     EXPECT_NEAR(result.speedup, 1.55, 0.1);
     EXPECT_LT(device.totalMs, 4500);
-    EXPECT_CONTAINS(result.warnings.at(0), "so 4 s buy about 1 candidate and a confirmation");
+    EXPECT_CONTAINS(result.warnings.at(0), "so a budget of 4 s buys about 1 candidate and a confirmation");
     EXPECT_CONTAINS(result.checksNotMade.at(0), "checked launches of the winner");
 }
 

@@ -25,8 +25,12 @@ inline double threadMs()
 }
 
 // Each prints one part of the report.
-void localSizesAt40(const Options& options);
-void localSizesUnbudgeted(const Options& options);
+void localSizes(const Options& options);
+void permuted(const Options& options);
+void growth(const Options& options);
+void twelveLaunches(const Options& options);
+/// Records the fresh spaces anew on the default device, into the source tree.
+void record(const Options& options);
 void parameters(const Options& options);
 void verdicts(const Options& options);
 void synthetic(const Options& options);

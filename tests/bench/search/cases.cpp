@@ -8,12 +8,25 @@
 
 namespace ndtune::bench {
 
+Case withAxes(const Case& each, const std::array<std::size_t, 3>& order)
+{
+    const auto moved = [&order](const Size3& size) { return Size3{size[order[0]], size[order[1]], size[order[2]]}; };
+    RecordedSpace recorded = *each.recorded;
+    recorded.gws = moved(recorded.gws);
+    for (auto& entry : recorded.entries)
+        entry.configuration.lws = moved(entry.configuration.lws);
+    Case result{std::make_shared<const RecordedSpace>(std::move(recorded)), {}, each.best};
+    for (const auto& [configuration, ms] : each.medians)
+        result.medians[{.lws = moved(configuration.lws)}] = ms;
+    return result;
+}
+
 std::vector<Case> casesIn(const std::string& folder, const Options& options)
 {
     std::vector<std::string> paths;
     std::error_code absent;
     for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-        if (entry.path().extension() == ".csv" && options.wants(entry.path().stem()))
+        if (entry.path().extension() == ".csv" && entry.path().stem() != "shapes" && options.wants(entry.path().stem()))
             paths.push_back(entry.path());
     }
     if (absent)

@@ -17,6 +17,9 @@ struct Case {
     double regret(const Configuration& chosen) const { return medians.at(chosen) / best; }
 };
 
+/// The same space with its axes in another order: axis `order[0]` becomes x, and so on.
+Case withAxes(const Case& each, const std::array<std::size_t, 3>& order);
+
 /// The folder's spaces that the options ask for. It says so where there is no such folder.
 std::vector<Case> casesIn(const std::string& folder, const Options& options);
 

@@ -83,7 +83,7 @@ private:
     cl::Kernel m_kernel;
 };
 
-void compare(Session& session, std::size_t device, TargetRequest target, const Shape& shape, const Options& options)
+void compareLive(Session& session, std::size_t device, TargetRequest target, const Shape& shape, const Options& options)
 {
     constexpr std::size_t batch = 50;
     constexpr unsigned timedBatches = 2;
@@ -144,7 +144,7 @@ void live(const Options& options)
     const std::vector<Shape> forGpu{{256, 256, 0},      {1920, 1080, 0},    {3840, 2160, 0},   {4096, 4096, 0},
                                     {3840, 2160, 4000}, {4096, 4096, 2000}, {1 << 22, 1, 8000}};
     for (const Shape& shape : device.type == "GPU" ? forGpu : std::vector<Shape>{{256, 256, 0}})
-        compare(session, pickDevice(session.devices(), ""), target, shape, options);
+        compareLive(session, pickDevice(session.devices(), ""), target, shape, options);
 }
 
 } // namespace ndtune::bench

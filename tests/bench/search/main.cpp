@@ -15,10 +15,10 @@ int main(int argc, char** argv)
     using namespace ndtune;
     using namespace ndtune::bench;
     using Part = std::pair<std::string, void (*)(const Options&)>;
-    const std::vector<Part> parts{{"budget", localSizesAt40}, {"unbudgeted", localSizesUnbudgeted},
-                                  {"verdicts", verdicts},     {"synthetic", synthetic},
-                                  {"latency", latency},       {"thinking", thinking},
-                                  {"parameters", parameters}, {"live", live}};
+    const std::vector<Part> parts{{"growth", growth},         {"sizes", localSizes},      {"permuted", permuted},
+                                  {"verdicts", verdicts},     {"synthetic", synthetic},   {"latency", latency},
+                                  {"thinking", thinking},     {"parameters", parameters}, {"live", live},
+                                  {"twelve", twelveLaunches}, {"record", record}};
     Options options;
     std::vector<Part> chosen;
     for (int index = 1; index < argc; ++index) {
@@ -41,8 +41,11 @@ int main(int argc, char** argv)
             return 2;
         }
     }
+    // The last part replaces the recordings, so it runs only when it is named.
+    if (chosen.empty())
+        chosen.assign(parts.begin(), parts.end() - 1);
     try {
-        for (const Part& part : chosen.empty() ? parts : chosen) {
+        for (const Part& part : chosen) {
             part.second(options);
             std::fflush(stdout);
         }

@@ -31,70 +31,95 @@ Run sampleOnce(const RunInfo& info, Executor& executor, std::size_t count, bool 
 
 enum class Tuner { Auto, Acl, Random };
 
-void compare(const char* title, const std::string& folder, std::optional<std::uint64_t> launches,
-             const Options& options)
+/// Prints the tuner's line, and returns its mean number of launches. Random search gets `budget` of them.
+double score(Tuner tuner, const std::vector<Case>& cases, std::optional<std::uint64_t> budget, const Options& options)
 {
-    const auto cases = casesIn(folder, options);
+    std::vector<double> regrets;
+    std::vector<double> counts;
+    std::vector<double> covered;
+    for (const Case& each : cases) {
+        RunInfo info = replayInfo(*each.recorded, {.mode = tuner == Tuner::Acl ? Mode::Normal : Mode::Auto});
+        info.budget.maxLaunches = budget;
+        std::vector<double> own;
+        for (info.seed = options.firstSeed; info.seed < options.firstSeed + options.seeds; ++info.seed) {
+            const auto executor = replayExecutor(each.recorded, info.seed);
+            const Run run = tuner == Tuner::Auto
+                                ? test::searchQuietly({.info = info, .recorded = true}, *executor)
+                                : sampleOnce(info, *executor, budget.value_or(SIZE_MAX) - 1, tuner == Tuner::Random);
+            const Result& result = *run.result;
+            own.push_back(std::log(each.regret(result.best)));
+            counts.push_back(static_cast<double>(run.launches()));
+            const double truth = each.regret(info.baseline) / each.regret(result.best);
+            if (result.verdict == Verdict::Faster)
+                covered.push_back(result.speedupInterval[0] <= truth && truth <= result.speedupInterval[1]);
+        }
+        regrets.push_back(mean(own));
+        if (options.detail && tuner == Tuner::Auto)
+            std::printf("    %-40s %.3f (baseline %.3f), %3.0f launches\n", each.recorded->name.c_str(),
+                        std::exp(regrets.back()), each.regret(info.baseline), mean(std::span(counts).last(own.size())));
+    }
+    std::printf("  %-12s %8.1f %8.4f %8.3f",
+                tuner == Tuner::Auto  ? "auto"
+                : tuner == Tuner::Acl ? "ACL NORMAL"
+                                      : "  random",
+                mean(counts), std::exp(mean(regrets)), std::exp(std::ranges::max(regrets)));
+    if (tuner == Tuner::Auto)
+        std::printf(" %7.1f%%", 100 * mean(covered));
+    std::printf("\n");
+    return mean(counts);
+}
+
+void compareTuners(const std::string& title, const std::vector<Case>& cases, const Options& options)
+{
     if (cases.empty())
         return;
-    std::printf("\n%s (%zu spaces)\n  %-12s %8s %8s %9s %10s\n", title, cases.size(), "tuner", "regret", "worst",
-                "launches", "covered");
-    double ourLaunches = 0;
-    for (const auto& [tuner, name] :
-         {std::pair{Tuner::Auto, "auto"}, {Tuner::Acl, "ACL NORMAL"}, {Tuner::Random, "random"}}) {
-        std::vector<double> regrets;
-        std::vector<double> counts;
-        std::vector<double> covered;
-        for (const Case& each : cases) {
-            RunInfo info = replayInfo(*each.recorded, {.mode = tuner == Tuner::Acl ? Mode::Normal : Mode::Auto});
-            info.budget.maxLaunches = launches;
-            std::vector<double> own;
-            double wins = 0;
-            for (info.seed = options.firstSeed; info.seed < options.firstSeed + options.seeds; ++info.seed) {
-                const auto executor = replayExecutor(each.recorded, info.seed);
-                const std::size_t count = tuner == Tuner::Acl ? SIZE_MAX : static_cast<std::size_t>(ourLaunches) - 1;
-                const Run run = tuner == Tuner::Auto ? test::searchQuietly({info}, *executor)
-                                                     : sampleOnce(info, *executor, count, tuner == Tuner::Random);
-                const Result& result = *run.result;
-                own.push_back(std::log(each.regret(result.best)));
-                counts.push_back(static_cast<double>(run.launches()));
-                if (result.verdict == Verdict::Faster) {
-                    const double truth = each.regret(info.baseline) / each.regret(result.best);
-                    covered.push_back(result.speedupInterval[0] <= truth && truth <= result.speedupInterval[1]);
-                    ++wins;
-                }
-            }
-            regrets.push_back(mean(own));
-            if (options.detail && tuner == Tuner::Auto)
-                std::printf("    %-32s %.3f (baseline %.3f), %3.0f launches, faster in %3.0f%%\n",
-                            each.recorded->name.c_str(), std::exp(regrets.back()), each.regret(info.baseline),
-                            mean(std::span(counts).last(own.size())), 100 * wins / static_cast<double>(own.size()));
-        }
-        std::printf("  %-12s %8.4f %8.3f %9.1f", name, std::exp(mean(regrets)), std::exp(std::ranges::max(regrets)),
-                    mean(counts));
-        if (tuner == Tuner::Auto) {
-            ourLaunches = std::round(mean(counts));
-            std::printf(" %9.1f%%", 100 * mean(covered));
-        }
-        std::printf("\n");
+    std::vector<double> baselines;
+    for (const Case& each : cases)
+        baselines.push_back(std::log(each.regret({})));
+    std::printf("\n%s: %zu spaces, the driver's choice has %.3f\n  %-12s %8s %8s %8s %8s\n", title.c_str(),
+                cases.size(), std::exp(mean(baselines)), "tuner", "launches", "regret", "worst", "covered");
+    using Launches = std::optional<std::uint64_t>;
+    for (const Launches budget : {Launches(20), Launches(40), Launches()}) {
+        const double launches = score(Tuner::Auto, cases, budget, options);
+        score(Tuner::Random, cases, budget.value_or(std::lround(launches)), options);
+    }
+    score(Tuner::Acl, cases, {}, options);
+}
+
+/// Calls `visit` with the title and the spaces of each folder. `--only` may also name a folder.
+template <typename Visit>
+void forEachFolder(const Options& options, Visit&& visit)
+{
+    const std::string own = test::sourcePath("tests/bench/search/spaces/");
+    for (const std::string& folder : {own + "fresh", own + "varied", own + "built-in", test::sharedPath("spaces/h100"),
+                                      test::sharedPath("spaces/h100-more"), test::sharedPath("spaces/pocl")}) {
+        const std::string name = folder.substr(folder.rfind('/') + 1);
+        visit(name, casesIn(folder, options.wants(name) ? Options() : options));
     }
 }
 
-const std::string ownSpaces = test::sourcePath("tests/bench/search/spaces/built-in");
-
 } // namespace
 
-void localSizesAt40(const Options& options)
+void localSizes(const Options& options)
 {
-    compare("H100, 40 launches; targets 1.02 and 1.07", test::sharedPath("spaces/h100"), 40, options);
-    compare("The built-in kernels on an H100, 40 launches", ownSpaces, 40, options);
+    std::printf("\nLocal sizes. Targets: 1.06, worst 1.5, in 20 launches; 1.015, worst 1.07, in 40; without a budget "
+                "1.005 in 80, and 1.04 on a noisy CPU\n");
+    forEachFolder(options, [&](const std::string& name, const auto& cases) { compareTuners(name, cases, options); });
 }
 
-void localSizesUnbudgeted(const Options& options)
+void permuted(const Options& options)
 {
-    compare("H100, no budget; targets 1.012 in 198 launches", test::sharedPath("spaces/h100"), {}, options);
-    compare("The built-in kernels on an H100, no budget", ownSpaces, {}, options);
-    compare("Noisy PoCL, no budget; target 1.04", test::sharedPath("spaces/pocl"), {}, options);
+    forEachFolder(options, [&](const std::string& name, const std::vector<Case>& cases) {
+        std::vector<Case> all;
+        for (const Case& each : cases) {
+            const Size3& gws = each.recorded->gws;
+            for (std::array<std::size_t, 3> order{0, 1, 2}; std::ranges::next_permutation(order).found;) {
+                if (gws[1] > 1 && (gws[2] > 1 || order[2] == 2))
+                    all.push_back(withAxes(each, order));
+            }
+        }
+        compareTuners(name + ", in every other order of the axes", all, options);
+    });
 }
 
 void parameters(const Options& options)
@@ -118,7 +143,7 @@ void parameters(const Options& options)
             for (info.seed = options.firstSeed; info.seed < options.firstSeed + options.seeds; ++info.seed) {
                 const auto executor = replayExecutor(each.recorded, info.seed);
                 const double start = threadMs();
-                const Run run = tuner == Tuner::Auto ? test::searchQuietly({info}, *executor)
+                const Run run = tuner == Tuner::Auto ? test::searchQuietly({.info = info, .recorded = true}, *executor)
                                                      : sampleOnce(info, *executor, marks.back() - 1, true);
                 scores[3].push_back((threadMs() - start) / static_cast<double>(run.launches()));
                 for (std::size_t mark = 0; mark < marks.size(); ++mark) {
