@@ -45,6 +45,17 @@ SourceSpan SpanFinder::spanOf(const Cursor& cursor) const
     return span;
 }
 
+SourceSpan SpanFinder::withClosingBrackets(SourceSpan span) const
+{
+    const std::string& text = m_unit.text();
+    const std::string_view own = std::string_view(text).substr(span.begin, span.end - span.begin);
+    for (auto open = std::ranges::count(own, '(') - std::ranges::count(own, ')'); open > 0; --open) {
+        if (const std::size_t next = text.find_first_not_of(" \t\n", span.end); next != text.npos && text[next] == ')')
+            span.end = next + 1;
+    }
+    return span;
+}
+
 SourceSpan SpanFinder::functionSpan(const Cursor& function) const
 {
     SourceSpan span = spanOf(function);
@@ -61,6 +72,8 @@ SourceSpan SpanFinder::functionSpan(const Cursor& function) const
 
 std::optional<SourceSpan> SpanFinder::parameterList(const Cursor& function) const
 {
+    if (!function.body())
+        return std::nullopt;
     const SourceSpan body = spanOf(function.body());
     if (isInMacro(body.begin) || isInMacro(body.end - 1))
         return std::nullopt;

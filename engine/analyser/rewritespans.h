@@ -14,6 +14,8 @@ public:
     static std::size_t offsetOf(const Cursor& cursor);
     bool isInMacro(std::size_t offset) const { return macroUseAt(offset) != nullptr; }
     SourceSpan spanOf(const Cursor& cursor) const;
+    /// Clang ends a vector such as `(float4)(0)` before its last bracket.
+    SourceSpan withClosingBrackets(SourceSpan span) const;
     /// With the attributes in front of it.
     SourceSpan functionSpan(const Cursor& function) const;
     /// As TreeFunction::parameterList.

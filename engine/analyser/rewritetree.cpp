@@ -5,6 +5,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 
+#include <algorithm>
 #include <map>
 
 namespace ndtune {
@@ -74,6 +75,8 @@ private:
         for (const Cursor& other : unit.root().children()) {
             if (other.kind() != CXCursor_FunctionDecl || other == kernel)
                 continue;
+            if (other.isKernel() && !m_functions.contains(other.id()) && m_spans.parameterList(other))
+                m_tree.otherKernels.push_back(m_spans.spanOf(other.body()));
             if (other.definition() == kernel)
                 m_tree.declaredAt = SpanFinder::offsetOf(other);
             other.walk([&](const Cursor& inner) {
@@ -167,7 +170,10 @@ private:
             made.children.push_back(node(part, depth + 1));
             if (wantsValues && made.children.back().type.form == TreeType::Form::Number)
                 made.children.back().value = part.integer();
+            made.span.end = std::max(made.span.end, made.children.back().span.end);
         }
+        if (made.kind == Kind::Cast)
+            made.span = m_spans.withClosingBrackets(made.span);
         return made;
     }
 
@@ -181,12 +187,9 @@ private:
 KernelTree treeOfExpandedCopy(const FactsRequest& request, const Cursor& kernel, const SourceSpan& span)
 {
     const std::string name = request.kernel + "_rewritten";
-    std::string copy = withoutPrivateSpace(takeString(clang_getCursorPrettyPrinted(kernel.raw(), nullptr)));
-    if (const std::size_t at = copy.find(request.kernel + "("); at != std::string::npos)
-        copy.replace(at, request.kernel.size(), name);
+    const std::string copy = "\n\n" + printedKernel(kernel, name);
     KernelSource source = request.source;
     const std::size_t lineEnd = std::min(source.text.find('\n', span.end), source.text.size());
-    copy = "\n\n" + std::string(trimmed(copy));
     source.text.insert(lineEnd, copy);
 
     const TranslationUnit unit(source);

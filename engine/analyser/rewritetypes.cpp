@@ -107,12 +107,24 @@ TreeVariable treeVariableOf(const Cursor& declaration)
     return variable;
 }
 
-std::string withoutPrivateSpace(std::string text)
+std::string printedKernel(const Cursor& kernel, const std::string& name)
 {
-    constexpr std::string_view word = "__private ";
-    for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at))
-        text.erase(at, word.size());
-    return text;
+    std::string text = takeString(clang_getCursorPrettyPrinted(kernel.raw(), nullptr));
+    const auto replace = [&](const std::string& old, const std::string& with) {
+        for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size()))
+            text.replace(at, old.size(), with);
+    };
+    // Clang prints these qualifiers where they cannot be read again.
+    for (const std::string word : {"kernel", "read_only", "write_only", "read_write"}) {
+        for (const std::string after : {",", ")", " {", " __attribute__"}) {
+            replace(" " + word + after, after);
+            replace(" __" + word + after, after);
+        }
+    }
+    replace("__private ", "");
+    replace("#pragma unroll (enable)", "#pragma unroll");
+    replace(" " + kernel.name() + "(", " " + name + "(");
+    return "__kernel " + std::string(trimmed(text));
 }
 
 } // namespace ndtune

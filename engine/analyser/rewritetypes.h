@@ -10,7 +10,7 @@ TreeType treeTypeOf(const SyntaxType& type);
 /// All of a variable but where it is written.
 TreeVariable treeVariableOf(const Cursor& declaration);
 
-/// Clang's text for a type or a declaration, without the address space that it adds to every private variable.
-std::string withoutPrivateSpace(std::string text);
+/// The kernel under another name, with its macros expanded.
+std::string printedKernel(const Cursor& kernel, const std::string& name);
 
 } // namespace ndtune

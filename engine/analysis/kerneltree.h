@@ -138,7 +138,8 @@ struct KernelTree {
     SourceSpan added;
     std::vector<TreeFunction> functions; ///< the kernel first
     std::vector<TreeVariable> variables;
-    std::vector<SourceSpan> skipped; ///< the branches of #if that are not compiled
+    std::vector<SourceSpan> skipped;      ///< the branches of #if that are not compiled
+    std::vector<SourceSpan> otherKernels; ///< the bodies of those that this one does not call
     /// Where the kernel is also declared or called.
     std::optional<std::size_t> declaredAt, calledAt;
 
@@ -148,7 +149,7 @@ struct KernelTree {
     template <typename Archive>
     void serialize(Archive& archive)
     {
-        archive(text, added, functions, variables, skipped, declaredAt, calledAt);
+        archive(text, added, functions, variables, skipped, otherKernels, declaredAt, calledAt);
     }
 };
 

@@ -75,7 +75,7 @@ bool RecipeCandidates::isSensible(const Recipe& recipe) const
 std::vector<Recipe> RecipeCandidates::promises() const
 {
     const bool noAlias = allows(RewriteKind::NoAlias);
-    std::vector<Recipe> recipes{{noAlias, m_integers}, {noAlias, m_numbers}, {noAlias}};
+    std::vector<Recipe> recipes{{noAlias, m_integers}, {noAlias}, {false, m_integers}};
     std::erase_if(recipes, [&](const Recipe& recipe) { return !isSensible(recipe); });
     return recipes;
 }
@@ -161,6 +161,8 @@ std::vector<Recipe> RecipeCandidates::neighbours(const Recipe& recipe) const
     const std::uint64_t items = volume(recipe.factors);
     add(others, [&](Recipe& next) { next.unroll = next.unroll != 0 ? 2 * next.unroll : items > 4 ? 8 : usualUnroll; });
     add(others, [&](Recipe& next) { next.spaced[first] = !next.spaced[first]; });
+    // Real numbers come late, since compiling them in may change how operations are fused.
+    add(others, [&](Recipe& next) { next.constants = m_numbers; });
     for (const std::size_t axis : recipe.order)
         add(others, [&](Recipe& next) { next.factors[axis] = (next.factors[axis] + 1) / 2; });
     add(others, [&](Recipe& next) { next.unroll = next.unroll > 2 ? next.unroll / 2 : next.unroll; });

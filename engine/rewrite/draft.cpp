@@ -81,7 +81,8 @@ std::string Draft::parameterList(bool isKernel, const std::vector<std::string>& 
         const bool restricts = isKernel && change.addsRestrict;
         isEditable = isEditable && (isKernel || !variable.isRestrict);
         if (renames || restricts)
-            isEditable = isEditable && !variable.inMacro && variable.span.end == name.end;
+            isEditable =
+                isEditable && !variable.inMacro && tree.text[tree.text.find_first_not_of(" \t\n", name.end)] != '[';
         if (renames)
             changes.replace(name, change.newName);
         if (restricts)

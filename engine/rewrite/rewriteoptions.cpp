@@ -4,26 +4,21 @@
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/rewrite/rewriteoutcome.h"
 
-#include <array>
+#include <algorithm>
 
 namespace ndtune {
 
-namespace {
-
-constexpr std::array<std::string_view, 6> kindNames{"noalias", "constants", "coarsen", "reorder", "unroll", "options"};
-
-} // namespace
-
 std::string toString(RewriteKind kind)
 {
-    return std::string(kindNames[static_cast<std::size_t>(kind)]);
+    return std::string(rewriteKindNames[static_cast<std::size_t>(kind)]);
 }
 
 std::vector<RewriteKind> allRewriteKinds()
 {
     std::vector<RewriteKind> kinds;
-    for (std::size_t index = 0; index < kindNames.size(); ++index)
+    for (std::size_t index = 0; index < rewriteKindNames.size(); ++index)
         kinds.push_back(static_cast<RewriteKind>(index));
     return kinds;
 }
@@ -36,10 +31,10 @@ std::vector<RewriteKind> parseRewriteKinds(std::string_view text)
     if (text == "none")
         return kinds;
     for (const std::string_view name : split(text, ",")) {
-        const auto kind = valueNamed<RewriteKind>(kindNames, trimmed(name));
+        const auto kind = valueNamed<RewriteKind>(rewriteKindNames, trimmed(name));
         if (!kind)
             throw InputError(formatText("there is no rewrite {}; the rewrites are {}", inQuotes(name),
-                                        join({kindNames.begin(), kindNames.end()}, ", ")));
+                                        join({rewriteKindNames.begin(), rewriteKindNames.end()}, ", ")));
         if (std::ranges::count(kinds, *kind) == 0)
             kinds.push_back(*kind);
     }

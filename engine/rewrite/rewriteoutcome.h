@@ -9,6 +9,10 @@
 
 namespace ndtune {
 
+/// In the order of RewriteKind.
+inline constexpr std::array<std::string_view, 6> rewriteKindNames{"noalias", "constants", "coarsen",
+                                                                  "reorder", "unroll",    "options"};
+
 /// What a search of rewrites found.
 struct RewriteOutcome {
     /// What one rewrite of the winner gains over the winner without it.

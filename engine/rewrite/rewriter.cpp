@@ -26,6 +26,19 @@ void editInPlace(Draft& draft)
         draft.edits.insert(kernel.body.span.begin + 1, "\n" + draft.indentation() + line);
 }
 
+void emptyOtherKernels(Draft& draft)
+{
+    for (const SourceSpan& span : draft.tree.otherKernels) {
+        const std::string_view body = std::string_view(draft.tree.text).substr(span.begin, span.end - span.begin);
+        const auto reachesBeyond = [](std::string_view line) {
+            const std::string_view name = directiveName(line);
+            return name == "define" || name == "undef" || (name == "pragma" && line.find("unroll") == line.npos);
+        };
+        if (hasWholeConditionals(body) && std::ranges::none_of(split(body, "\n"), reachesBeyond))
+            draft.edits.replace(span, "{}");
+    }
+}
+
 } // namespace
 
 RewriteRefused::RewriteRefused(RewriteKind kind, Place place, std::string reason)
@@ -46,7 +59,8 @@ AnalysedKernel analyseForRewriting(const KernelSource& source, const std::string
     return {kernelTree(source, kernel, options), kernelFacts(source, kernel, options), source.name, source.options};
 }
 
-RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch& launch, const Recipe& recipe)
+RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch& launch, const Recipe& recipe,
+                              OtherKernels others)
 {
     using Step = void (*)(Draft&);
     constexpr std::pair<RewriteKind, Step> steps[] = {
@@ -69,6 +83,8 @@ RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch
         remapItems(draft);
     else
         editInPlace(draft);
+    if (others == OtherKernels::Emptied)
+        emptyOtherKernels(draft);
     draft.result.source = draft.edits.write({0, kernel.tree.text.size()});
     return std::move(draft.result);
 }

@@ -47,8 +47,12 @@ struct AnalysedKernel {
 AnalysedKernel analyseForRewriting(const KernelSource& source, const std::string& kernel,
                                    const AnalyserOptions& options = {});
 
+/// What becomes of the source's other kernels. A program builds many times faster without their bodies.
+enum class OtherKernels { Kept, Emptied };
+
 /// All but its `original`. Throws RewriteRefused, and InputError for an argument or an axis that is not there.
-RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch& launch, const Recipe& recipe);
+RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch& launch, const Recipe& recipe,
+                              OtherKernels others = OtherKernels::Kept);
 
 /// What must hold of a launch, in words.
 std::vector<std::string> describeTerms(const KernelTree& tree, const RewrittenKernel& rewritten);

@@ -110,6 +110,7 @@ std::optional<Reply> Server::handle(message::LaunchBatch& request)
             throw Error("the baseline ran before, but not when its output was needed again: " + remade.detail);
         Outcome outcome = harness().launch(configuration, check);
         outcome.checkMs += remade.checkMs;
+        outcome.buildMs += remade.buildMs;
         if (outcome.status == Status::LaunchError && !harness().isHealthy())
             outcome.status = Status::Crashed;
         // A write past the guards may have damaged anything in the process.

@@ -4,7 +4,9 @@
 #include "engine/base/error.h"
 #include "engine/base/format.h"
 #include "engine/base/json.h"
+#include "engine/base/rewrittenjson.h"
 #include "engine/base/text.h"
+#include "engine/rewrite/rewriteoutcome.h"
 
 #include <nlohmann/json.hpp>
 
@@ -82,6 +84,43 @@ void fields(Is<ExplainedSize> auto& it, auto&& field)
     field("findings", it.findings);
 }
 
+void fields(Is<RewriteOutcome::Contribution> auto& it, auto&& field)
+{
+    field("kind", it.kind);
+    field("step", it.step);
+    field("speedup", it.speedup);
+}
+
+void fields(Is<RewriteOutcome::Refusal> auto& it, auto&& field)
+{
+    field("kind", it.kind);
+    field("file", it.file);
+    field("line", it.line);
+    field("reason", it.reason);
+}
+
+void fields(Is<RewriteOutcome::Attempt> auto& it, auto&& field)
+{
+    field("recipe", it.recipe);
+    field("lws", it.lws);
+    field("ms", it.ms);
+    field("failure", it.failure);
+}
+
+void fields(Is<RewriteOutcome> auto& it, auto&& field)
+{
+    field("winner", it.winner);
+    field("gws", it.gws);
+    field("patch", it.patch);
+    field("terms", it.terms);
+    field("depends_on_group", it.dependsOnGroup);
+    field("contributions", it.contributions);
+    field("speedup_of_size", it.speedupOfSize);
+    field("largest_error", it.largestError);
+    field("refusals", it.refusals);
+    field("attempts", it.attempts);
+}
+
 void fields(Is<Result> auto& it, auto&& field)
 {
     field("verdict", it.verdict);
@@ -101,6 +140,7 @@ void fields(Is<Result> auto& it, auto&& field)
     field("reference", it.reference);
     field("checks_not_made", it.checksNotMade);
     field("explanations", it.explanations);
+    field("rewrite", it.rewrite);
     field("warnings", it.warnings);
     field("failure", it.failure);
     field("stopped", it.stopped);
@@ -178,15 +218,17 @@ concept OneOf = (std::same_as<Type, Others> || ...);
 template <typename Type>
 Json written(const Type& value, Json json = Json::object())
 {
-    if constexpr (OneOf<Type, Value, Values, DeviceInfo, KernelInfo>) {
+    if constexpr (OneOf<Type, Value, Values, DeviceInfo, KernelInfo, RewrittenKernel>) {
         return toJson(value);
     } else if constexpr (OneOf<Type, Status, Verdict, Reason, Reference, Mode>) {
         return toString(value);
     } else if constexpr (OneOf<Type, Phase>) {
         return std::string(phaseNames.at(static_cast<std::size_t>(value)));
+    } else if constexpr (OneOf<Type, RewriteKind>) {
+        return std::string(rewriteKindNames.at(static_cast<std::size_t>(value)));
     } else if constexpr (OneOf<Type, double>) {
         return std::isfinite(value) ? value : 0;
-    } else if constexpr (Optional<Type>) {
+    } else if constexpr (Optional<Type> || OneOf<Type, std::shared_ptr<const RewriteOutcome>>) {
         return value ? written(*value) : Json();
     } else if constexpr (List<Type>) {
         json = Json::array();
@@ -240,6 +282,14 @@ void read(const Json& json, Type& value)
         value = known(parseMode(json.get<std::string>()), json);
     } else if constexpr (OneOf<Type, Phase>) {
         value = known(parsePhase(json.get<std::string>()), json);
+    } else if constexpr (OneOf<Type, RewriteKind>) {
+        value = known(valueNamed<RewriteKind>(rewriteKindNames, json.get<std::string>()), json);
+    } else if constexpr (OneOf<Type, RewrittenKernel>) {
+        value = rewrittenKernelFromJson(json);
+    } else if constexpr (OneOf<Type, std::shared_ptr<const RewriteOutcome>>) {
+        std::optional<RewriteOutcome> outcome;
+        read(json, outcome);
+        value = outcome ? std::make_shared<const RewriteOutcome>(std::move(*outcome)) : nullptr;
     } else if constexpr (Optional<Type>) {
         value.reset();
         if (!json.is_null())

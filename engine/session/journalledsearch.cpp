@@ -1,6 +1,9 @@
 #include "engine/session/journalledsearch.h"
 
 #include "engine/search/journal.h"
+#include "engine/session/rewritestage.h"
+
+#include <algorithm>
 
 namespace ndtune {
 
@@ -64,6 +67,10 @@ Run journalledSearch(SearchRequest request, Executor& executor, Journal* journal
         else if (then.budget == request.info.budget)
             return replay(*earlier, request.info, observer);
     }
+    // This executor would take a rewritten kernel's launches for the original's.
+    const auto isRewritten = [](const Measurement& each) { return !recipeOf(each.configuration).empty(); };
+    if (earlier != nullptr && std::ranges::any_of(earlier->measurements, isRewritten))
+        earlier = nullptr;
     if (earlier != nullptr)
         request.resumed = earlier->measurements;
     Recorder recorder(*journal, earlier != nullptr, observer);

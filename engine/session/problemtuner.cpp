@@ -255,7 +255,7 @@ Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
         request.model = localSizeModel(unit, request.info, m_stop);
     Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
     if (!executor.hasObjection())
-        rewrites.search(run, m_runner, m_observer, m_stop);
+        rewrites.search(run, m_runner, journal, m_observer, m_stop);
     return run;
 }
 

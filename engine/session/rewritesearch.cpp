@@ -1,9 +1,11 @@
 #include "engine/session/rewritesearch.h"
 
 #include "engine/base/format.h"
+#include "engine/base/hash.h"
 #include "engine/problem/plan.h"
 #include "engine/rewrite/candidates.h"
 #include "engine/rewrite/rewriteoutcome.h"
+#include "engine/search/journal.h"
 #include "engine/session/rewritetrials.h"
 #include "engine/session/rewriteverdict.h"
 
@@ -16,8 +18,10 @@ namespace {
 
 /// A rewrite that gains less is not worth its code and its terms.
 constexpr double leastContribution = 1.02;
+/// The best of many noisy times must gain more than that to be believed.
+constexpr double leastStep = 1.03;
 /// For the winner without each of its rewrites.
-constexpr std::size_t buildsForContributions = 4;
+constexpr std::size_t buildsForContributions = 6;
 
 /// Constants tie a row to one input, so they must gain more.
 double leastGainOf(RewriteKind kind)
@@ -35,26 +39,25 @@ public:
     /// In stages, each of which goes on from the best so far.
     const TimedRewrite* explore(const Recipe& known)
     {
-        std::vector<Recipe> promises = m_candidates.promises();
         tryAll({known}, 0.7, 0);
-        tryAll(promises, 0.7, 0);
         // A promise that gains nothing alone may still let coarsened items share their loads.
-        const auto works = [&](const Recipe& recipe) {
-            const TimedRewrite* timed = m_trials.find(recipe);
-            return timed != nullptr && timed->failure.empty() && timed->ms < 1.1 * m_best->ms;
-        };
-        const auto base = std::ranges::find_if(promises, works);
-        std::vector<Recipe> shapes = m_candidates.shapes(base != promises.end() ? *base : m_best->recipe);
+        Recipe base;
+        for (const Recipe& promise : m_candidates.promises()) {
+            tryAll({promise}, 0.7, 0);
+            const TimedRewrite* timed = m_trials.find(promise);
+            if (timed != nullptr && timed->failure.empty() && timed->ms < 1.1 * m_trials.find({})->ms) {
+                base = promise;
+                break;
+            }
+        }
+        std::vector<Recipe> shapes = m_candidates.shapes(base);
         shapes.resize(std::min<std::size_t>(shapes.size(), 10));
         tryAll(shapes, 0.7, buildsForContributions);
-        for (const TimedRewrite* centre = nullptr; centre != m_best;) {
-            centre = m_best;
-            std::vector<Recipe> next = m_candidates.neighbours(centre->recipe);
-            std::erase_if(next, [&](const Recipe& recipe) { return m_trials.find(recipe) != nullptr; });
-            next.resize(std::min<std::size_t>(next.size(), 4));
-            tryAll(next, 0.7, buildsForContributions + 1);
+        // A register limit can change what unrolling and coarsening are worth, so the climb goes on after it.
+        tryNeighbours(buildsForContributions + 3);
+        tryAll(m_candidates.withOptions(m_best->recipe), 0.7, buildsForContributions);
+        while (tryNeighbours(buildsForContributions)) {
         }
-        tryAll(m_candidates.withOptions(m_best->recipe), 0.75, buildsForContributions);
         return m_best;
     }
 
@@ -113,12 +116,23 @@ private:
         return best;
     }
 
+    /// Returns whether one of them is better.
+    bool tryNeighbours(std::size_t reservedBuilds)
+    {
+        const TimedRewrite* centre = m_best;
+        std::vector<Recipe> next = m_candidates.neighbours(centre->recipe);
+        std::erase_if(next, [&](const Recipe& recipe) { return m_trials.find(recipe) != nullptr; });
+        next.resize(std::min<std::size_t>(next.size(), 4));
+        tryAll(next, 0.7, reservedBuilds);
+        return m_best != centre;
+    }
+
     void tryAll(const std::vector<Recipe>& recipes, double share, std::size_t reservedBuilds)
     {
         m_trials.time(recipes, *m_best, share, reservedBuilds);
         for (const Recipe& recipe : recipes) {
             const TimedRewrite* timed = m_trials.find(recipe);
-            if (timed != nullptr && timed->failure.empty() && timed->ms * leastContribution < m_best->ms)
+            if (timed != nullptr && timed->failure.empty() && timed->ms * leastStep < m_best->ms)
                 m_best = timed;
         }
     }
@@ -155,6 +169,8 @@ void RewriteStep::prepare(RunInfo& info, const std::stop_token& stop) const
             .rewrite(parseRecipe(m_options.rewrite.recipe));
         info.budget = {.maxConfigs = 1};
     } else if (isWanted() && !m_unit.isJoint()) {
+        for (const RewriteKind kind : m_options.rewrite.kinds)
+            info.setupHash = contentHash(info.setupHash + toString(kind));
         Budget& budget = info.budget;
         if (budget == Budget() && info.mode == Mode::Auto && m_unit.ownParameters() == slots::none)
             budget.maxSeconds = 2 * usualRewriteSeconds(info.device, 0);
@@ -167,11 +183,12 @@ void RewriteStep::prepare(RunInfo& info, const std::stop_token& stop) const
     }
 }
 
-void RewriteStep::search(Run& run, RunnerClient& runner, RunObserver& observer, const std::stop_token& stop) const
+void RewriteStep::search(Run& run, RunnerClient& runner, Journal* journal, RunObserver& observer,
+                         const std::stop_token& stop) const
 {
     Result& result = *run.result;
-    if (!isWanted() || result.stopped || result.verdict == Verdict::Failed || result.reason == Reason::SizesDisagree ||
-        !run.find(result.best))
+    if (!isWanted() || result.rewrite || result.stopped || result.verdict == Verdict::Failed ||
+        result.reason == Reason::SizesDisagree || !run.find(result.best))
         return;
     if (m_unit.isJoint()) {
         result.checksNotMade.emplace_back(
@@ -181,8 +198,15 @@ void RewriteStep::search(Run& run, RunnerClient& runner, RunObserver& observer, 
     const auto outcome = std::make_shared<RewriteOutcome>();
     outcome->speedupOfSize = result.speedup;
     try {
-        rewrite(run, runner, *outcome, observer, stop);
+        const std::vector<Measurement> measurements = rewrite(run, runner, *outcome, observer, stop);
         result.rewrite = outcome;
+        // Only now, so that a search that is cut short leaves the original's to be resumed.
+        if (journal != nullptr) {
+            journal->begin(run.info, true);
+            for (const Measurement& measurement : measurements)
+                journal->append(measurement);
+            journal->end(result);
+        }
     } catch (const AnalyserError& error) {
         result.checksNotMade.push_back(formatText("No rewrites were tried: {}.", error.what()));
     } catch (const Stopped&) {
@@ -190,15 +214,15 @@ void RewriteStep::search(Run& run, RunnerClient& runner, RunObserver& observer, 
     }
 }
 
-void RewriteStep::rewrite(Run& run, RunnerClient& runner, RewriteOutcome& outcome, RunObserver& observer,
-                          const std::stop_token& stop) const
+std::vector<Measurement> RewriteStep::rewrite(Run& run, RunnerClient& runner, RewriteOutcome& outcome,
+                                              RunObserver& observer, const std::stop_token& stop) const
 {
     RewriteExecutor executor(runner, {m_unit, run.result->best.parameters, m_options.rewrite, stop}, run.result->best,
                              m_options.rewrite.exact, m_options.timeoutSeconds);
     const RewritableStage& stage = executor.stage();
     outcome.dependsOnGroup = stage.kernel().facts.dependsOnGroup();
     const bool keepsSize = outcome.dependsOnGroup || m_options.keepLocalSize || !stage.spec().isFree();
-    RewriteTrials trials(executor, run, m_options.budget, keepsSize, observer, stop);
+    RewriteTrials trials(executor, run, m_options.budget, m_clock.seconds(), keepsSize, observer, stop);
     const RecipeCandidates candidates(stage.kernel(), stage.launch(), m_unit.device, m_options.rewrite.kinds);
     for (const RewriteRefused& refusal : candidates.refusals())
         outcome.refusals.push_back({refusal.kind, refusal.place.file, refusal.place.line, refusal.reason});
@@ -227,6 +251,7 @@ void RewriteStep::rewrite(Run& run, RunnerClient& runner, RewriteOutcome& outcom
     if (!outcome.winner)
         outcome.contributions.clear();
     run.result->seconds = trials.seconds();
+    return trials.measurements();
 }
 
 } // namespace ndtune

@@ -87,12 +87,14 @@ RewritableStage::RewritableStage(const TuningUnit& unit, const Values& parameter
     if (stage.pad && !stage.local.empty())
         m_launch.gws = paddedSize(m_launch.gws, ownLocalSize(stage, m_variables, unit.device));
     readArguments(options);
-    // A kernel that depends on its group only keeps its size, and so whatever order made it work.
-    const Size3 lws = ownLocalSize(stage, m_variables, unit.device);
-    if (!m_kernel.facts.dependsOnGroup()) {
-        for (const Hazard& hazard :
-             traceLaunch(traceRequest(*unit.problem, unit.device, parameters, unit.scope.first, lws), {stop}).hazards)
-            m_launch.race = hazard.kind == HazardKind::Race ? hazard.place : m_launch.race;
+    // A search ends at a hazard of any baseline but a program's own launch.
+    if (!options.recipe.empty() || (options.any() && isCapturedProblem(unit.problem->path))) {
+        const TraceRequest request = traceRequest(*unit.problem, unit.device, parameters, unit.scope.first,
+                                                  ownLocalSize(stage, m_variables, unit.device));
+        for (const Hazard& hazard : traceLaunch(request, {stop}).hazards) {
+            if (hazard.kind == HazardKind::Race && hazard.space != MemorySpace::Local)
+                m_launch.race = hazard.place;
+        }
     }
     m_original = originalProgramOf(*unit.problem, stage, m_kernel.options);
 }
@@ -123,7 +125,7 @@ void RewritableStage::readArguments(const RewriteOptions& options)
 
 std::shared_ptr<const RewrittenKernel> RewritableStage::rewrite(const Recipe& recipe) const
 {
-    RewrittenKernel rewritten = rewriteKernel(m_kernel, m_launch, recipe);
+    RewrittenKernel rewritten = rewriteKernel(m_kernel, m_launch, recipe, OtherKernels::Emptied);
     if (recipe.changesLaunch() && (spec().argumentSlots(ArgumentSpec::Kind::Numbers) & slots::localSize) != 0)
         throw RewriteRefused(recipe.has(RewriteKind::Coarsen) ? RewriteKind::Coarsen : RewriteKind::Reorder,
                              spec().place, "an argument tells the kernel its local size");
@@ -150,7 +152,8 @@ std::string RewritableStage::patch(const RewrittenKernel& rewritten, const Size3
         const auto* file = fileNamed(problem, name);
         return file != nullptr ? std::optional(*file->second.bytes) : std::nullopt;
     };
-    return head + patchBetween(*spec().program.content.bytes, rewritten.source,
+    return head + patchBetween(*spec().program.content.bytes,
+                               rewriteKernel(m_kernel, m_launch, parseRecipe(rewritten.recipe)).source,
                                std::filesystem::path(spec().program.path).filename(), read);
 }
 

@@ -36,13 +36,13 @@ private:
 double usualRewriteSeconds(const DeviceInfo& device, double kernelMs)
 {
     // A CPU's compiler takes several times as long, and runs again for each local size.
-    return std::clamp(0.2 * kernelMs, device.type == "CPU" ? 20.0 : 8.5, 60.0);
+    return std::clamp(0.2 * kernelMs, device.type == "CPU" ? 30.0 : 8.5, 60.0);
 }
 
-RewriteTrials::RewriteTrials(RewriteExecutor& executor, Run& run, const Budget& budget, bool keepsSize,
-                             RunObserver& observer, const std::stop_token& stop)
-    : m_executor(executor), m_run(run), m_budget(budget), m_keepsSize(keepsSize), m_observer(observer), m_stop(stop),
-      m_earlierSeconds(run.result->seconds),
+RewriteTrials::RewriteTrials(RewriteExecutor& executor, Run& run, const Budget& budget, double earlierSeconds,
+                             bool keepsSize, RunObserver& observer, const std::stop_token& stop)
+    : m_executor(executor), m_run(run), m_budget(budget), m_hasBudget(budget != Budget()), m_keepsSize(keepsSize),
+      m_observer(observer), m_stop(stop), m_earlierSeconds(earlierSeconds),
       m_newSizeMs(run.overheads().firstLaunchMs / static_cast<double>(std::max<std::size_t>(run.trials().size(), 1))),
       m_timed{{{}, run.result->best, run.result->bestMs}}
 {
@@ -53,16 +53,20 @@ RewriteTrials::RewriteTrials(RewriteExecutor& executor, Run& run, const Budget& 
 
 void RewriteTrials::record(const Measurement& measurement)
 {
-    Measurement stamped = measurement;
+    Measurement& stamped = m_measurements.emplace_back(measurement);
     stamped.atSeconds = seconds();
     m_run.add(stamped);
     m_observer.measured(stamped, false);
 }
 
-void RewriteTrials::launch(const std::vector<Launch>& batch, Phase phase)
+void RewriteTrials::launch(const std::vector<Launch>& batch, const std::vector<Phase>& phases)
 {
-    auto next = batch.begin();
-    m_executor.launch(batch, [&](const Outcome& outcome) { record({next++->configuration, phase, outcome}); }, m_stop);
+    std::size_t next = 0;
+    const auto receive = [&](const Outcome& outcome) {
+        record({batch[next].configuration, phases[next % phases.size()], outcome});
+        ++next;
+    };
+    m_executor.launch(batch, receive, m_stop);
     if (m_stop.stop_requested())
         throw Stopped();
     const auto failed =
@@ -83,6 +87,10 @@ const TimedRewrite* RewriteTrials::find(const Recipe& recipe) const
 
 bool RewriteTrials::affords(std::size_t kernels, double share) const
 {
+    // However slow the compiler, a search without a budget tries a few.
+    constexpr std::size_t leastBuilds = 6;
+    if (!m_hasBudget && m_timed.size() + kernels <= leastBuilds)
+        return true;
     const auto within = [&](const std::optional<std::uint64_t>& limit, std::uint64_t used) {
         return !limit || static_cast<double>(used) <= share * static_cast<double>(*limit);
     };
@@ -138,7 +146,7 @@ void RewriteTrials::timeTogether(std::span<const Recipe> recipes, const TimedRew
             batch.push_back({withRecipe({size, 0, best.parameters}, text), true});
         added.push_back(&m_timed.emplace_back(TimedRewrite{recipe, batch.back().configuration}));
     }
-    launch(batch, Phase::Explore);
+    launch(batch, {Phase::Explore});
 
     batch.clear();
     for (TimedRewrite* timed : added) {
@@ -155,7 +163,7 @@ void RewriteTrials::timeTogether(std::span<const Recipe> recipes, const TimedRew
         for (std::size_t place = 0; place < std::min(trials.size(), repeatedSizes); ++place)
             batch.insert(batch.end(), repeats, {trials[place]->configuration});
     }
-    launch(batch, Phase::Refine);
+    launch(batch, {Phase::Refine});
     for (TimedRewrite* timed : added)
         settle(*timed);
 }
@@ -230,24 +238,30 @@ std::vector<std::vector<double>> RewriteTrials::compare(const std::vector<Config
     if (const auto limit = m_budget.maxLaunches)
         rounds = std::min(rounds, static_cast<double>(*limit - std::min(*limit, m_run.launches())) /
                                       static_cast<double>(configurations.size() * (phase == Phase::Confirm ? 1 : 3)));
+    // The first launch after a change of kernel finds cold caches, which a program's repeated launches do not.
+    const bool warmsUp = roundMs < msForSizes / 4 && !m_budget.maxLaunches;
     const std::size_t firstLaunch = m_run.launches();
     std::vector<Launch> batch;
+    std::vector<Phase> phases;
     for (std::size_t round = 0; round < clampedCount(rounds, 2, phase == Phase::Confirm ? 20 : 12); ++round) {
         for (std::size_t place = 0; place < configurations.size(); ++place) {
             const Configuration& next = configurations[round % 2 == 0 ? place : configurations.size() - 1 - place];
             // The user's baseline may have other parameters, and so round otherwise.
             const bool isComparable = withRecipe(next, "").parameters == m_timed.front().configuration.parameters;
+            batch.insert(batch.end(), warmsUp ? 1 : 0, {next});
+            phases.resize(batch.size(), Phase::WarmUp);
             batch.push_back({next, phase == Phase::Confirm && isComparable});
+            phases.push_back(phase);
         }
     }
-    launch(batch, phase);
+    launch(batch, phases);
 
     std::vector<std::vector<double>> times;
     for (const Configuration& configuration : configurations) {
         const Trial& trial = m_run.trials()[*m_run.find(configuration)];
         std::vector<double>& own = times.emplace_back();
         for (const Sample& sample : trial.samples) {
-            if (sample.launch >= firstLaunch && trial.status == Status::Ok)
+            if (sample.launch >= firstLaunch && sample.phase == phase && trial.status == Status::Ok)
                 own.push_back(sample.ms);
         }
     }

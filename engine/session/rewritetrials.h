@@ -23,9 +23,9 @@ public:
     /// With the original's and the checker's own, the builds of a search stay within 30.
     static constexpr std::size_t maxBuilds = 26;
 
-    /// With `keepsSize`, every kernel is launched at the run's best size.
-    RewriteTrials(RewriteExecutor& executor, Run& run, const Budget& budget, bool keepsSize, RunObserver& observer,
-                  const std::stop_token& stop);
+    /// `earlierSeconds` of the budget have gone. With `keepsSize`, every kernel is launched at the run's best size.
+    RewriteTrials(RewriteExecutor& executor, Run& run, const Budget& budget, double earlierSeconds, bool keepsSize,
+                  RunObserver& observer, const std::stop_token& stop);
 
     /// Builds and times those that are new, in order, as far as the budget reaches. `share` of the time and all but
     /// `reservedBuilds` may be used up. `parent` is a kernel like them. The first kernel is always tried.
@@ -42,10 +42,12 @@ public:
     /// What the second gains over the first.
     Gain gain(const std::vector<double>& slowerMs, const std::vector<double>& fasterMs) const;
 
+    const std::vector<Measurement>& measurements() const { return m_measurements; }
     double seconds() const { return m_earlierSeconds + m_clock.seconds(); }
 
 private:
-    void launch(const std::vector<Launch>& batch, Phase phase);
+    /// The phases repeat.
+    void launch(const std::vector<Launch>& batch, const std::vector<Phase>& phases);
     void record(const Measurement& measurement);
     bool affords(std::size_t kernels, double share) const;
     void timeTogether(std::span<const Recipe> recipes, const TimedRewrite& parent);
@@ -54,6 +56,7 @@ private:
     RewriteExecutor& m_executor;
     Run& m_run;
     Budget m_budget;
+    bool m_hasBudget; ///< from the user
     bool m_keepsSize;
     RunObserver& m_observer;
     const std::stop_token& m_stop;
@@ -62,6 +65,7 @@ private:
     double m_secondsPerKernel = 0; ///< of the latest that were timed
     double m_newSizeMs = 0;        ///< what a first launch costs beyond the kernel's time, as where PoCL compiles
     std::list<TimedRewrite> m_timed;
+    std::vector<Measurement> m_measurements;
 };
 
 /// The wall time that a search with rewrites may take where the user sets no limit.

@@ -1,5 +1,5 @@
 if(TARGET ndtune-analyser)
     add_subdirectory(programs)
     ndtune_test(rewrite ndtune_session)
-    add_dependencies(test_rewrite ndtune ndtune-analyser rewrite_programs capture_spy)
+    add_dependencies(test_rewrite ndtune ndtune-analyser rewrite_programs)
 endif()

@@ -1,14 +1,12 @@
-// rewrite_scenes SCENE [SOURCE]: launches one kernel in the ways that a rewritten kernel must notice, and prints what a
+// rewrite_scenes SCENE: launches one kernel in the ways that a rewritten kernel must notice, and prints what a
 // program can see of that. Each scene starts with the plain launch.
 
 #include <CL/opencl.hpp>
 
-#include <fstream>
 #include <functional>
 #include <iostream>
 #include <map>
 #include <numeric>
-#include <sstream>
 #include <thread>
 
 namespace {
@@ -17,7 +15,7 @@ constexpr std::size_t width = 37;
 constexpr std::size_t height = 10;
 constexpr std::size_t length = 1024;
 
-constexpr const char* usualSource = R"(
+constexpr const char* source = R"(
 kernel void mix3(global int* in, global int* out, int w, int by)
 {
     const int at = get_global_id(1) * w + get_global_id(0);
@@ -26,8 +24,6 @@ kernel void mix3(global int* in, global int* out, int w, int by)
 })";
 
 struct Scene {
-    explicit Scene(const std::string& source) : program(source, true), kernel(program, "mix3") {}
-
     static cl::Buffer buffer(int first)
     {
         std::vector<int> values(length);
@@ -61,8 +57,8 @@ struct Scene {
         print(out);
     }
 
-    cl::Program program;
-    cl::Kernel kernel;
+    cl::Program program{std::string(source), true};
+    cl::Kernel kernel{program, "mix3"};
 };
 
 void breakTerms(Scene& scene)
@@ -104,13 +100,12 @@ void makeErrors(Scene& scene)
     cl::Kernel unset(scene.program, "mix3");
     const std::size_t offset[] = {3, 2};
     const std::size_t global[] = {width, height};
-    const cl_event noEvent = nullptr;
     const cl_command_queue queue = cl::CommandQueue::getDefault()();
     const cl::Buffer in = Scene::buffer(1);
     const cl::Buffer out = Scene::buffer(2);
     scene.launch(in, out);
     std::cout << clEnqueueNDRangeKernel(queue, unset(), 2, offset, global, nullptr, 0, nullptr, nullptr) << '\n'
-              << clEnqueueNDRangeKernel(queue, scene.kernel(), 2, offset, global, nullptr, 1, &noEvent, nullptr) << '\n'
+              << clEnqueueNDRangeKernel(queue, scene.kernel(), 2, offset, global, nullptr, 1, nullptr, nullptr) << '\n'
               << clSetKernelArg(scene.kernel(), 4, sizeof(int), &offset) << '\n';
     scene.launch(in, out);
 }
@@ -143,9 +138,7 @@ int main(int argc, char** argv)
     if (argc < 2 || !scenes.contains(argv[1]))
         return 2;
     try {
-        std::ostringstream source;
-        argc > 2 ? source << std::ifstream(argv[2]).rdbuf() : source << usualSource;
-        Scene scene(source.str());
+        Scene scene;
         scene.launch(Scene::buffer(0), Scene::buffer(100));
         scenes.at(argv[1])(scene);
     } catch (const cl::Error& error) {
