@@ -37,3 +37,12 @@ install_missing() {
     fi
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# The analyser needs the Clang and LLVM that Oclgrind is built on, which need not be the system's default ones.
+install_analyser_packages() {
+    local llvm
+    install_missing liboclgrind-dev &&
+        llvm=$(ldd /usr/lib/*/liboclgrind.so | grep -m 1 -oP 'libLLVM(-|\.so\.)\K[0-9]+' | head -n 1) &&
+        install_missing "libclang-$llvm-dev" "llvm-$llvm-dev" && return
+    echo "Oclgrind and libclang could not be installed, so ndtune-analyser may be left out of the build." >&2
+}

@@ -1,4 +1,4 @@
-# What is installed, in the components tools, gui and dev. The programs find each other and their data by relative
+# What is installed, in the components tools, analyser, gui and dev. The programs find each other and their data by relative
 # paths, so those folders are fixed and the tree can be moved.
 
 set(here "${PROJECT_SOURCE_DIR}/packaging")
@@ -37,6 +37,12 @@ ndtune_install_compressed("${here}/man/ndtune.1" share/man/man1 tools)
 ndtune_install_compressed("${here}/man/ndtune-runner.1" share/man/man1 tools)
 ndtune_install_papers(ndtune tools)
 ndtune_install_papers(libndtune-dev dev)
+
+if(TARGET ndtune-analyser)
+    install(TARGETS ndtune-analyser RUNTIME DESTINATION bin COMPONENT analyser)
+    ndtune_install_compressed("${here}/man/ndtune-analyser.1" share/man/man1 analyser)
+    ndtune_install_papers(ndtune-analyser analyser)
+endif()
 
 if(NDTUNE_GUI)
     install(TARGETS ndtune-gui RUNTIME DESTINATION bin COMPONENT gui)

@@ -15,7 +15,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 set(CPACK_DEBIAN_TOOLS_PACKAGE_NAME ndtune)
-set(CPACK_DEBIAN_TOOLS_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_TOOLS_PACKAGE_RECOMMENDS "ndtune-analyser, pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_TOOLS_PACKAGE_SUGGESTS "ndtune-gui, openssh-client")
 set(CPACK_DEBIAN_TOOLS_DESCRIPTION "tuner for OpenCL kernels (command line)
 NDTune finds the fastest local work size and compile-time parameters for an
@@ -23,9 +23,18 @@ OpenCL kernel, checks every candidate's output, and edits tuning tables.
 This package holds the command, its runner, the capture layer and the
 built-in kernels.")
 
+set(CPACK_DEBIAN_ANALYSER_PACKAGE_NAME ndtune-analyser)
+# Oclgrind's library brings Clang's OpenCL headers with it.
+set(CPACK_DEBIAN_ANALYSER_PACKAGE_DEPENDS "ndtune (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_ANALYSER_DESCRIPTION "tuner for OpenCL kernels (analyser)
+Reads kernels with Clang and simulates them with Oclgrind, so that NDTune can
+draft problem files, check launches for hazards, explain results and rewrite
+kernels.")
+
 set(CPACK_DEBIAN_GUI_PACKAGE_NAME ndtune-gui)
 # Qt loads its platform plug-ins at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_GUI_PACKAGE_DEPENDS "ndtune (= ${PROJECT_VERSION}), qt6-qpa-plugins")
+set(CPACK_DEBIAN_GUI_PACKAGE_RECOMMENDS ndtune-analyser)
 set(CPACK_DEBIAN_GUI_DESCRIPTION "tuner for OpenCL kernels (workbench)
 A window for tuning OpenCL kernels, which shows the search space and the
 timings, and edits the tuning tables that applications ship.")
