@@ -58,12 +58,30 @@ private:
         }
         const Polynomial turns = m_symbols.fresh(IndexSymbol::Kind::Counter, {0, 1});
         m_evaluation.path = generalised([&](const Progression& each) { return each.start + each.step * turns; });
-        if (wasRehearsal)
-            return;
         const std::optional<Polynomial> excess = excessOf(m_loop.condition, *turns.asSymbol());
+        if (!wasRehearsal)
+            recordTypicalTurn(*turns.asSymbol(), excess, exits);
+        // Where the number of turns is known, so is what the loop leaves, which an outer loop may need for its own
+        // step.
+        if (excess && m_testsFirst && m_loop.condition.stripped().operatorText() != "&&") {
+            const Polynomial count = turnsWithin(*excess, *turns.asSymbol());
+            if (count.asConstant().value_or(0) >= 0)
+                m_evaluation.path =
+                    generalised([&](const Progression& each) { return each.start + each.step * count; });
+        }
+    }
+
+    Polynomial turnsWithin(const Polynomial& excess, std::size_t turns)
+    {
+        const Polynomial step = excess.factorOf(turns);
+        return m_symbols.apply("/", step - 1 - excess.without(turns), step);
+    }
+
+    void recordTypicalTurn(std::size_t turns, const std::optional<Polynomial>& excess, const Evaluation::Exits& exits)
+    {
         m_evaluation.exits = exits;
         m_evaluation.isRehearsal = false;
-        const std::size_t counter = enterTypicalTurn(*turns.asSymbol(), excess);
+        const std::size_t counter = enterTypicalTurn(turns, excess);
         const PathState typical = *m_evaluation.path;
         m_evaluation.loops.push_back(counter);
         turn();
@@ -105,7 +123,7 @@ private:
         if (excess) {
             const Polynomial step = excess->factorOf(turns);
             const Polynomial room = excess->without(turns) * -1;
-            range.push_back(m_symbols.apply("/", room + step - 1, step));
+            range.push_back(turnsWithin(*excess, turns));
             // The variable that the condition tests makes a better counter than the number of turns.
             generalised([&](const Progression& each) {
                 if (each.step == step &&

@@ -129,6 +129,11 @@ private:
     {
         if (const auto row = rowLength(index); row > 2)
             keepLeast(m_flattening, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(*row))), place);
+        constexpr std::int64_t shortestRow = 16;
+        for (const std::size_t number : index.symbols()) {
+            if (m_model.symbols[number].kind == Counter)
+                keepLeast(m_flattening, ratio(index.factorOf(number), index.factorOf(m_item)), place, shortestRow);
+        }
     }
 
     void readSymbol(const IndexSymbol& symbol, const Place& place)

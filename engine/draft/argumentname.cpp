@@ -33,11 +33,11 @@ bool ArgumentName::has(std::string_view words) const
 
 std::optional<std::size_t> ArgumentName::axis() const
 {
-    if (has("width cols ncols columns w wd nx"))
+    if (has("width cols ncols columns w wd nx sizex dimx"))
         return 0;
-    if (has("height rows nrows h ht ny"))
+    if (has("height rows nrows h ht ny sizey dimy"))
         return 1;
-    return has("depth nz slices") ? std::optional<std::size_t>(2) : std::nullopt;
+    return has("depth nz sizez dimz slices") ? std::optional<std::size_t>(2) : std::nullopt;
 }
 
 bool ArgumentName::pairsWith(const ArgumentName& other) const
@@ -47,6 +47,12 @@ bool ArgumentName::pairsWith(const ArgumentName& other) const
                return first == second || (first == "step" && second == "stride") ||
                       (first == "stride" && second == "step");
            });
+}
+
+bool ArgumentName::endsLike(const ArgumentName& other) const
+{
+    return m_words.size() > 1 && other.m_words.size() > 1 && (isStride() || axis()) &&
+           std::equal(m_words.begin() + 1, m_words.end(), other.m_words.begin() + 1, other.m_words.end());
 }
 
 std::string ArgumentName::usualReal(bool isCompared) const

@@ -26,6 +26,8 @@ public:
 
     /// Whether the other is the step that goes with this stride, or the stride that goes with this step.
     bool pairsWith(const ArgumentName& other) const;
+    /// Whether the two differ only in their first word, as src_cols and dst_cols do.
+    bool endsLike(const ArgumentName& other) const;
     /// A value for a floating-point argument that keeps most kernels' output varied and finite.
     std::string usualReal(bool isCompared) const;
 

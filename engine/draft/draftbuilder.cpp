@@ -41,7 +41,7 @@ double workOf(const IndexModel& model, const DraftLaunch& launch, IndexRanges& r
 /// Gives false where nothing is left to halve.
 bool halve(DraftChoices& choices)
 {
-    constexpr std::uint64_t smallLaunch = 16384;
+    constexpr std::uint64_t smallLaunch = 8192;
     constexpr std::int64_t least = 16;
     const auto longest = std::max_element(choices.extents.rbegin(), choices.extents.rend());
     if (choices.inner > least && (volume(choices.extents) <= smallLaunch || *longest <= least))

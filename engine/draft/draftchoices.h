@@ -19,7 +19,7 @@ struct DraftChoices {
     std::int64_t launchOffset = 0;
     std::map<std::size_t, Instead> scalars;     ///< by the symbol's number
     std::map<std::size_t, std::int64_t> growth; ///< a factor for a buffer or for local memory, by the argument's number
-    std::set<std::size_t> shifted;              ///< buffers whose offset argument leaves room for a halo
+    std::set<std::size_t> shifted;              ///< buffers and images that are read before their start
     bool trustsGuards = false;                  ///< buffers have no room for a halo, since the kernel tests its edges
 };
 

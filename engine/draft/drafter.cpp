@@ -60,7 +60,8 @@ private:
                 const auto times = static_cast<std::uint64_t>(std::max<std::int64_t>(end, 1) - 1) /
                                        std::max<std::uint64_t>(hazard.bufferBytes, 1) +
                                    1;
-                if (hazard.offset >= 0)
+                // A read outside an image does not tell on which side, so it is taken for a halo on both.
+                if (hazard.offset >= 0 && !(hazard.space == MemorySpace::Image && hazard.access == AccessKind::Load))
                     factor = std::max<std::int64_t>(
                         static_cast<std::int64_t>(std::bit_ceil(std::min<std::uint64_t>(times, 2 * maxGrowth))), 2);
                 else if (trial.built.choices.shifted.contains(index))

@@ -179,7 +179,7 @@ void DraftLaunch::writeTo(ProblemDraft& draft) const
         draft.offset = list([](const Axis& axis, const Need&) { return std::to_string(axis.offset); });
     if (m_isTied)
         draft.local = list([&](const Axis& axis, const Need&) { return m_amounts.textOf(axis.local); });
-    if (!m_isTied && any([](const Need& need) { return need.most + need.fixed != 0; })) {
+    if (!m_isTied && any([](const Need& need) { return need.hasExtent && need.most + need.fixed != 0; })) {
         draft.maxLocal = list([](const Axis&, const Need& need) {
             return std::to_string(need.fixed != 0 ? need.fixed : need.most != 0 ? need.most : 1024);
         });

@@ -74,8 +74,15 @@ std::vector<const IndexedAccess*> DraftMemory::accessesOf(std::size_t index) con
 std::vector<Amount> DraftMemory::reachOf(std::size_t index)
 {
     std::set<Amount> ends;
-    for (const IndexedAccess* access : accessesOf(index))
-        ends.insert(m_ranges.of(access->position.front()).high + static_cast<std::int64_t>(access->bytes));
+    const bool isLocal = m_kernel.facts.arguments[index].kind == ArgumentFacts::Kind::Local;
+    for (const IndexedAccess* access : accessesOf(index)) {
+        // An index of local memory that is clamped to the launch's edges would seem as large as the launch.
+        const Polynomial& position = access->position.front();
+        const bool followsLaunch = m_kernel.model.dependsOn(position, IndexSymbol::Kind::GlobalId) ||
+                                   m_kernel.model.dependsOn(position, IndexSymbol::Kind::GroupId);
+        if (!isLocal || !followsLaunch)
+            ends.insert(m_ranges.of(position).high + static_cast<std::int64_t>(access->bytes));
+    }
     return {ends.begin(), ends.end()};
 }
 
@@ -103,11 +110,10 @@ void DraftMemory::describeBuffer(std::size_t index, ProblemDraft::Argument& argu
             ends[at] = m_amounts.with(ends[at], along.local, 1);
         }
     }
-    for (Amount& end : ends) {
-        const Amount items = m_amounts.quotient(m_choices.trustsGuards ? m_amounts.leading(end) : end, itemBytes);
-        end = items * (itemBytes / typeBytes * growthOf(index));
-    }
-    const Amount count = m_amounts.greatest(ends);
+    for (Amount& end : ends)
+        end = m_choices.trustsGuards ? m_amounts.leading(end) : end;
+    const Amount count =
+        m_amounts.quotient(m_amounts.greatest(ends), itemBytes) * (itemBytes / typeBytes * growthOf(index));
     m_bytes += static_cast<double>(m_amounts.valueOf(count)) * static_cast<double>(typeBytes);
     argument.type = toString(type);
     argument.value = m_amounts.textOf(count);
@@ -177,10 +183,12 @@ void DraftMemory::describeImage(std::size_t index, ProblemDraft::Argument& argum
         for (const IndexedAccess* access : accessesOf(index)) {
             if (side >= access->position.size())
                 continue;
-            // A sampler takes care of the edges, but every write must land inside.
+            // A sampler mostly takes care of the edges, but every write must land inside.
             const Amount reach = m_ranges.of(access->position[side]).high + 1;
             size =
-                m_amounts.greater(size, access->writes && !m_choices.trustsGuards ? reach : m_amounts.leading(reach));
+                m_amounts.greater(size, (access->writes || m_choices.shifted.contains(index)) && !m_choices.trustsGuards
+                                            ? reach
+                                            : m_amounts.leading(reach));
         }
         for (std::size_t axis = 0; axis < 3; ++axis)
             size = m_launch.axis(axis).isFree ? m_amounts.with(size, m_launch.axis(axis).local, 1) : size;

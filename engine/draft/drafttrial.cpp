@@ -18,13 +18,13 @@ constexpr double enoughCoverage = 0.2;
 
 DraftTrial::DraftTrial(DraftBuilder::Built tried, const std::stop_token& stop) : built(std::move(tried))
 {
-    constexpr double maxSeconds = 10;
+
     const std::string path = pathBeside(built.draft.source, "the draft");
     FileStore files;
     files.add(path, problemText(built.draft, pathBeside(path, "")));
     try {
         const Problem problem = loadProblem({path}, files);
-        trace = traceLaunch(traceRequest(problem, {}, {}, 0, built.trialSize), {stop, maxSeconds});
+        trace = traceLaunch(traceRequest(problem, {}, {}, 0, built.trialSize), {stop});
     } catch (const InputError& error) {
         trace.failure = error.cause();
     }

@@ -43,6 +43,8 @@ void readRoles(const IndexModel& model, const std::vector<Polynomial>& tests, Sc
                 continue;
             const bool varies = termVaries(model, factors);
             part.multipliesPosition = part.multipliesPosition || varies;
+            part.shrinksStep = part.shrinksStep ||
+                               (coefficient < 0 && model.symbols[factors.front()].kind == IndexSymbol::Kind::GroupId);
             part.isSubtracted = part.isSubtracted || (!varies && factors.size() == 1 && (coefficient > 0) == isTest);
             isAdded = isAdded || (!isTest && !mirrors);
         }
@@ -90,12 +92,14 @@ bool givesGroupSize(const IndexModel& model, std::size_t argument, std::size_t a
 
 std::optional<Polynomial> positionTest(const IndexModel& model, const IndexComparison& comparison)
 {
-    if (comparison.isEquality)
-        return std::nullopt;
+
     for (const auto& [factors, coefficient] : comparison.difference.terms()) {
         const Polynomial term(factors, 1);
-        if (model.dependsOn(term, IndexSymbol::Kind::GlobalId) || model.dependsOn(term, IndexSymbol::Kind::GroupId))
-            return comparison.difference * (coefficient < 0 ? -1 : 1);
+        if (!model.dependsOn(term, IndexSymbol::Kind::GlobalId) && !model.dependsOn(term, IndexSymbol::Kind::GroupId))
+            continue;
+        // Of equalities, only x == n - 1 tells of an edge.
+        const Polynomial test = comparison.difference * (coefficient < 0 ? -1 : 1);
+        return !comparison.isEquality || test.coefficient({}) == 1 ? std::optional(test) : std::nullopt;
     }
     return std::nullopt;
 }

@@ -19,6 +19,7 @@ struct ScalarPart {
     bool multipliesPosition = false; ///< in an address
     bool shiftsPosition = false;     ///< it is only ever added to or subtracted from one
     bool isSubtracted = false;       ///< from an address; or it is added to a position before that is compared
+    bool shrinksStep = false;        ///< it takes away from the distance between groups, as a halo does
     bool divides = false;
     bool isCompared = false; ///< an integer with another argument or a constant, or a real with anything
 };

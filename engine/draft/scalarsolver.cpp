@@ -99,7 +99,8 @@ void ScalarSolver::applyChoicesAndNames()
             assign(*part.symbol, values.at(static_cast<std::size_t>(chosen->second)), {"found by trial", true});
         } else if (isFloating(part.type)) {
             assign(*part.symbol, 1, {});
-        } else if (givesGroupSize(m_model, *part.symbol, 0) || givesGroupSize(m_model, *part.symbol, 1)) {
+        } else if (m_choices.group == Size3{} &&
+                   (givesGroupSize(m_model, *part.symbol, 0) || givesGroupSize(m_model, *part.symbol, 1))) {
             assign(*part.symbol, m_launch.axis(givesGroupSize(m_model, *part.symbol, 0) ? 0 : 1).local,
                    {"the size of a group", false, false});
         } else if (name.has("stride") && name.has("x") && pairOf(part) != nullptr) {
@@ -108,7 +109,7 @@ void ScalarSolver::applyChoicesAndNames()
             assign(*part.symbol, 0,
                    {part.shiftsPosition || !part.isUsed ? "" : "by its name", part.isUsed && !part.shiftsPosition});
         } else if (name.isMargin() && !name.has("type mode")) {
-            assign(*part.symbol, 2, {"by its name", part.isUsed});
+            assign(*part.symbol, name.has("radius rad") ? 2 : 1, {"by its name", part.isUsed});
         }
     }
 }
@@ -192,12 +193,13 @@ bool ScalarSolver::solveLoop(bool lenient)
             });
             const bool isShared = m_model.dependsOn(symbol.operands[0], IndexSymbol::Kind::LocalId);
             const std::int64_t value =
-                symbol.operands[0].coefficient({open}) < 0                                                      ? 2
+                part.shrinksStep                                                                                ? 1
+                : symbol.operands[0].coefficient({open}) < 0                                                    ? 2
                 : !isShared && (isWindow(m_model, counter) || name.has("kernel ksize filter mask window taps")) ? 3
                 : !isIndex                                                                                      ? 4
                 : isShared ? std::max<std::int64_t>(4 * m_choices.inner, 256)
                            : m_choices.inner;
-            assign(open, innerSize(part, value), {"limits a loop", false, false});
+            assign(open, value == 1 ? 1 : innerSize(part, value), {"limits a loop", value == 1, false});
             return true;
         }
     }
@@ -316,6 +318,12 @@ Amount ScalarSolver::guessFor(const ScalarPart& part)
         return m_ranges.assigned().at(*pair->symbol);
     if (name.isOffset() && !part.divides)
         return 0;
+    // What is known of the source may do for the destination.
+    for (const auto& [symbol, value] : m_ranges.assigned()) {
+        if (name.endsLike(partOf(symbol).meaning) && !m_reasons.at(symbol).isGuess && partOf(symbol).isUsed &&
+            holdsInteger(part.type, m_amounts.valueOf(value)))
+            return value;
+    }
     const std::size_t dimensions = m_kernel.facts.dimensions;
     const std::size_t axis = name.axis().value_or(name.isStride() && !name.has("z w") ? 0 : dimensions);
     const Amount extent = axis < dimensions ? m_launch.axis(axis).extent : m_launch.extents();

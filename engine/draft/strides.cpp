@@ -114,11 +114,13 @@ private:
         constexpr std::int64_t widestElement = 128;
         const auto bytes =
             static_cast<std::int64_t>(step.access != nullptr ? std::max<std::uint64_t>(step.access->bytes, 1) : 1);
+        const Polynomial stepped = step.address.factorOf(step.symbol);
         std::multimap<std::int64_t, std::pair<Polynomial, Amount>> bySteps;
         for (const auto& [factors, coefficient] : step.address.terms()) {
             const Polynomial term(factors, coefficient);
             const Amount distance = m_ranges.of(uniformPart(factors, coefficient)).high;
-            if (m_ranges.openIn(term).empty())
+            // In y * (pitch + 1), the second term belongs to the stride.
+            if (m_ranges.openIn(term).empty() && (factors.empty() || stepped.coefficient(factors) == 0))
                 bySteps.emplace(m_amounts.valueOf(distance),
                                 std::pair(term, termVaries(m_model, factors) ? distance : 0));
         }

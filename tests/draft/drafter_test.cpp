@@ -89,6 +89,9 @@ TEST_F(Drafts, WithNoOffsetArgumentTheLaunchStartsInsideTheHalo)
     draft("kernel void k(global const int* in, global int* out) { int i = get_global_id(0); out[i] = in[i - 1] + in[i "
           "+ 1]; }");
     EXPECT_EQ(made.offset, "1");
+    draft("kernel void k(image2d_t in, write_only image2d_t out) { int2 p = (int2)(get_global_id(0), get_global_id(1));"
+          "write_imagef(out, p, read_imagef(in, p - 1) + read_imagef(in, p + 1)); }");
+    EXPECT_EQ(made.offset, "1, 1");
 }
 
 TEST_F(Drafts, TheGroupIsWhatTheKernelRequiresOrIsWrittenFor)
