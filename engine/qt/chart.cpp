@@ -91,7 +91,7 @@ private:
                 return series.points;
         }
         const bool settled = m_index.run().result && !m_index.run().result->stopped;
-        const char* const names[] = {"",         "as fast",  settled ? "winner" : "best so far",
+        const char* const names[] = {"",         "tie",      settled ? "winner" : "best so far",
                                      "baseline", "selected", "other run"};
         return m_chart.series.emplace_back(Chart::Series{named ? names[static_cast<int>(role)] : "", role, shape, {}})
             .points;

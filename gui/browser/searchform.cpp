@@ -133,10 +133,14 @@ void SearchForm::refresh()
     if (most > 0)
         examples << "The time is an estimate for every stage, from the baseline's launches. Some drivers, such as "
                     "PoCL, compile each size that they have not cached.";
+    std::uint64_t excluded = 0;
     for (const Exclusion& exclusion : run->info().exclusions) {
-        lines << countText(exclusion.count) + " excluded: " + toQt(exclusion.reason);
-        examples << toQt(exclusion.reason) + ", such as " + configurationText(exclusion.example);
+        excluded += exclusion.count;
+        examples << countText(exclusion.count) + " excluded: " + toQt(exclusion.reason) + ", such as " +
+                        configurationText(exclusion.example);
     }
+    if (excluded > 0)
+        lines << countText(excluded) + " excluded (hover for why)";
     m_plan->setText(lines.join('\n'));
     m_plan->setToolTip(literalHtml(examples.join('\n')));
 }

@@ -88,7 +88,7 @@ QWidget* FindingList::makeCard(const Entry& entry)
                   ", check it, time it, and show the diff. Your file stays as it is.",
               [this, recipe = finding.rewrite] { m_explanations.tryRewrite(recipe); });
     if (finding.lws && m_measuring.isPossible())
-        offer("Try " + extentText(*finding.lws), "Measure this local size",
+        offer("Try " + toQt(toString(*finding.lws)), "Measure this local size",
               [this, lws = *finding.lws] { m_measuring.measureTyped(toQt(toString(lws))); });
     if (finding.place.line > 0)
         offer(QString("Line %1").arg(finding.place.line), "Show it in the source",

@@ -37,7 +37,7 @@ public:
     {
         add("Local size", true, [&](const Configuration& each) -> QString {
             const Size3 lws = localSizeOf(each);
-            return lws == driverChoice ? "driver's" : extentText(lws);
+            return lws == driverChoice ? "driver's" : toQt(toString(lws));
         });
         std::set<std::string> names;
         for (const FigureColumn& column : m_columns) {
@@ -111,7 +111,7 @@ public:
         if (volume(m_info.rules.gws) > 1)
             addSized("Groups", [&](const Size3& lws, std::uint64_t) { return countText(groups(lws)); });
         if (volume(m_info.rules.gws) > 1 && units > 0)
-            addSized("… a compute unit", [&](const Size3& lws, std::uint64_t) {
+            addSized("Groups a compute unit", [&](const Size3& lws, std::uint64_t) {
                 return figureText({.value = static_cast<double>(groups(lws)) / static_cast<double>(units)});
             });
     }

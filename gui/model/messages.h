@@ -21,6 +21,7 @@ struct Message {
     Finding::Level level = Finding::Level::Note;
     QString text; ///< plain; empty for no message
     std::vector<Choice> choices;
+    bool isResult = false; ///< a note that the user has waited for, and that must not fade
 };
 
 /// What the user is told: notes, warnings, errors, the log, and the latest failure in full.

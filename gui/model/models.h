@@ -8,6 +8,7 @@
 #include "gui/model/resultrows.h"
 #include "gui/model/rowlinks.h"
 #include "gui/model/sizesweep.h"
+#include "gui/model/tableprogram.h"
 #include "gui/model/versions.h"
 #include "gui/model/workmemory.h"
 
@@ -29,6 +30,7 @@ struct Models {
     ResultRows rows{messages, selection, tables};
     RowLinks links{jobs, messages, work, selection, tables, tuning, measuring};
     ProgramTuning program{jobs, messages, work, tables};
+    TableProgram tableProgram{jobs, messages, tables};
     MapFigures figures{jobs, selection};
     Explanations explanations{jobs, devices, selection, tuning, figures};
     Versions versions{jobs, tuning};

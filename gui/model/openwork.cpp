@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/session/loading.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -22,14 +23,16 @@ namespace {
 
 constexpr int recentFileCount = 12;
 
-/// The built-in kernels, then the samples.
+/// The samples, then the built-in kernels.
 std::vector<OpenedFile::Target> readLibrary()
 {
     std::vector<std::string> names;
-    for (const TargetSummary& kernel : builtinKernels())
-        names.push_back(kernel.id);
-    for (const QFileInfo& sample : QDir(samplesFolder()).entryInfoList({"*.csv"}, QDir::Files, QDir::Name))
+
+    for (const QFileInfo& sample :
+         QDir(samplesFolder()).entryInfoList({"*.toml", "*.csv"}, QDir::Files, QDir::Type | QDir::Reversed))
         names.push_back(sample.canonicalFilePath().toStdString());
+    for (const std::string& path : builtinPaths())
+        names.push_back(QFileInfo(toQt(path)).completeBaseName().toStdString());
     std::vector<OpenedFile::Target> targets;
     for (const std::string& name : names) {
         targets.push_back({.request = {.target = name}, .state = readTargetState({.target = name})});

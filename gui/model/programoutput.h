@@ -8,7 +8,7 @@
 namespace ndtune {
 
 /// What a program has printed on another thread and the window has not yet shown. Only the end of a flood is kept.
-class ProgramOutput {
+class PrintedText {
 public:
     void add(std::string_view more)
     {

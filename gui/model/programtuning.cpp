@@ -15,7 +15,9 @@
 
 #include <algorithm>
 #include <mutex>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace ndtune {
 
@@ -51,7 +53,7 @@ public:
         return std::exchange(m_news, {});
     }
 
-    ProgramOutput output;
+    PrintedText output;
 
 private:
     std::mutex m_mutex;

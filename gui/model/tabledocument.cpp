@@ -79,6 +79,20 @@ void TableDocument::putRows(const std::vector<Row>& rows, const QString& name)
     emit rowsPut(places);
 }
 
+void TableDocument::setReference(std::shared_ptr<const Table> table, const QString& name)
+{
+    m_reference = std::move(table);
+    m_referenceName = name;
+    emit stateChanged();
+}
+
+void TableDocument::setLinks(std::shared_ptr<const TableLinks> links)
+{
+    m_origin.links = std::move(links);
+    emit linksChanged();
+    emit stateChanged();
+}
+
 void TableDocument::undo()
 {
     afterChange(m_history.undo());
@@ -118,7 +132,7 @@ void TableDocument::save(const QString& path)
     const auto done = [this, path, table = table(), state = m_history.state()](const std::optional<SavedTable>& saved) {
         m_changedOnDisk = !saved;
         if (saved) {
-            m_origin = {.path = path, .stamp = saved->stamp};
+            m_origin = {.path = path, .stamp = saved->stamp, .links = links()};
             m_savedState = state;
             m_savedTable = table;
             watchFile();

@@ -17,6 +17,7 @@
 namespace ndtune {
 
 class TableRecovery;
+struct TableLinks;
 
 /// One open table: its undo history, its file, and its copy against a crash.
 class TableDocument : public QObject {
@@ -30,6 +31,7 @@ public:
         bool readOnly = false;
         bool unsaved = false;              ///< the table is not what the file holds
         std::vector<std::string> warnings; ///< what was doubtful in the file
+        std::shared_ptr<const TableLinks> links;
     };
     /// What to do when another program has changed the file.
     enum class Resolution { TakeTheirs, Combine, KeepMine };
@@ -45,14 +47,24 @@ public:
     QString path() const { return m_origin.path; }
     QString name() const;
     const std::vector<std::string>& warnings() const { return m_origin.warnings; }
+
     /// What the file held when it was last read or written; null for a table that was never saved.
     const std::shared_ptr<const Table>& savedTable() const { return m_savedTable; }
+    /// What the rows are shown against: the table that the user chose, or else the saved one. It may be null.
+    const std::shared_ptr<const Table>& reference() const { return m_reference ? m_reference : m_savedTable; }
+    QString referenceName() const { return m_reference ? m_referenceName : "Saved"; }
+    /// Which launches of a program the rows serve; null until it is linked.
+    const std::shared_ptr<const TableLinks>& links() const { return m_origin.links; }
     bool isReadOnly() const { return m_origin.readOnly; }
     bool isModified() const { return m_savedState != m_history.state(); }
     bool isSaving() const { return m_saving; }
     bool isChangedOnDisk() const { return m_changedOnDisk; }
     /// It has no file, or has been converted to a format that the file's readers do not know.
     bool needsPath() const;
+
+    /// Null goes back to the saved table.
+    void setReference(std::shared_ptr<const Table> table, const QString& name);
+    void setLinks(std::shared_ptr<const TableLinks> links);
 
     /// Throws Error for a read-only table.
     void apply(const TablePatch& patch, const QString& name);
@@ -82,6 +94,7 @@ signals:
     void rowsPut(const std::vector<std::size_t>& places);
     /// One of the other getters gives another value.
     void stateChanged();
+    void linksChanged();
     void noted(const QString& text);
     void failed(const QString& cause);
 
@@ -99,6 +112,8 @@ private:
     std::shared_ptr<TableRecovery> m_recovery;
     std::optional<std::uint64_t> m_savedState;
     std::shared_ptr<const Table> m_savedTable; ///< what the file held; null for a recovered table
+    std::shared_ptr<const Table> m_reference;
+    QString m_referenceName;
     bool m_saving = false;
     QString m_nextSave;
     bool m_changedOnDisk = false;

@@ -4,6 +4,7 @@
 #include "engine/base/installation.h"
 #include "engine/qt/qtext.h"
 #include "engine/table/formats.h"
+#include "engine/table/links.h"
 #include "engine/table/tablefile.h"
 #include "gui/model/tablerecovery.h"
 
@@ -50,6 +51,15 @@ QStringList Tables::files() const
     return paths;
 }
 
+std::shared_ptr<const CheckContext> Tables::contextOf(const TableDocument& document) const
+{
+    if (!document.links())
+        return m_context;
+    auto linked = std::make_shared<CheckContext>(*m_context);
+    linked->links = document.links();
+    return linked;
+}
+
 void Tables::setCurrent(TableDocument& document)
 {
     m_current = &document;
@@ -75,6 +85,7 @@ TableDocument& Tables::add(Table table, TableDocument::Origin origin, std::share
                                        recovery ? std::move(recovery) : TableRecovery::create(m_recoveryFolder));
     document->setParent(this);
     connect(document, &TableDocument::stateChanged, this, &Tables::announce);
+    connect(document, &TableDocument::linksChanged, this, &Tables::contextChanged);
     connect(document, &TableDocument::noted, &m_messages, &Messages::note);
     connect(document, &TableDocument::failed, &m_messages, &Messages::error);
     m_documents.push_back(m_current = document);
@@ -128,6 +139,11 @@ void Tables::read(const QString& path, bool quietly)
         read.origin.stamp = read.table->stamp;
         read.origin.readOnly = isReadOnly(path);
         read.origin.warnings = read.table->warnings;
+        try {
+            read.origin.links = readLinks(read.origin.path.toStdString());
+        } catch (const InputError& error) {
+            read.origin.warnings.emplace_back(error.what());
+        }
         return read;
     };
     const auto take = [this, quietly](Read read) {

@@ -38,6 +38,9 @@ public:
     /// What rows are checked against.
     const std::shared_ptr<const CheckContext>& context() const { return m_context; }
 
+    /// With the document's links.
+    std::shared_ptr<const CheckContext> contextOf(const TableDocument& document) const;
+
     void setCurrent(TableDocument& document);
     void setContext(CheckContext context);
     /// Returns at once. `opened` follows, or an error. A file that is open already becomes current.

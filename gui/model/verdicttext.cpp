@@ -85,7 +85,7 @@ VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
         text.detail += " " + checkText(target, run);
     }
     if (const auto ties = run.index().ties().size())
-        text.detail += " " + countText(ties, "other is as fast.", "others are as fast.");
+        text.detail += " " + countText(ties, "tie.", "ties.");
     if (const auto failed = run.index().failures())
         text.detail += " " + countText(failed, "candidate failed.", "candidates failed.");
     if (run.hasChangedOutput())

@@ -46,7 +46,7 @@ WorkStatus WorkStatuses::of(const TargetDocument& target, const QString& stage) 
         if (!row)
             break;
         // The summary's hash is of the baseline's parameters.
-        if (row->parameters.empty() && whyStale(*row, {.sourceHash = described.sourceHash}))
+        if (row->parameters.empty() && whyStale(*row, {described.sourceHash, described.argumentsHash}))
             return {Stale, "stale", "The source has changed since the table's row was measured"};
         const bool gains = row->timeMs > 0 && row->baselineMs > row->timeMs;
         return {InTable, gains ? ratioText(row->baselineMs / row->timeMs) : "in table",

@@ -162,7 +162,7 @@ QString ResultsModel::cellText(std::size_t place, int column) const
         if (place == m_winner)
             words << (m_run->hasChoice() ? "winner" : "best so far");
         if (run.isTie(place))
-            words << "as fast";
+            words << "tie";
         if (const std::string recipe = rewriteOf(trial.configuration); !recipe.empty())
             words << toQt(recipe);
         if (trial.configuration == run.baseline())

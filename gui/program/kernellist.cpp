@@ -53,26 +53,29 @@ void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double lo
     const bool confirmed = kernel.outcome == KernelOutcome::Faster;
     const bool gains = kernel.afterMs > 0 &&
                        (confirmed || (kernel.outcome == KernelOutcome::Pending && kernel.afterMs < kernel.beforeMs));
-    item.setText(KernelList::Name, toQt(kernel.name));
-    item.setText(KernelList::Share, kernel.share < 0.005 ? "<1%" : QString::number(100 * kernel.share, 'f', 0) + "%");
-    item.setData(KernelList::Bars, beforeRole, kernel.beforeMs / longestMs);
-    item.setData(KernelList::Bars, afterRole, gains ? QVariant(kernel.afterMs / longestMs) : QVariant());
-    item.setData(KernelList::Bars, confirmedRole, confirmed);
-    item.setText(KernelList::Before, timeText(kernel.beforeMs));
-    item.setText(KernelList::After, gains ? timeText(kernel.afterMs) : QString());
-    item.setText(KernelList::Gain, gains ? ratioText(kernel.beforeMs / kernel.afterMs) : QString());
-    item.setText(KernelList::Outcome, gains && !confirmed ? "To be confirmed" : toQt(outcomeTitle(kernel.outcome)));
-    item.setText(KernelList::Detail, toQt(kernel.detail));
-    item.setToolTip(KernelList::Name, literalHtml(countText(kernel.launches, "launch", "launches") + " of " +
-                                                  toQt(kernel.sizes) + ", on " + toQt(kernel.device)));
-    item.setToolTip(KernelList::Detail, literalHtml(toQt(kernel.detail)));
-    for (const int column : {KernelList::Share, KernelList::Before, KernelList::After, KernelList::Gain})
+    item.setText(ProgramKernelList::Name, toQt(kernel.name));
+    item.setText(ProgramKernelList::Share,
+                 kernel.share < 0.005 ? "<1%" : QString::number(100 * kernel.share, 'f', 0) + "%");
+    item.setData(ProgramKernelList::Bars, beforeRole, kernel.beforeMs / longestMs);
+    item.setData(ProgramKernelList::Bars, afterRole, gains ? QVariant(kernel.afterMs / longestMs) : QVariant());
+    item.setData(ProgramKernelList::Bars, confirmedRole, confirmed);
+    item.setText(ProgramKernelList::Before, timeText(kernel.beforeMs));
+    item.setText(ProgramKernelList::After, gains ? timeText(kernel.afterMs) : QString());
+    item.setText(ProgramKernelList::Gain, gains ? ratioText(kernel.beforeMs / kernel.afterMs) : QString());
+    item.setText(ProgramKernelList::Outcome,
+                 gains && !confirmed ? "To be confirmed" : toQt(outcomeTitle(kernel.outcome)));
+    item.setText(ProgramKernelList::Detail, toQt(kernel.detail));
+    item.setToolTip(ProgramKernelList::Name, literalHtml(countText(kernel.launches, "launch", "launches") + " of " +
+                                                         toQt(kernel.sizes) + ", on " + toQt(kernel.device)));
+    item.setToolTip(ProgramKernelList::Detail, literalHtml(toQt(kernel.detail)));
+    for (const int column :
+         {ProgramKernelList::Share, ProgramKernelList::Before, ProgramKernelList::After, ProgramKernelList::Gain})
         item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 }
 
 } // namespace
 
-KernelList::KernelList()
+ProgramKernelList::ProgramKernelList()
 {
     setObjectName("programKernels");
     setAccessibleName("The program's kernels");
@@ -90,7 +93,7 @@ KernelList::KernelList()
     header()->setSectionsMovable(false);
 }
 
-void KernelList::setKernels(const std::vector<KernelReport>& kernels)
+void ProgramKernelList::setKernels(const std::vector<KernelReport>& kernels)
 {
     const auto count = static_cast<int>(kernels.size());
     while (topLevelItemCount() > count)

@@ -9,11 +9,11 @@
 namespace ndtune {
 
 /// A program's kernels by their share of its device time, with bars for the times before and after.
-class KernelList : public QTreeWidget {
+class ProgramKernelList : public QTreeWidget {
 public:
     enum Column { Name, Share, Bars, Before, After, Gain, Outcome, Detail };
 
-    KernelList();
+    ProgramKernelList();
 
     /// Keeps the selection and the scroll position.
     void setKernels(const std::vector<KernelReport>& kernels);

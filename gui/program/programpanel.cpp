@@ -70,13 +70,13 @@ struct ProgramPanel::Order {
     QString working;
     QString folder;
     QString table;
-    std::shared_ptr<ProgramOutput> output;
+    std::shared_ptr<PrintedText> output;
 };
 
 ProgramPanel::ProgramPanel(Jobs& jobs, Messages& messages, OpenWork& work, Tables& tables, Tuning& tuning)
     : m_jobs(jobs), m_messages(messages), m_work(work), m_tables(tables), m_tuning(tuning), m_form(new QFormLayout),
       m_purpose(new QButtonGroup(this)), m_log(new QPlainTextEdit), m_poll(new QTimer(this)),
-      m_output(std::make_shared<ProgramOutput>())
+      m_output(std::make_shared<PrintedText>())
 {
     QBoxLayout* purposes = row({});
     for (const char* text : {"C&apture its kernels", "Apply a &table", "Time it &without and with a table"}) {

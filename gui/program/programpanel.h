@@ -17,7 +17,7 @@ class QTimer;
 namespace ndtune {
 
 class ProgramForm;
-class ProgramOutput;
+class PrintedText;
 
 /// Runs a user's program unmodified: to capture its kernels, with a table applied, or both ways to compare them.
 class ProgramPanel : public QWidget {
@@ -52,7 +52,7 @@ private:
     QPlainTextEdit* m_log;
     QPushButton* m_start;
     QTimer* m_poll;
-    std::shared_ptr<ProgramOutput> m_output;
+    std::shared_ptr<PrintedText> m_output;
     Job m_job;
 };
 

@@ -17,7 +17,7 @@ namespace ndtune {
 
 ProgramResult::ProgramResult(ProgramTuning& tuning)
     : m_tuning(tuning), m_headline(plainLabel({}, true)), m_details(plainLabel({}, true)), m_progress(new QProgressBar),
-      m_kernels(new KernelList), m_hint(plainLabel("Click a kernel to open its captured launch.")),
+      m_kernels(new ProgramKernelList), m_hint(plainLabel("Click a kernel to open its captured launch.")),
       m_commandLine(new QLineEdit), m_usage(new QWidget)
 {
     m_headline->setObjectName("programVerdict");

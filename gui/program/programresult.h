@@ -10,7 +10,7 @@ class QProgressBar;
 
 namespace ndtune {
 
-class KernelList;
+class ProgramKernelList;
 
 /// How far `optimize` has come, its verdict, the kernels, and the command that uses the table.
 class ProgramResult : public QWidget {
@@ -27,7 +27,7 @@ private:
     QLabel* m_headline;
     QLabel* m_details;
     QProgressBar* m_progress;
-    KernelList* m_kernels;
+    ProgramKernelList* m_kernels;
     QLabel* m_hint;
     QLineEdit* m_commandLine;
     QWidget* m_usage;

@@ -42,7 +42,9 @@ MainMenus::MainMenus(MainWindow& window, Models& models) : QObject(&window), m_w
     addViewMenu();
     QWidget* deviceBox = nullptr;
     const QList<QAction*> search = addTuneMenu(deviceBox);
-    window.menuBar()->addMenu("Ta&ble")->addActions(window.tables().toolActions());
+    QMenu* table = window.menuBar()->addMenu("Ta&ble");
+    table->addActions(window.tables().toolActions());
+    table->setToolTipsVisible(true);
     addHelpMenu();
 
     QToolBar* tools = window.addToolBar("Tool Bar");
@@ -169,7 +171,7 @@ void MainMenus::addViewMenu()
         m_models.selection.show(nullptr);
     });
     menu->addSeparator();
-    menu->addAction("&Map", Qt::Key_F2, this, [this] {
+    menu->addAction("&Map", Qt::CTRL | Qt::Key_E, this, [this] {
         m_window.showWorkspace(Workspace::Kernel);
         m_window.kernel().focusMap();
     });

@@ -14,6 +14,8 @@
 #include "gui/shell/quitprompt.h"
 #include "gui/shell/startpage.h"
 #include "gui/source/sourcepanel.h"
+#include "gui/table/linkbar.h"
+#include "gui/table/rowpanel.h"
 #include "gui/table/tablepanel.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/dialogs.h"
@@ -42,7 +44,7 @@ MainWindow::MainWindow(Models& models)
     : m_models(models), m_banner(new Banner), m_workspaceBar(new QTabBar), m_workspaces(new QStackedWidget),
       m_program(new ProgramWorkspace(
           models.program, new ProgramPanel(models.jobs, models.messages, models.work, models.tables, models.tuning))),
-      m_kernel(new KernelWorkspace(models)), m_tables(new TablePanel(models.tables)),
+      m_kernel(new KernelWorkspace(models)), m_tables(new TablePanel(models.tables, models.tableProgram)),
       m_pane(new MessagePane(models.messages, models.tables))
 {
     setWindowIcon(namedIcon("ndtune"));
@@ -75,6 +77,8 @@ MainWindow::MainWindow(Models& models)
 
     new MainMenus(*this, models);
     showActivity(*statusBar(), models.jobs, models.tuning, m_pane->toggles());
+    m_tables->addViews(new LinkBar(models.tables, models.tableProgram),
+                       new RowPanel(*m_tables, models.tables, models.links, models.tableProgram));
     connectMessages();
     connectNavigation();
     connect(&models.selection, &Selection::changed, this, &MainWindow::updateTitle);
@@ -96,7 +100,8 @@ void MainWindow::connectMessages()
 {
     Messages* messages = &m_models.messages;
     connect(messages, &Messages::posted, m_banner, [this](const Message& message) {
-        if ((message.level == Finding::Level::Note && message.choices.empty()) || !m_banner->post(message))
+        if ((message.level == Finding::Level::Note && message.choices.empty() && !message.isResult) ||
+            !m_banner->post(message))
             statusBar()->showMessage(message.text.simplified(), 8000);
     });
     connect(messages, &Messages::withdrawn, m_banner, &QWidget::hide);
@@ -123,6 +128,7 @@ void MainWindow::connectNavigation()
         KernelForm::openFor(path, m_models.jobs, m_models.work, m_models.tuning, this);
     });
     connect(m_tables, &TablePanel::rowActionRequested, &models.links, &RowLinks::goToRow);
+
     connect(&models.selection, &Selection::currentChanged, m_tables, [this, shownKey = std::string()]() mutable {
         // Only a new key moves the table's selection, which the user may be working with.
         if (const RunPointer& run = m_models.selection.run();

@@ -48,7 +48,8 @@ void ProblemList::goTo(const QTreeWidgetItem* item)
 
 void ProblemList::checkTable()
 {
-    const auto check = [table = m_tables.table(), context = m_tables.context()](const std::stop_token& stop) {
+    const auto check = [table = m_tables.table(),
+                        context = m_tables.contextOf(m_tables.current())](const std::stop_token& stop) {
         std::vector<RowProblem> found;
         for (std::size_t row = 0; row < table->size() && found.size() < maxListedProblems && !stop.stop_requested();
              ++row) {

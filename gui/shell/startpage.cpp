@@ -63,7 +63,7 @@ QWidget* StartPage::makeChoices()
     offer("open", "Open your kernel", "A .cl file, a problem, a run or a table. Or drop it.",
           &StartPage::openRequested);
     offer("capture", "Speed up a program", "Give its command. It needs no change.", &StartPage::programRequested);
-    offer("tune", "Tune a sample", "A transpose, on the chosen device.", &StartPage::tuneFirstSample);
+    offer("tune", "Tune a sample", "A slow stencil, on the chosen device.", &StartPage::tuneFirstSample);
     offer("map", "Explore a GPU", "A whole space, as recorded on an H100.",
           [this] { m_work.open(samplesFolder() + "/transpose_3840x2160.csv"); });
     offer("help", "Take the tour", "The window in five minutes.", &StartPage::tourRequested);
@@ -77,7 +77,7 @@ QWidget* StartPage::makeChoices()
 
 void StartPage::tuneFirstSample()
 {
-    m_work.open("transpose", [this](const TargetPointer& target) {
+    m_work.open(samplesFolder() + "/stencil.toml", [this](const TargetPointer& target) {
         m_tuning.tune(target, {.adjust = [](TuneOptions& options) {
                           options.mode = Mode::Auto;
                           options.budget.maxSeconds = firstSampleSeconds;

@@ -79,8 +79,8 @@ Glyph glyphOf(Status failure)
 
 QString glyphName(Glyph glyph)
 {
-    const char* const names[] = {"winner",    "baseline",   "as fast", "predicted, not measured",
-                                 "untried",   "illegal",    "wrong",   "crashed",
+    const char* const names[] = {"winner",    "baseline",   "tie",   "predicted, not measured",
+                                 "untried",   "illegal",    "wrong", "crashed",
                                  "timed out", "did not run"};
     return names[static_cast<int>(glyph)];
 }

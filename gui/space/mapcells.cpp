@@ -26,7 +26,7 @@ std::optional<QFont> numberFont(const QSizeF& cell, QFont font)
     for (int pixels = largest; pixels >= 8; --pixels) {
         font.setPixelSize(pixels);
         const QFontMetricsF metrics(font);
-        if (metrics.horizontalAdvance("8.88") + 2 <= cell.width() && metrics.capHeight() + 3 <= cell.height())
+        if (metrics.horizontalAdvance("8.88") + 1 <= cell.width() && metrics.capHeight() + 2 <= cell.height())
             return font;
     }
     return std::nullopt;
@@ -160,11 +160,12 @@ private:
                 continue;
             QRectF place = shapeOf(cell);
             // The number keeps the middle.
+            const bool hasNumber = m_font && m_image.values[offsetOf(cell)] > 0;
             if (m_isBars)
                 place.setTop(place.bottom() - 18);
-            else if (m_font && m_size.width() >= 56)
+            else if (hasNumber && m_size.width() >= 56)
                 place = QRectF(place.left() + 2, place.center().y() - 6, 12, 12);
-            else if (m_font)
+            else if (hasNumber)
                 place = QRectF(place.topLeft() - QPointF(5, 3), QSizeF(8, 8));
             drawGlyph(m_painter, glyph, place, m_palette);
         }

@@ -5,12 +5,14 @@
 #include "engine/table/key.h"
 #include "engine/table/limits.h"
 #include "engine/table/tablefile.h"
+#include "gui/model/tableprogram.h"
 #include "gui/table/replacebar.h"
 #include "gui/table/tableclipboard.h"
 #include "gui/table/tablepage.h"
 #include "gui/table/tablepanel.h"
 #include "gui/table/tabletabs.h"
 #include "gui/table/tabletools.h"
+#include "gui/widgets/look.h"
 
 #include <QAction>
 #include <QDir>
@@ -18,9 +20,14 @@
 #include <QMenu>
 #include <QPointer>
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 namespace ndtune {
 
-TableActions::TableActions(TablePanel& panel, TableTabs& tabs, ReplaceBar& replaceBar) : m_panel(panel), m_tabs(tabs)
+TableActions::TableActions(TablePanel& panel, TableTabs& tabs, ReplaceBar& replaceBar, TableProgram& program)
+    : m_panel(panel), m_tabs(tabs), m_program(program)
 {
     addFileActions();
     addEditActions(replaceBar);
@@ -145,7 +152,7 @@ void TableActions::addEditActions(ReplaceBar& replaceBar)
             page.grid().fitColumns();
         });
     overrides->setCheckable(true);
-    overrides->setStatusTip(infoOf(Column::Overrides).help);
+    overrides->setWhatsThis(infoOf(Column::Overrides).help);
     add(
         m_edit, "replace", tr("&Find and Replace…"), Nothing, [&replaceBar](TablePage&) { replaceBar.open(); },
         tr("Ctrl+H"));
@@ -159,9 +166,24 @@ void TableActions::addKernelActions()
                 emit m_panel.rowActionRequested(toQt(page.table().row(*row).key), action);
         };
     };
-    add(m_kernel, "show", tr("Show Row's Searc&h Space"), Kernel, request(RowLinks::RowAction::Show));
-    add(m_kernel, "remeasure", tr("Re-m&easure Row"), Kernel, request(RowLinks::RowAction::Remeasure));
-    add(m_kernel, "retune", tr("Retu&ne Row"), Kernel, request(RowLinks::RowAction::Retune));
+    add(m_kernel, "show", tr("Show Row's &Kernel"), Kernel, request(RowLinks::RowAction::Show))
+        ->setIconText(tr("Show kernel"));
+    add(m_kernel, "remeasure", tr("Re-m&easure Row"), Kernel, request(RowLinks::RowAction::Remeasure))
+        ->setIconText(tr("Measure"));
+    QAction* retune = add(m_kernel, "retune", tr("Retu&ne Row"), Retunable, [this, request](TablePage& page) {
+        // A linked program has the last word, so it comes before a problem file.
+        std::vector<std::string> keys;
+        for (const std::size_t place : page.grid().selectedRows()) {
+            if (m_program.whyNotRetunable(page.table().row(place).key).isEmpty())
+                keys.push_back(page.table().row(place).key);
+        }
+        if (keys.empty())
+            request(RowLinks::RowAction::Retune)(page);
+        else
+            m_program.retune(keys);
+    });
+    retune->setIconText(tr("Retune"));
+    retune->setIcon(namedIcon("tune"));
     addSeparator(m_kernel);
 }
 
@@ -207,6 +229,7 @@ void TableActions::addTools()
                    tr("Removed %1 without effect.").arg(toQt(countOf(before - page.table().size(), "duplicate")))});
     });
     add(m_tools, "convert", tr("C&onvert or Repair…"), Writable, convertByDialog);
+    add(m_tools, "trim", tr("Drop Program &Binaries"), Writable | Binary, dropBinaries);
     add(m_tools, "header", tr("E&xport C Header…"), Rows, exportHeader);
 }
 
@@ -215,17 +238,31 @@ void TableActions::update()
     const TablePage& page = m_tabs.current();
     const auto place = page.grid().currentRow();
     const Row* row = place ? &page.model().table().row(*place) : nullptr;
-    const int has = (page.document().isReadOnly() ? 0 : Writable) | (page.table().size() > 0 ? Rows : 0) |
-                    (page.grid().selectionModel()->selection().isEmpty() ? 0 : Selection) |
-                    (row && m_tabs.tables().context()->kernelOf(row->key) ? Kernel : 0) |
-                    (page.table().format().holds(Field::Permissions) ? Json : 0);
-    for (QAction* action : m_file + m_edit + m_kernel + m_tools)
-        action->setEnabled((action->data().toInt() & ~has) == 0);
+    const bool known = row && m_tabs.tables().context()->kernelOf(row->key);
+    const TableFormat& format = page.table().format();
+    const QString unknown = row ? tr("Open this row's problem file first.") : tr("Select a row first.");
+    const QString notInProgram = row && format.isLinkable ? m_program.whyNotRetunable(row->key) : unknown;
+    const std::pair<Need, QString> obstacles[] = {
+        {Writable, page.document().isReadOnly() ? tr("The table is read-only. Edit a copy.") : ""},
+        {Rows, page.table().size() == 0 ? tr("The table has no rows.") : ""},
+        {Json, format.holds(Field::Permissions) ? "" : tr("Only NDTune's own JSON tables hold this.")},
+        {Binary, format.isBinary ? "" : tr("This kind of file holds no binaries.")},
+        {Selection, page.grid().selectionModel()->selection().isEmpty() ? tr("Select a row first.") : ""},
+        {Kernel, known ? "" : unknown},
+        {Retunable, known ? "" : notInProgram}};
+    for (QAction* action : m_file + m_edit + m_kernel + m_tools) {
+        const auto* first = std::ranges::find_if(
+            obstacles, [&](const auto& each) { return action->data().toInt() & each.first && !each.second.isEmpty(); });
+        const QString why = first == std::end(obstacles) ? QString() : first->second;
+        action->setEnabled(why.isEmpty());
+        action->setStatusTip(why);
+        action->setToolTip(why.isEmpty() ? action->whatsThis() : why);
+    }
     named("override")->setChecked(row && row->overridesProgram);
 
     const auto name = [](QAction* action, const QString& text, const std::string& step) {
         action->setText(text.arg(toQt(step)).trimmed());
-        action->setToolTip(action->text().remove('&'));
+        action->setToolTip(step.empty() ? tr("There is no such step.") : action->text().remove('&'));
         action->setEnabled(action->isEnabled() && !step.empty());
     };
     name(named("undo"), tr("&Undo %1"), page.document().history().undoName());

@@ -18,13 +18,14 @@ namespace ndtune {
 class ReplaceBar;
 class TablePage;
 class TablePanel;
+class TableProgram;
 class TableTabs;
 class Table;
 
 /// The editor's commands, each acting on the current tab. Their object names are "table.save" and the like.
 class TableActions : public QObject {
 public:
-    TableActions(TablePanel& panel, TableTabs& tabs, ReplaceBar& replaceBar);
+    TableActions(TablePanel& panel, TableTabs& tabs, ReplaceBar& replaceBar, TableProgram& program);
 
     const QList<QAction*>& file() const { return m_file; }
     const QList<QAction*>& edit() const { return m_edit; }
@@ -32,11 +33,20 @@ public:
     const QList<QAction*>& tools() const { return m_tools; }
     QAction* named(const QString& name) const;
 
-    /// Enables what suits the current table and selection.
+    /// Enables what suits the current table and selection, and lets the rest say why not.
     void update();
 
 private:
-    enum Need { Nothing = 0, Writable = 1, Rows = 2, Selection = 4, Kernel = 8, Json = 16 };
+    enum Need {
+        Nothing = 0,
+        Writable = 1,
+        Rows = 2,
+        Selection = 4,
+        Kernel = 8,
+        Json = 16,
+        Retunable = 32,
+        Binary = 64
+    };
     using WithOther = void (*)(TablePage&, const std::shared_ptr<const Table>&, const QString&);
 
     QAction* add(QList<QAction*>& list, const char* name, const QString& text, int needs,
@@ -53,6 +63,7 @@ private:
 
     TablePanel& m_panel;
     TableTabs& m_tabs;
+    TableProgram& m_program;
     QStringList m_shipped;
     QList<QAction*> m_file;
     QList<QAction*> m_edit;

@@ -4,6 +4,7 @@
 
 #include <QAbstractItemDelegate>
 #include <QAction>
+#include <QColor>
 #include <QHeaderView>
 #include <QItemSelection>
 #include <QItemSelectionModel>
@@ -14,6 +15,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <QPoint>
+#include <QRectF>
 #include <QResizeEvent>
 #include <QScrollBar>
 #include <QStyleOptionViewItem>
@@ -33,6 +35,16 @@ namespace {
 class CellDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::paint(painter, option, index);
+        if (index.column() != static_cast<int>(Column::Share))
+            return;
+        QRectF bar = QRectF(option.rect).adjusted(1, 2, -1, -2);
+        bar.setWidth(bar.width() * index.data(TableModel::shareRole).toDouble());
+        painter->fillRect(bar, QColor(60, 140, 240, 90));
+    }
 
 protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
@@ -68,6 +80,11 @@ TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m
 
     QHeaderView* header = horizontalHeader();
     header->moveSection(TableModel::checkColumn, static_cast<int>(Column::Kernel));
+    header->moveSection(header->visualIndex(TableModel::diffColumn), static_cast<int>(Column::Parameters));
+    header->moveSection(header->visualIndex(static_cast<int>(Column::Share)), 1);
+    // To paint a title, a header asks whether its whole column is selected, which takes a visit to every row.
+    for (QHeaderView* each : {header, verticalHeader()})
+        each->setSelectionModel(new QItemSelectionModel(&model, this));
     header->setHighlightSections(false);
     header->setSectionsMovable(true);
     header->setResizeContentsPrecision(100);
@@ -85,6 +102,10 @@ TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m
     connect(&model, &TableModel::problemsCounted, this, &TableGrid::fitColumns);
     connect(&model, &TableModel::modelAboutToBeReset, this, [this] { m_scroll = verticalScrollBar()->value(); });
     connect(&model, &TableModel::modelReset, this, [this] {
+        const RowQuery& query = m_model.query();
+        horizontalHeader()->setSortIndicatorShown(query.sortBy.has_value());
+        horizontalHeader()->setSortIndicator(query.sortBy ? static_cast<int>(*query.sortBy) : -1,
+                                             query.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
         fitColumns();
         updateGeometries();
         verticalScrollBar()->setValue(m_scroll);
@@ -98,9 +119,6 @@ void TableGrid::setQuery(const RowQuery& query)
     finishTyping();
     if (m_model.isCurrent())
         m_toSelect = selectedRows();
-    horizontalHeader()->setSortIndicatorShown(query.sortBy.has_value());
-    horizontalHeader()->setSortIndicator(query.sortBy ? static_cast<int>(*query.sortBy) : -1,
-                                         query.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     m_model.setQuery(query);
 }
 
@@ -109,7 +127,7 @@ void TableGrid::sortByClick(int column)
     // Up, then down, then the file's order.
     RowQuery query = m_model.query();
     const bool again = query.sortBy == static_cast<Column>(column);
-    const bool unsorted = column == TableModel::checkColumn || (again && query.descending);
+    const bool unsorted = column >= TableModel::diffColumn || (again && query.descending);
     query.sortBy = unsorted ? std::nullopt : std::optional(static_cast<Column>(column));
     query.descending = again && !unsorted;
     setQuery(query);
@@ -120,6 +138,8 @@ bool TableGrid::suits(int section) const
     using enum Column;
     const Table& table = m_model.table();
     const auto column = static_cast<Column>(section);
+    if (section == TableModel::diffColumn)
+        return m_model.hasReference();
     if (section == TableModel::checkColumn)
         return m_model.problems().errors + m_model.problems().warnings > 0;
     if (column <= Z)
@@ -128,9 +148,12 @@ bool TableGrid::suits(int section) const
         return false;
     if (const auto chosen = m_chosenColumns.find(section); chosen != m_chosenColumns.end())
         return chosen->second;
+    if (column == Column::Share || column == Column::Launches)
+        return m_model.context().links != nullptr;
     if (!table.format().holds(Field::Device) || column == Parameters || column == Kernel || column == Origin)
         return true;
-    if (column == Dimensions || column == GlobalSize || column == Driver || column == SourceHash)
+    if (column == Target || column == ComputeUnits || column == Dimensions || column == GlobalSize ||
+        column == Driver || column == SourceHash)
         return false;
     // A JSON table has more columns than fit, so those that say nothing stay out of the way.
     const std::string blank = cellText(Row(), column);
@@ -158,7 +181,7 @@ void TableGrid::fitColumns()
         }
         // It only grows, so that columns keep still during filtering.
         const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
-        const int least = column == 0 || column == TableModel::checkColumn ? 30 : 5;
+        const int least = column == 0 || column == TableModel::checkColumn ? 30 : column == int(Column::Share) ? 12 : 5;
         fit.wanted = std::max({fit.wanted, least * digit, sizeHintForColumn(column) + digit, title + 3 * digit});
         widths[column] = std::min(fit.wanted, (column == 0 || column == TableModel::checkColumn ? 36
                                                : column == int(Column::Parameters)              ? 18
@@ -192,7 +215,7 @@ void TableGrid::showColumnMenu(const QPoint& position)
 {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (int section = static_cast<int>(Column::Wbsm); section < TableModel::checkColumn; ++section) {
+    for (int section = static_cast<int>(Column::Wbsm); section < TableModel::diffColumn; ++section) {
         const auto column = static_cast<Column>(section);
         if (!hasColumn(m_model.table().format(), column))
             continue;
@@ -211,7 +234,7 @@ std::vector<int> TableGrid::shownColumns() const
     std::vector<int> columns;
     for (int place = 0; place <= TableModel::checkColumn; ++place) {
         const int column = horizontalHeader()->logicalIndex(place);
-        if (column != TableModel::checkColumn && !isColumnHidden(column))
+        if (column < TableModel::diffColumn && !isColumnHidden(column))
             columns.push_back(column);
     }
     return columns;

@@ -1,17 +1,22 @@
 #include "gui/table/tablemodel.h"
 
 #include "engine/qt/qtext.h"
+#include "engine/table/compare.h"
 #include "engine/table/formats.h"
+#include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
+#include "engine/table/links.h"
 #include "gui/model/tabledocument.h"
 #include "gui/table/noticebar.h"
 
+#include <QColor>
 #include <QFont>
 #include <QGuiApplication>
 #include <QIcon>
 #include <QPalette>
 
 #include <stop_token>
+#include <utility>
 
 namespace ndtune {
 
@@ -35,6 +40,7 @@ Job compute(Jobs& jobs, bool atOnce, Work work, Done done)
 TableModel::TableModel(TableDocument& document, QObject* parent)
     : QAbstractTableModel(parent), m_document(document), m_table(document.table())
 {
+    connect(&document, &TableDocument::stateChanged, this, &TableModel::followReference);
     connect(&document, &TableDocument::changed, this, &TableModel::documentChanged);
     refresh();
 }
@@ -49,8 +55,14 @@ void TableModel::setQuery(const RowQuery& query)
 
 void TableModel::setContext(std::shared_ptr<const CheckContext> context)
 {
+    // Once a table is linked, its costliest rows matter most.
+    const bool newlyLinked = context->links && !m_context->links && !m_query.sortBy;
     m_context = std::move(context);
-    if (m_query.onlyFindings)
+    if (newlyLinked) {
+        m_query.sortBy = Column::Share;
+        m_query.descending = true;
+    }
+    if (m_query.onlyFindings || m_query.sortBy == Column::Share)
         refresh();
     repaintAll();
     countProblems();
@@ -66,6 +78,43 @@ void TableModel::documentChanged(const TablePatch& patch)
         refresh();
     }
     countProblems();
+}
+
+void TableModel::followReference()
+{
+    const auto& reference = m_document.reference();
+    const bool differs = reference && reference != m_document.table() &&
+                         (m_document.isModified() || reference != m_document.savedTable());
+    if (const auto shown = differs ? reference : nullptr; std::exchange(m_reference, shown) != shown) {
+        emit headerDataChanged(Qt::Horizontal, diffColumn, diffColumn);
+        repaintAll();
+        emit problemsCounted();
+    }
+}
+
+std::optional<QString> TableModel::difference(std::size_t row) const
+{
+    const Row& ours = m_table->row(row);
+    if (!m_reference || !m_table->isInEffect(row))
+        return std::nullopt;
+    const Row* theirs = m_reference->find(ours.key, ours.device);
+    if (!theirs)
+        return QString();
+    const std::string was = settingsText(*theirs);
+    return was == settingsText(ours)
+               ? std::nullopt
+               : std::optional(theirs->lws == driverChoice && theirs->parameters.empty() ? "driver's" : toQt(was));
+}
+
+QString TableModel::displayText(const Row& row, Column column) const
+{
+    if (column >= Column::X && column <= Column::Z && row.lws == driverChoice)
+        return column == Column::X ? tr("driver's") : QString();
+    // A key ends in ACL's name for the GPU, and ACL calls whatever it does not know "midgard".
+    const bool namesDevice = !row.device.empty() && row.device.find("Mali") == std::string::npos;
+    if (namesDevice && (column == Column::Key || column == Column::Target))
+        return column == Column::Key ? toQt(splitEnding(row.key).configId) : QString();
+    return toQt(cellText(row, column, m_context->links.get()));
 }
 
 void TableModel::repaintAll()
@@ -182,6 +231,16 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return QGuiApplication::palette().window();
     if (!place)
         return index.column() == 0 ? groupData(m_selection.groups[-1 - m_lines[index.row()]], role) : QVariant();
+    if (role == Qt::BackgroundRole || (index.column() == diffColumn && role == Qt::DisplayRole)) {
+        const auto was = difference(*place);
+        if (!was)
+            return {};
+        if (role == Qt::DisplayRole)
+            return was->isEmpty() ? tr("no row") : *was;
+        return was->isEmpty() ? QColor(40, 170, 80, 50) : QColor(240, 170, 0, 50);
+    }
+    if (index.column() == diffColumn)
+        return {};
     if (index.column() == checkColumn)
         return role == Qt::DisplayRole || role == Qt::ToolTipRole ? checkData(*place, true, role) : QVariant();
 
@@ -190,8 +249,11 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
     const auto isLink = [&] { return column == Column::Kernel && m_context->kernelOf(row.key); };
     switch (role) {
     case Qt::DisplayRole:
+        return column == Column::Overrides ? QVariant() : displayText(row, column);
     case Qt::EditRole:
         return column == Column::Overrides ? QVariant() : toQt(cellText(row, column));
+    case shareRole:
+        return column == Column::Share && m_context->links ? m_context->links->shareOf(row.key) : 0.0;
     case Qt::CheckStateRole:
         return column == Column::Overrides ? (row.overridesProgram ? Qt::Checked : Qt::Unchecked) : QVariant();
     case Qt::TextAlignmentRole:
@@ -205,8 +267,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
             return tr("Click to see this kernel's search space");
         if (column >= Column::X && column <= Column::Z && row.lws == driverChoice)
             return tr("The driver chooses the local size");
-        return infoOf(column).numeric || cellText(row, column).empty() ? QVariant()
-                                                                       : literalHtml(toQt(cellText(row, column)));
+        return infoOf(column).numeric || displayText(row, column).isEmpty() ? QVariant()
+                                                                            : literalHtml(displayText(row, column));
     case Qt::ForegroundRole:
         if (!m_table->isInEffect(*place))
             return QGuiApplication::palette().placeholderText();
@@ -233,6 +295,10 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
         const std::size_t number = m_table->layout()->text.empty() ? *row + 1 : m_table->line(*row);
         return number > 0 ? QString::number(number) : "+";
     }
+    if (section == diffColumn)
+        return role == Qt::DisplayRole         ? m_document.referenceName()
+               : role == Qt::TextAlignmentRole ? QVariant(int(Qt::AlignLeft | Qt::AlignVCenter))
+                                               : QVariant();
     const ColumnInfo info = section == checkColumn ? ColumnInfo{"check", "Check", "What is wrong with the row"}
                                                    : infoOf(static_cast<Column>(section));
     if (role == Qt::TextAlignmentRole)
@@ -248,7 +314,7 @@ Qt::ItemFlags TableModel::flags(const QModelIndex& index) const
         return index.isValid() ? Qt::ItemIsEnabled : Qt::NoItemFlags;
     const auto column = static_cast<Column>(index.column());
     const Qt::ItemFlags plain = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
-    if (index.column() == checkColumn || !isEditable(m_table->format(), column) || m_document.isReadOnly() || m_waiting)
+    if (index.column() >= diffColumn || !isEditable(m_table->format(), column) || m_document.isReadOnly() || m_waiting)
         return plain;
     return plain | (column == Column::Overrides ? Qt::ItemIsUserCheckable : Qt::ItemIsEditable);
 }

@@ -20,12 +20,16 @@ namespace ndtune {
 class TableDocument;
 
 /// A document's rows as a query shows them, under the headings of their groups. Its columns are those of Column, and
-/// then the checks. A large table is sorted and checked on the worker, and the old order shows until that is done.
+/// then the inline diff and the checks. A large table is sorted and checked on the worker, and the old order shows
+/// until that is done.
 class TableModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    static constexpr int checkColumn = ndtune::columnCount;
+    static constexpr int diffColumn = ndtune::columnCount;
+    static constexpr int checkColumn = diffColumn + 1;
+    /// A row's share of the program's time, from 0 to 1.
+    static constexpr int shareRole = Qt::UserRole;
 
     struct Problems {
         std::size_t errors = 0; ///< rows, each counted once
@@ -46,6 +50,8 @@ public:
     Problems problems() const { return m_problems; }
     /// The table's row on a line; nothing for a group's heading.
     std::optional<std::size_t> rowOn(int line) const;
+    /// Whether the rows are shown against another table.
+    bool hasReference() const { return m_reference != nullptr; }
     void toggleGroup(int line);
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -67,12 +73,17 @@ private:
     void countProblems();
     void repaintAll();
     QVariant groupData(const RowSelection::Group& group, int role) const;
+    void followReference();
+    /// How the reference differs in the row: nothing where it does not, and empty text where it lacks the row.
+    std::optional<QString> difference(std::size_t row) const;
+    QString displayText(const Row& row, Column column) const;
     QVariant checkData(std::size_t row, bool asText, int role) const;
 
     TableDocument& m_document;
 
     std::shared_ptr<const Table> m_table;
     std::shared_ptr<const CheckContext> m_context = std::make_shared<const CheckContext>();
+    std::shared_ptr<const Table> m_reference;
     RowQuery m_query;
     RowSelection m_selection;
     std::vector<std::int32_t> m_lines; ///< a row's index, or -1 minus a group's

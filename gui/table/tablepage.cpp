@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/qt/qtext.h"
+#include "engine/table/format.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
 
@@ -47,7 +48,7 @@ void TablePage::updateStandingNotice()
 {
     using enum TableDocument::Resolution;
     const auto resolve = [this](auto resolution) { return [this, resolution] { m_document->resolve(resolution); }; };
-    Message notice;
+    Message notice = m_comparison;
     if (m_document->isChangedOnDisk())
         notice = {Finding::Level::Warning,
                   tr("Another program has changed %1.").arg(m_document->name()),
@@ -59,6 +60,12 @@ void TablePage::updateStandingNotice()
                   tr("%1 is read-only.").arg(m_document->name()),
                   {{tr("Edit a copy"), [this] { emit copyRequested(); }}}};
     m_notices->setStanding(notice);
+}
+
+void TablePage::setComparison(const Message& notice)
+{
+    m_comparison = notice;
+    updateStandingNotice();
 }
 
 void TablePage::selectChange(const TablePatch& patch)
@@ -116,7 +123,8 @@ void TablePage::addRow(const std::string& ending)
     Row row;
     for (int number = 1; row.key.empty() || table().indexOf(row.key, ""); ++number)
         row.key = "kernel_" + std::to_string(number) + (device.empty() ? "" : "_" + device);
-    if (putRows({row}, tr("Add Row")) && m_grid->currentRow() == table().size() - 1) {
+    if (putRows({table().format().newRow(table(), row.key, "")}, tr("Add Row")) &&
+        m_grid->currentRow() == table().size() - 1) {
         m_grid->setCurrentIndex(m_grid->currentIndex());
         m_grid->edit(m_grid->currentIndex());
     }

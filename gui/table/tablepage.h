@@ -26,6 +26,8 @@ public:
     TableModel& model() const { return *m_model; }
     TableGrid& grid() const { return *m_grid; }
     void post(const Message& notice) { m_notices->post(notice); }
+    /// It stands until it is replaced by an empty one.
+    void setComparison(const Message& notice);
     void postError(const QString& cause) { post({Finding::Level::Error, cause}); }
 
     /// Applies the patch that `make` gives as one step of undo. False where it throws Error.
@@ -50,6 +52,7 @@ private:
     TableModel* m_model;
     NoticeBar* m_notices;
     TableGrid* m_grid;
+    Message m_comparison;
     bool m_editing = false;
 };
 

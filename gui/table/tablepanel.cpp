@@ -1,5 +1,6 @@
 #include "gui/table/tablepanel.h"
 
+#include "gui/model/tableprogram.h"
 #include "gui/table/replacebar.h"
 #include "gui/table/tablefilterbar.h"
 #include "gui/table/tablepage.h"
@@ -13,19 +14,21 @@
 #include <QMenu>
 #include <QModelIndex>
 #include <QPoint>
+#include <QSplitter>
 #include <QTableView>
 
 namespace ndtune {
 
-TablePanel::TablePanel(Tables& tables)
+TablePanel::TablePanel(Tables& tables, TableProgram& program)
     : m_tabs(tables, *this), m_filterBar(new TableFilterBar(m_tabs)),
       m_replaceBar(new ReplaceBar([this]() -> TablePage& { return m_tabs.current(); }, this)),
-      m_actions(*this, m_tabs, *m_replaceBar)
+      m_actions(*this, m_tabs, *m_replaceBar, program), m_splitter(new QSplitter)
 {
+    m_splitter->addWidget(m_tabs.stack());
     QBoxLayout* tools = row({m_filterBar}, 4);
     tools->setStretch(0, 1);
     tools->addLayout(makeButtons());
-    QBoxLayout* layout = column({m_tabs.bar(), m_replaceBar, m_tabs.stack()});
+    QBoxLayout* layout = column({m_tabs.bar(), m_replaceBar, m_splitter});
     layout->insertLayout(1, tools);
     layout->setSpacing(0);
     layout->setStretch(3, 1);
@@ -35,6 +38,7 @@ TablePanel::TablePanel(Tables& tables)
         ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
 
     connect(&m_tabs, &TableTabs::pageAdded, this, &TablePanel::adopt);
+    connect(&program, &TableProgram::changed, this, &TablePanel::refresh);
     connect(&m_tabs, &TableTabs::changed, this, &TablePanel::refresh);
     for (TablePage* page : m_tabs.pages())
         adopt(page);
@@ -48,6 +52,7 @@ TablePanel::~TablePanel()
     for (TablePage* page : findChildren<TablePage*>()) {
         page->model().disconnect(this);
         page->grid().selectionModel()->disconnect(&m_actions);
+        page->grid().selectionModel()->disconnect(this);
     }
 }
 
@@ -73,6 +78,7 @@ void TablePanel::adopt(TablePage* page)
     connect(&page->model(), &TableModel::problemsCounted, this, &TablePanel::refresh);
     connect(grid->selectionModel(), &QItemSelectionModel::selectionChanged, &m_actions, &TableActions::update);
     connect(grid->selectionModel(), &QItemSelectionModel::currentChanged, &m_actions, &TableActions::update);
+    connect(grid->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &TablePanel::currentRowChanged);
     for (const auto signal : {&QTableView::clicked, &QTableView::activated}) {
         connect(grid, signal, this, [this](const QModelIndex& index) {
             // With Ctrl or Shift, a click only selects.
@@ -96,6 +102,21 @@ void TablePanel::refresh()
     m_actions.update();
     m_replaceBar->listColumns();
     m_filterBar->refresh();
+    emit currentRowChanged();
+}
+
+void TablePanel::addViews(QWidget* above, QWidget* beside)
+{
+    static_cast<QBoxLayout*>(layout())->insertWidget(1, above);
+    m_splitter->addWidget(beside);
+    m_splitter->setCollapsible(0, false);
+    m_splitter->setSizes({7000, 3000});
+}
+
+const Row* TablePanel::currentRow() const
+{
+    const auto place = m_tabs.current().grid().currentRow();
+    return place ? &m_tabs.current().model().table().row(*place) : nullptr;
 }
 
 void TablePanel::showKey(const QString& key)

@@ -12,6 +12,7 @@
 #include <functional>
 
 class QLayout;
+class QSplitter;
 
 namespace ndtune {
 
@@ -22,8 +23,15 @@ class TablePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TablePanel(Tables& tables);
+    TablePanel(Tables& tables, TableProgram& program);
     ~TablePanel() override;
+
+    /// Places a bar above the grid, and a panel beside it.
+    void addViews(QWidget* above, QWidget* beside);
+    /// Null where there is none. It is valid until the table changes.
+    const Row* currentRow() const;
+    /// By the end of its object's name: "save".
+    QAction* action(const QString& name) const { return m_actions.named(name); }
 
     /// Selects the current table's row for the key, if it has one.
     void showKey(const QString& key);
@@ -37,6 +45,8 @@ public:
     QList<QAction*> toolActions() const { return m_actions.kernel() + m_actions.tools(); }
 
 signals:
+    /// Or anything in it.
+    void currentRowChanged();
     void rowActionRequested(const QString& key, ndtune::RowLinks::RowAction action);
 
 private:
@@ -48,6 +58,7 @@ private:
     TableFilterBar* m_filterBar;
     ReplaceBar* m_replaceBar;
     TableActions m_actions;
+    QSplitter* m_splitter;
 };
 
 } // namespace ndtune

@@ -1,6 +1,8 @@
 #include "gui/table/tabletabs.h"
 
+#include "engine/base/text.h"
 #include "engine/qt/qtext.h"
+#include "engine/table/contents.h"
 #include "engine/table/format.h"
 #include "gui/table/tablepage.h"
 #include "gui/table/tabletools.h"
@@ -51,7 +53,7 @@ TableTabs::TableTabs(Tables& tables, QWidget& panel)
     connect(&tables, &Tables::changed, this, &TableTabs::follow);
     connect(&tables, &Tables::contextChanged, this, [this] {
         for (TablePage* page : pages())
-            page->model().setContext(m_tables.context());
+            page->model().setContext(m_tables.contextOf(page->document()));
     });
 }
 
@@ -73,7 +75,7 @@ std::vector<TablePage*> TableTabs::pages() const
 void TableTabs::add(TableDocument* document)
 {
     auto* page = new TablePage(*document);
-    page->model().setContext(m_tables.context());
+    page->model().setContext(m_tables.contextOf(page->document()));
     connect(page, &TablePage::copyRequested, this, [this, document] { m_tables.addCopy(*document); });
     const QSignalBlocker blocker(m_bar);
     m_stack->addWidget(page);
@@ -87,6 +89,8 @@ void TableTabs::add(TableDocument* document)
     Message notice{Finding::Level::Warning, warnings.join('\n')};
     if (!document->isReadOnly() && !page->table().format().holds(Field::Device))
         notice.choices.push_back({tr("Repair"), [page] { convertPage(*page, page->table().format()); }});
+    if (const auto extras = describeExtras(page->table()); warnings.isEmpty() && !extras.empty())
+        notice = {Finding::Level::Note, tr("Beside its rows, the file holds %1.").arg(toQt(join(extras, ", ")))};
     page->post(notice);
     emit pageAdded(page);
 }

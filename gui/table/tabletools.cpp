@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
+#include "engine/table/contents.h"
 #include "engine/table/devices.h"
 #include "engine/table/formats.h"
 #include "engine/table/limits.h"
@@ -120,6 +121,16 @@ void convertPage(TablePage& page, const TableFormat& format)
     });
 }
 
+void dropBinaries(TablePage& page)
+{
+    const Snapshot table = page.document().table();
+    editOnWorker(page, table, TablePage::tr("Drop Binaries"), [table] {
+        return PreparedEdit{
+            patchToTrim(*table, {.binaries = true}),
+            TablePage::tr("The binaries are dropped. The application builds its programs again, and keeps the rows.")};
+    });
+}
+
 void convertByDialog(TablePage& page)
 {
     auto* formats = new QComboBox;
@@ -190,9 +201,17 @@ void compareWith(TablePage& page, const Snapshot& other, const QString& otherNam
                 {Finding::Level::Note, TablePage::tr("No difference from %1 in %2.").arg(otherName, same)});
         const QString summary =
             TablePage::tr("%1; %2 the same.").arg(toQt(countOf(diff.differences.size(), "difference")), same);
-        (new CompareDialog(std::move(diff.differences), {page.document().name(), table}, {otherName, other}, summary,
-                           false, &page))
-            ->show();
+        page.document().setReference(other, otherName);
+        const auto list = [&page, table, other, otherName, summary, differences = std::move(diff.differences)] {
+            (new CompareDialog(differences, {page.document().name(), table}, {otherName, other}, summary, false, &page))
+                ->show();
+        };
+        page.setComparison({Finding::Level::Note,
+                            TablePage::tr("Against %1: %2").arg(otherName, summary),
+                            {{TablePage::tr("List Them"), list}, {TablePage::tr("End Comparison"), [&page] {
+                                                                      page.document().setReference(nullptr, {});
+                                                                      page.setComparison({});
+                                                                  }}}});
     };
     page.document().runJob(
         &page, [table, other] { return diffTables(*table, *other); }, show,

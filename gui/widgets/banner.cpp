@@ -34,8 +34,9 @@ Banner::Banner() : m_text(plainLabel({}, true)), m_details(new QPushButton("Deta
 
 bool Banner::post(const Message& message)
 {
-    const auto& [level, text, choices] = message;
-    if (!isHidden() && m_level == Finding::Level::Error && level != Finding::Level::Error && choices.empty())
+    const auto& [level, text, choices, isResult] = message;
+    if (!isHidden() && m_level == Finding::Level::Error && level != Finding::Level::Error && choices.empty() &&
+        !isResult)
         return false;
     m_level = level;
     const QString brief = text.trimmed().section('\n', 0, 2).left(420);

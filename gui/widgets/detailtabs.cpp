@@ -60,6 +60,7 @@ void DetailTabs::addPage(const QString& title, QWidget* page, double share)
     m_shares.push_back(share);
     m_pages->addWidget(page);
     m_bar->addTab(title);
+    m_bar->updateGeometry(); // a hidden bar does not do so itself
 }
 
 void DetailTabs::showPage(QWidget* page)
@@ -81,6 +82,7 @@ void DetailTabs::setPageAvailable(QWidget* page, bool available)
     if (tab == m_bar->currentIndex())
         m_bar->setCurrentIndex(0);
     m_bar->setTabVisible(tab, available);
+    m_bar->updateGeometry();
 }
 
 QWidget* DetailTabs::openPage() const

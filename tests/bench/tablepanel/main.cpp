@@ -3,6 +3,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/table/formats.h"
 #include "engine/table/tablefile.h"
+#include "gui/model/tableprogram.h"
 #include "gui/table/tablepanel.h"
 #include "tests/bench/table/sampletable.h"
 
@@ -53,7 +54,8 @@ int main(int argc, char** argv)
         Jobs jobs;
         Messages messages;
         Tables tables(jobs, messages, folder.path());
-        TablePanel panel(tables);
+        TableProgram program(jobs, messages, tables);
+        TablePanel panel(tables, program);
         panel.resize(1366, 400);
         panel.show();
         const auto grid = [&] { return panel.findChildren<QTableView*>().last(); };

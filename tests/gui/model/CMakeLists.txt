@@ -1,2 +1,5 @@
 ndtune_test(guimodel ndtune_gui)
 add_dependencies(test_guimodel ndtune-runner)
+if(TARGET ndtune-analyser)
+    add_dependencies(test_guimodel ndtune-analyser)
+endif()

@@ -3,6 +3,7 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
@@ -98,6 +99,34 @@ TEST_F(TableEditing, EditsFollowTheSortFilterAndGroups)
     EXPECT_EQ(tables().table()->row(2).key, "kernel_1_g76_MP12");
 }
 
+TEST_F(TableEditing, EditsShowAgainstTheSavedTableUntilItIsSaved)
+{
+    open("t.csv", mali);
+    EXPECT_TRUE(grid().isColumnHidden(TableModel::diffColumn));
+    type(0, Column::X, "8");
+    putRows({{"new_g76_MP12"}});
+    EXPECT_FALSE(grid().isColumnHidden(TableModel::diffColumn));
+    QStringList was;
+    for (int line = 0; line < 4; ++line)
+        was << cell(line, TableModel::diffColumn).data().toString();
+    EXPECT_EQ(was.join('|').toStdString(), "{4,1,1}|||no row");
+    EXPECT_EQ(cell(3, int(Column::X)).data().toString().toStdString(), "driver's");
+    action("save").trigger();
+    EXPECT_TRUE(waitUntil([&] { return grid().isColumnHidden(TableModel::diffColumn); }));
+}
+
+TEST_F(TableEditing, WhatIsDisabledSaysWhy)
+{
+    open("t.csv", mali);
+    grid().selectRow(0);
+    EXPECT_CONTAINS(action("retune").statusTip().toStdString(), "Link the table to its program");
+    for (const QAction* each : panel->fileActions() + panel->editActions() + panel->toolActions()) {
+        if (!each->isEnabled()) {
+            EXPECT_TRUE(each->toolTip().endsWith('.')) << each->text().toStdString();
+        }
+    }
+}
+
 TEST_F(TableEditing, CopyAndPaste)
 {
     open("t.csv", "a;1;1;1\nb;2;2;2\n");
@@ -176,6 +205,10 @@ TEST_F(TableEditing, MergeShowsConflictsAndDiffShowsTheRest)
     EXPECT_EQ(text(), "a;1;1;1\nb;9;1;1\nc;9;1;1\n");
 
     chooseFirst("compare");
+    ASSERT_TRUE(waitUntil([&] { return notice().starts_with("Against a.csv: 1 difference"); }));
+    EXPECT_EQ(cell(0, TableModel::diffColumn).data().toString().toStdString(), "{9,1,1}");
+    EXPECT_EQ(cell(1, TableModel::diffColumn).data().toString().toStdString(), "");
+    press("List Them");
     ASSERT_TRUE(waitUntil([&] { return shown<QDialog>(); }));
     const auto* differences = shown<QDialog>()->findChild<QTableView*>()->model();
     ASSERT_EQ(differences->rowCount(), 1);

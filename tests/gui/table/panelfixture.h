@@ -2,6 +2,7 @@
 
 #include "engine/table/formats.h"
 #include "gui/model/resultrows.h"
+#include "gui/model/tableprogram.h"
 #include "gui/table/tablepanel.h"
 #include "tests/qt/eventloop.h"
 #include "tests/support/expect.h"
@@ -28,6 +29,7 @@ struct TableModels {
     Jobs jobs;
     Messages messages;
     Tables tables;
+    TableProgram program{jobs, messages, tables};
     Devices devices{jobs, messages};
     OpenWork work{jobs, messages, devices};
     Selection selection{work, messages};
@@ -48,7 +50,7 @@ protected:
         panel.reset();
         models.reset();
         models = std::make_unique<TableModels>(path("recovery"));
-        panel = std::make_unique<TablePanel>(models->tables);
+        panel = std::make_unique<TablePanel>(models->tables, models->program);
         QObject::connect(&models->messages, &Messages::posted,
                          [this](const Message& message) { said += (last = message).text.toStdString(); });
         panel->resize(1366, 200);

@@ -1,2 +1,5 @@
 ndtune_test(window ndtune_gui Qt6::Test)
-add_dependencies(test_window ndtune-runner ndtune-layer capture_scenes)
+add_dependencies(test_window ndtune-runner ndtune-layer capture_scenes acl_standin)
+if(TARGET ndtune-analyser)
+    add_dependencies(test_window ndtune-analyser)
+endif()

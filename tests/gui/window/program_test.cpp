@@ -12,6 +12,7 @@
 #include <QAction>
 #include <QButtonGroup>
 #include <QCheckBox>
+#include <QLabel>
 #include <QLineEdit>
 
 namespace ndtune::test {
@@ -29,7 +30,7 @@ TEST_F(Window, OneButtonOptimizesAProgramAndARestartRemembersIt)
     const OptimizeReport report = models().program.report().value();
     ASSERT_FALSE(report.kernels.empty());
     EXPECT_GT(report.searches, 0U);
-    EXPECT_EQ(find<KernelList>().topLevelItem(0)->text(KernelList::Name), toQt(report.kernels[0].name));
+    EXPECT_EQ(find<ProgramKernelList>().topLevelItem(0)->text(ProgramKernelList::Name), toQt(report.kernels[0].name));
     const QString verdict = find<QLabel>("programVerdict").text();
 
     bool saved = false;
@@ -40,7 +41,7 @@ TEST_F(Window, OneButtonOptimizesAProgramAndARestartRemembersIt)
 
     relaunch();
     ASSERT_TRUE(labelComesToShow("programVerdict", verdict));
-    emit find<KernelList>().itemClicked(find<KernelList>().topLevelItem(0), 0);
+    emit find<ProgramKernelList>().itemClicked(find<ProgramKernelList>().topLevelItem(0), 0);
     ASSERT_TRUE(waitUntil([&] { return models().selection.target() && models().selection.target()->summary(); }));
     EXPECT_EQ(m_window->workspace(), Workspace::Kernel);
     EXPECT_EQ(models().selection.target()->summary()->stages.at(0).kernel, report.kernels[0].name);

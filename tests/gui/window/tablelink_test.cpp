@@ -6,6 +6,8 @@
 #include "engine/qt/qtext.h"
 #include "engine/table/key.h"
 #include "engine/table/tablefile.h"
+#include "gui/space/mapgroup.h"
+#include "gui/table/tablemodel.h"
 #include "gui/table/tablepanel.h"
 
 #include <QAbstractButton>
@@ -69,6 +71,31 @@ TEST_F(WindowTable, ARowIsShownMeasuredAndRetunedAtItsOwnSize)
     ASSERT_TRUE(waitUntil([&] { return selection().run() && run().hasChoice(); })) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{32, 1, 1}));
     EXPECT_EQ(run().info().baseline.lws, (Size3{4, 1, 1}));
+}
+
+TEST_F(WindowTable, AnAclTableIsLinkedToItsProgramAndItsCostliestRowIsRetuned)
+{
+    openTable("t.csv", "lws\nunused_f32_8_midgard_MP2;1;1;1\nheavy_f32_32_midgard_MP2;1;1;1\n");
+    EXPECT_FALSE(find<QAbstractButton>("retuneCostliest").isEnabled());
+    find<QLineEdit>("linkCommand").setText(toQt(joinShellWords({installedPath("tests/bin/acl_standin"), "{table}"})));
+    find<QAbstractButton>("link").click();
+    settle();
+    ASSERT_TRUE(tables().current().links()) << banner();
+    const auto cell = [&](int line, Column column) {
+        return grid().model()->index(line, static_cast<int>(column)).data().toString().toStdString();
+    };
+    EXPECT_CONTAINS(cell(0, Column::Key), "heavy") << "the costliest comes first";
+    EXPECT_FALSE(grid().isColumnHidden(static_cast<int>(Column::Share)));
+    grid().selectRow(1);
+    EXPECT_TRUE(labelComesToShow("rowObstacle", "never uses this row"));
+
+    find<QAbstractButton>("retuneCostliest").click();
+    settle();
+    EXPECT_CONTAINS(banner(), "1 row has a new size");
+    ASSERT_TRUE(waitUntil([&] { return cell(0, Column::X) != "1" || cell(0, Column::Y) != "1"; }));
+    EXPECT_EQ(grid().model()->index(0, TableModel::diffColumn).data().toString().toStdString(), "{1,1,1}");
+    grid().selectRow(0);
+    EXPECT_TRUE(waitUntil([&] { return find<MapGroup>("rowMap").grid().width() > 1; }));
 }
 
 TEST_F(WindowTable, AnotherDevicesRowIsNotRetunedOnThisOne)

@@ -1,0 +1,84 @@
+#include "gui/table/rowpanel.h"
+
+#include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
+#include "engine/table/keyparts.h"
+#include "engine/table/links.h"
+#include "gui/space/mapgroup.h"
+#include "gui/table/tablepanel.h"
+#include "gui/widgets/factlist.h"
+#include "gui/widgets/look.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QTimer>
+
+namespace ndtune {
+
+RowPanel::RowPanel(TablePanel& table, Tables& tables, RowLinks& links, TableProgram& program)
+    : m_table(table), m_tables(tables), m_links(links), m_program(program), m_title(elidedLabel()),
+      m_facts(new FactList), m_obstacle(plainLabel({}, true)), m_map(new MapGroup)
+{
+    scaleFont(m_title, 1, true);
+    makeQuiet(m_obstacle);
+    m_obstacle->setObjectName("rowObstacle");
+    m_map->setObjectName("rowMap");
+    QBoxLayout* layout = column({m_title, m_facts, m_obstacle, m_map}, 6);
+    layout->insertLayout(2, row({actionButton(table.action("retune")), actionButton(table.action("remeasure")),
+                                 actionButton(table.action("show")), nullptr}));
+    layout->setStretch(4, 1);
+    setLayout(layout);
+
+    auto* pause = new QTimer(this);
+    pause->setSingleShot(true);
+    connect(pause, &QTimer::timeout, this, &RowPanel::refresh);
+    connect(&table, &TablePanel::currentRowChanged, pause, qOverload<>(&QTimer::start));
+    connect(&program, &TableProgram::changed, pause, qOverload<>(&QTimer::start));
+    connect(&tables.jobs(), &Jobs::activityChanged, pause, qOverload<>(&QTimer::start));
+}
+
+void RowPanel::showEvent(QShowEvent*)
+{
+    refresh();
+}
+
+void RowPanel::refresh()
+{
+    if (!isVisible())
+        return;
+    const Row* current = m_table.currentRow();
+    m_title->setText(current ? toQt(splitEnding(current->key).configId) : "No row is selected");
+    FactList::Facts facts;
+    if (current) {
+        const auto& links = m_tables.current().links();
+        const auto* launches = links ? links->launchesOf(current->key) : nullptr;
+        const bool gains = current->timeMs > 0 && current->baselineMs > current->timeMs;
+        facts = {{"Launches with", configurationText({current->lws, current->wbsm, current->parameters})},
+                 {"Global size", volume(current->gws) > 0 ? extentText(current->gws) : ""},
+                 {"Device", toQt(current->device)},
+                 {"Time", current->timeMs > 0
+                              ? timeText(current->timeMs) + (gains ? ", against " + timeText(current->baselineMs) : "")
+                              : ""},
+                 {"Share of time", launches ? percentText(links->shareOf(current->key)) : ""},
+                 {"Used by", launches ? toQt(launchesText(*launches)).left(200) : ""}};
+    }
+    m_facts->setFacts(facts);
+    const QAction* retune = m_table.action("retune");
+    m_obstacle->setText(current && !retune->isEnabled() ? retune->statusTip() : "");
+    m_obstacle->setHidden(m_obstacle->text().isEmpty());
+    showMap(current);
+}
+
+void RowPanel::showMap(const Row* current)
+{
+    RunPointer run = current ? m_program.runOf(current->key) : nullptr;
+    if (current && !run)
+        run = m_links.runOf(current->key);
+    if (!run)
+        return m_map->setContent({.hint = current ? "Retune the row to see its map." : "Select a row to see its map."});
+    m_map->setContent({.facets = {{run, defaultProjection(run->index()), run->sizeAndDevice()}}});
+}
+
+} // namespace ndtune

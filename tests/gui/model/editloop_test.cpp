@@ -1,0 +1,77 @@
+#include "gui/model/verdicttext.h"
+#include "tests/gui/model/modelfixture.h"
+
+namespace ndtune::test {
+
+namespace {
+
+class EditLoop : public ModelFixture {
+protected:
+    void tuneVersion(const std::string& body)
+    {
+        const std::string problem = writeSizedProblem(body);
+        if (target())
+            target()->reload();
+        else
+            open(problem);
+        setMode(Mode::Rapid);
+        tune();
+    }
+
+    std::string verdict()
+    {
+        const VerdictText text = describeVerdict(*target(), &run());
+        return (text.headline + ". " + text.detail).toStdString();
+    }
+};
+
+TEST_F(EditLoop, AnEditThatLeavesHalfTheOutputUnwrittenIsNoGainAndGivesNoRow)
+{
+    tuneVersion("out[i] = i + 1;");
+    tuneVersion("if (i < 32) out[i] = i + 1;");
+    EXPECT_CONTAINS(verdict(),
+                    "The output has changed. Against version 1, 32 of 64 values of out differ, the first at [32]");
+    EXPECT_LACKS(verdict(), "faster");
+    EXPECT_TRUE(models().rows.winners().empty());
+
+    relaunch();
+    EXPECT_CONTAINS(verdict(), "The output has changed");
+
+    // The broken version is no reference, and the first one's source has outlasted the restart.
+    tuneVersion("out[i] = 1 + i;");
+    EXPECT_CONTAINS(verdict(), "Same output as version 1.");
+    EXPECT_GT(run().comparison()->speedup, 0);
+    const std::string diff = Versions::sourceDiff(*Versions::earlierVersion(*target(), run()), run()).toStdString();
+    EXPECT_CONTAINS(diff, "-    out[i] = i + 1;\n+    out[i] = 1 + i;\n");
+}
+
+TEST_F(EditLoop, AnAcceptedOutputBecomesTheReferenceAndASlowerEditIsCalledSo)
+{
+    tuneVersion("out[i] = i;");
+    tuneVersion("out[i] = 2 * i;");
+    ASSERT_TRUE(run().hasChangedOutput());
+    selection().run()->acceptOutput();
+    tuneVersion("for (int k = 0; k < 100000; ++k) out[i] = 2 * i;");
+    EXPECT_CONTAINS(verdict(), "Same output as version 2.");
+    EXPECT_CONTAINS(verdict(), "slower than it");
+}
+
+TEST_F(EditLoop, ASweepTunesEachSizeAndTimesEveryWinnerAtAll)
+{
+    open(writeSizedProblem("out[i] = i;"));
+    setMode(Mode::Full);
+    models().sweep.start({{"n", "8"}});
+    EXPECT_CONTAINS(said(), "from 2 to");
+    models().sweep.start({{"n", "8, 4"}});
+    ASSERT_TRUE(waitUntil([&] { return !models().sweep.isRunning(); }));
+    const SweepTimes* times = models().sweep.times();
+    ASSERT_TRUE(times) << said();
+    EXPECT_EQ(times->sizes.join(' ').toStdString(), "4 8");
+    EXPECT_GT(times->ms.at(1).at(0), 0);
+    EXPECT_EQ(target()->runs().size(), 2U);
+    EXPECT_TRUE(target()->request().settings.empty()) << "the kernel's own size stays";
+}
+
+} // namespace
+
+} // namespace ndtune::test
