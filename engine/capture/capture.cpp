@@ -130,6 +130,7 @@ Capture readCapture(const std::string& folder, const std::vector<std::string>& s
             // Similar sizes can fall under different rows.
             const std::string row = launch.coversSimilarSizes ? launch.ruleKey : "";
             const auto [place, isNew] = places.try_emplace({launch.key, launch.device, row}, capture.launches.size());
+            launch.order = place->second;
             if (isNew)
                 capture.launches.push_back(std::move(launch));
             else

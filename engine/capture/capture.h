@@ -33,6 +33,7 @@ struct CapturedLaunch {
     std::uint64_t maxGroupSize = 0; ///< the limit that the driver reports for the kernel; 0 where unknown
     bool nonUniformGroups = false;  ///< its local size need not divide its global size
 
+    std::size_t order = 0; ///< of its first occurrence, among the distinct launches
     std::uint64_t count = 0;
     double deviceMs = 0; ///< of all `count` launches; 0 where none was timed
     /// The part of `deviceMs` by which a first launch that compiled was slower than the later ones.

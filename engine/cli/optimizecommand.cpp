@@ -74,7 +74,8 @@ void addOptimizeCommand(Command program)
                  "Or an ACL table to retune, which is {table} in the program's arguments");
     command.text("--rewrite", options.rewrites, "NAMES",
                  "all (the default), none, or some of noalias, constants, coarsen, reorder, unroll and options");
-    command.seconds("--max-seconds", options.maxSeconds, 0.01, "The budget of all searches together (default: 30)");
+    command.seconds("--max-seconds", options.maxSeconds, 0.01,
+                    "The budget of all searches together (default: 30 or more)");
     command.texts("--check", options.checkFiles, "FILE", "A file that the program writes, which must stay the same");
     command.texts("--override", options.overrides, "PATTERN",
                   "Replace the program's own local size for these kernels, although they may depend on it");

@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <tuple>
 
 namespace ndtune {
 struct RewrittenKernel;
@@ -69,7 +70,8 @@ struct LaunchPlan {
 /// The plans for the kernels of one name in one build.
 struct KernelPlans {
     std::mutex mutex;
-    std::map<std::pair<cl_device_id, Geometry>, LaunchPlan> plans;
+    /// The flag marks a plan for launches whose arguments are not the ones compiled into their row's kernel.
+    std::map<std::tuple<cl_device_id, Geometry, bool>, LaunchPlan> plans;
 };
 
 /// One build of a program, with what has been worked out about it.

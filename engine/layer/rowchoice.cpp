@@ -118,7 +118,8 @@ RowChoice RowChooser::chooseByRule(const RowQuery& launch) const
             keys.push_back(keyWith(launch, geometry, program));
     }
     const RowChoice missed{.use = RowUse::Missed, .kernelHasRule = keys.size() == 1};
-    const Row* row = missed.kernelHasRule ? m_rules.find(keys[0], launch.device.name, geometry.gws) : nullptr;
+    const Row* row =
+        missed.kernelHasRule ? m_rules.find(keys[0], launch.device.name, geometry.gws, launch.anyArguments) : nullptr;
     if (row == nullptr)
         return missed;
     const auto lws = padsLaunch(*row)
@@ -143,6 +144,8 @@ std::string RowChooser::whyMissed(const RowQuery& launch, const std::string& key
 
 RowChoice RowChooser::choose(const RowQuery& launch) const
 {
+    if (launch.anyArguments)
+        return chooseByRule(launch);
     const ProgramIdentity& identity = launch.identity;
     const std::string& device = launch.device.name;
     const std::string key = keyWith(launch, launch.geometry, identity.tag);

@@ -20,6 +20,7 @@ struct RowQuery {
     const std::string& options;
     const DeviceInfo& device;
     KernelInfo kernelInfo;
+    bool anyArguments = false; ///< only a rule may serve it whose row has no arguments compiled in
 };
 
 struct RowChoice {

@@ -1,11 +1,14 @@
 #include "engine/layer/sites.h"
 
 #include "engine/base/format.h"
+#include "engine/base/rewrittenkernel.h"
 #include "engine/base/text.h"
 #include "engine/capture/folder.h"
 #include "engine/capture/kernelpatterns.h"
 #include "engine/layer/programidentity.h"
 #include "engine/table/key.h"
+
+#include <algorithm>
 
 namespace ndtune::layer {
 
@@ -16,22 +19,41 @@ constexpr std::uint64_t sizesListedUnderRule = 64;
 /// How many plans a kernel keeps once its sizes share sites.
 constexpr std::size_t maxKeptPlans = 1024;
 
+bool hasOtherArguments(const Row& row, const Kernel& kernel)
+{
+    return row.rewrite && std::ranges::any_of(row.rewrite->terms.constants, [&](const auto& constant) {
+               return constant.first >= kernel.arguments.size() ||
+                      kernel.arguments[constant.first].bytes != constant.second;
+           });
+}
+
 } // namespace
 
 LaunchPlan Sites::planOf(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry)
 {
+    const LaunchPlan plan = keptPlan(handle, kernel, device, geometry, false);
+    if (plan.site == nullptr || plan.site->row.use != RowUse::Applied ||
+        !hasOtherArguments(*plan.site->row.row, kernel))
+        return plan;
+    const LaunchPlan general = keptPlan(handle, kernel, device, geometry, true);
+    return general.site != nullptr && general.site->row.use == RowUse::Applied ? general : plan;
+}
+
+LaunchPlan Sites::keptPlan(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry,
+                           bool anyArguments)
+{
     KernelPlans& known = *kernel.plans;
     {
         const std::lock_guard lock(known.mutex);
-        if (const auto found = known.plans.find({device, geometry}); found != known.plans.end())
+        if (const auto found = known.plans.find({device, geometry, anyArguments}); found != known.plans.end())
             return found->second;
     }
-    const LaunchPlan plan = newPlan(handle, kernel, device, geometry);
-    if (plan.site != nullptr) {
+    const LaunchPlan plan = newPlan(handle, kernel, device, geometry, anyArguments);
+    if (plan.site != nullptr || anyArguments) {
         const std::lock_guard lock(known.mutex);
-        if (plan.sharesSite && known.plans.size() >= maxKeptPlans)
+        if ((plan.sharesSite || anyArguments) && known.plans.size() >= maxKeptPlans)
             known.plans.clear();
-        known.plans[{device, geometry}] = plan;
+        known.plans[{device, geometry, anyArguments}] = plan;
     }
     return plan;
 }
@@ -88,7 +110,8 @@ void Sites::requestCopies(Site& site, const CapturedLaunch& launch, bool isKerne
     }
 }
 
-LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry)
+LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry,
+                          bool anyArguments)
 {
     const DeviceInfo& info = deviceInfo(device);
     const ProgramIdentity identity = identify(*kernel.build, kernel.program.get(), device, m_settings.profiles());
@@ -115,6 +138,8 @@ LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id d
     launch.nonUniformGroups = allowsNonUniformGroups(info, launch.options);
     launch.key = tableKey(launch.configId, info);
     launch.whyNotReplayed = whyNoCopy(launch);
+    if (anyArguments && row.use != RowUse::Applied)
+        return {};
     const auto siteName = [&] {
         return formatText("{}/{}/{}/{}/{}", launch.key, info.platform, info.name, identity.guessed, launch.ruleKey);
     };

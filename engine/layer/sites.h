@@ -23,7 +23,10 @@ public:
     LaunchPlan planOf(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry);
 
 private:
-    LaunchPlan newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry);
+    LaunchPlan keptPlan(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry,
+                        bool anyArguments);
+    LaunchPlan newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id device, const Geometry& geometry,
+                       bool anyArguments);
     const DeviceInfo& deviceInfo(cl_device_id device);
     ProgramTag tagToList(const ProgramIdentity& identity, const Kernel& kernel, const Geometry& geometry) const;
     std::string whyNoCopy(const CapturedLaunch& launch) const;

@@ -1,16 +1,11 @@
 #include "engine/program/kerneltuner.h"
 
 #include "engine/base/format.h"
-#include "engine/base/rewrittenkernel.h"
 #include "engine/base/stopwatch.h"
-#include "engine/base/text.h"
 #include "engine/capture/kernelpatterns.h"
-#include "engine/capture/summary.h"
-#include "engine/program/generalise.h"
-#include "engine/session/rows.h"
+#include "engine/program/samplerows.h"
 
 #include <algorithm>
-#include <memory>
 
 namespace ndtune {
 
@@ -19,35 +14,6 @@ namespace {
 /// A candidate may take this many times as long as the program's launch, and at least as long as a compiler may need.
 constexpr double timeoutFactor = 4;
 constexpr double shortestTimeoutSeconds = 10;
-/// A size that no search has confirmed needs this gain to be worth the program's runs.
-constexpr double leastFallbackSpeedup = 1.05;
-
-std::string firstLineOf(const std::string& text)
-{
-    return text.substr(0, text.find('\n'));
-}
-
-/// The fastest verified configuration that has no rewrite.
-const Trial* bestPlainTrial(const Run& run)
-{
-    const Trial* best = nullptr;
-    for (const Trial& trial : run.trials()) {
-        if (trial.status == Status::Ok && trial.verified && trial.configuration.parameters.empty() &&
-            (best == nullptr || trial.medianMs() < best->medianMs()))
-            best = &trial;
-    }
-    return best;
-}
-
-std::string changeOf(const Row& row, const Size3& ownLws, unsigned dimensions)
-{
-    const std::string size = sizeText(row.lws, dimensions);
-    if (row.rewrite)
-        return row.rewrite->recipe + (row.lws == ownLws ? "" : ", at " + size);
-    if (row.lws == ownLws)
-        return row.wbsm == 0 ? "" : formatText("batch size modifier {}", row.wbsm);
-    return size + " in place of " + (ownLws == driverChoice ? "the driver's choice" : sizeText(ownLws, dimensions));
-}
 
 using SampleResults = std::vector<std::pair<const KernelSample*, SampleResult>>;
 
@@ -61,6 +27,8 @@ std::optional<Proposal> proposalOf(const SampleResults& results, bool withRewrit
         if (!tuned)
             continue;
         proposal.rows.push_back(tuned->row);
+        if (withRewrites && result.general)
+            proposal.rows.push_back(result.general->row);
         proposal.expectedMs -= sample->coveredMs * (1 - 1 / tuned->speedup);
         if (!tuned->change.empty() && std::ranges::count(changes, tuned->change) == 0)
             changes.push_back(tuned->change);
@@ -109,58 +77,31 @@ TuneOptions KernelTuner::searchOptions(const KernelSample& sample) const
     return options;
 }
 
-std::optional<TunedRow> KernelTuner::checkedRow(const Run& run, const Configuration& configuration,
-                                                const KernelSample& sample)
+std::optional<SampleResult> KernelTuner::tuneSample(const KernelSample& sample, SearchBudget& budget,
+                                                    const std::function<void(OptimizeStep)>& announce)
 {
-    const KernelProfile& profile = *m_kernel.profile;
-    const Size3& ownLws = sample.copy.lws;
-    TunedRow tuned{rowsOf(run, configuration).at(0)};
-    Row& row = tuned.row;
-    tuned.change = changeOf(row, ownLws, profile.launches.front().dimensions);
-    tuned.speedup = tuned.change.empty() ? 1 : row.baselineMs / row.timeMs;
-    row.overridesProgram = ownLws != driverChoice && !m_keepsLocalSize && !tuned.change.empty();
-
-    const WinnerCheck winner{m_session, run, configuration, searchOptions(sample).timeoutSeconds, m_job.stop};
-    for (const KernelSample& other : m_kernel.samples) {
-        if (other.checksOnly && other.copy.gws == sample.copy.gws &&
-            winner.on({other.copy.problemPath}, configuration.lws) == CheckResult::Wrong)
-            return std::nullopt;
+    const std::string name = formatText("{} {} {} {}", m_kernel.profile->id, toString(sample.copy.gws),
+                                        toString(sample.copy.lws), sample.role == KernelSample::Role::Spare);
+    const auto seconds = budget.take(sample);
+    std::optional<SampleResult> result = m_folder.savedResult(name);
+    if (!result && seconds) {
+        announce(OptimizeStep::Tune);
+        const Stopwatch watch;
+        TuneOptions options = searchOptions(sample);
+        options.budget.maxSeconds = seconds;
+        options.journal = m_folder.journalPath();
+        const std::vector<Run> runs = m_session.tune({sample.copy.problemPath}, options, nullptr, m_job.stop);
+        if (m_job.stop.stop_requested())
+            throw Stopped();
+        announce(OptimizeStep::Generalise);
+        result = SampleRows{m_session, m_kernel, sample, m_freedom, options, runs.at(0), m_job.stop}.result();
+        // Loading a problem and checking its winner can outlast the search, and must not starve the later ones.
+        result->seconds = std::min(watch.seconds(), *seconds);
+        m_folder.saveResult(name, *result);
     }
-    // A rewrite at the program's own local size holds wherever the program gives that size again.
-    if (!m_freedom.ignoresGroup && !(m_keepsLocalSize && row.rewrite))
-        return tuned;
-    SizeRule seen{profile.keys, profile.minGws, profile.maxGws};
-    // The profile has only the first of each group of similar sizes.
-    for (std::size_t axis = 0; axis < 3 && seen.minGws != seen.maxGws; ++axis) {
-        seen.minGws[axis] = (profile.minGws[axis] + 1) / 2;
-        seen.maxGws[axis] = profile.maxGws[axis] == 1 ? 1 : 2 * profile.maxGws[axis];
-    }
-    if (const auto rule = winner.ruleOfCapturedRow(row, seen))
-        row.rule = std::make_shared<const SizeRule>(*rule);
-    return tuned;
-}
-
-SampleResult KernelTuner::resultOf(const Run& run, const KernelSample& sample)
-{
-    const Result& result = *run.result;
-    if (result.verdict == Verdict::Failed)
-        return {KernelOutcome::OutOfReach, "its replay failed: " + firstLineOf(result.failure)};
-    if (result.verdict == Verdict::Inconclusive)
-        return {KernelOutcome::Inconclusive, firstLineOf(result.advice)};
-    SampleResult found{.best = checkedRow(run, result.best, sample)};
-    if (!found.best)
-        return {KernelOutcome::NoGain, "its winner gave wrong output with other arguments"};
-    if (result.verdict != Verdict::Faster) {
-        found.reason =
-            !m_keepsLocalSize ? "nothing beat the program's own launch" : "no rewrite helped, and " + m_freedom.why;
-        return found;
-    }
-    found.outcome = KernelOutcome::Pending;
-    if (const Trial* plain = bestPlainTrial(run); found.best->row.rewrite && m_freedom.ignoresGroup &&
-                                                  plain != nullptr &&
-                                                  plain->medianMs() * leastFallbackSpeedup < result.baselineMs)
-        found.sizeOnly = checkedRow(run, plain->configuration, sample);
-    return found;
+    if (result)
+        budget.spend(result->seconds);
+    return result;
 }
 
 TunedKernel KernelTuner::tune(SearchBudget& budget, const std::function<void(OptimizeStep)>& announce)
@@ -168,27 +109,13 @@ TunedKernel KernelTuner::tune(SearchBudget& budget, const std::function<void(Opt
     TunedKernel tuned{.outcome = KernelOutcome::Skipped, .reason = "no time was left; raise --max-seconds"};
     SampleResults results;
     for (const KernelSample& sample : m_kernel.samples) {
-        const std::string name = m_kernel.profile->id + " " + toString(sample.copy.gws) + toString(sample.copy.lws);
-        const auto seconds = sample.checksOnly ? std::nullopt : budget.take(sample);
-        std::optional<SampleResult> result = sample.checksOnly ? std::nullopt : m_folder.savedResult(name);
-        if (!result && seconds) {
-            announce(OptimizeStep::Tune);
-            const Stopwatch watch;
-            TuneOptions options = searchOptions(sample);
-            options.budget.maxSeconds = seconds;
-            options.journal = m_folder.journalPath(name);
-            const std::vector<Run> runs = m_session.tune({sample.copy.problemPath}, options, nullptr, m_job.stop);
-            if (m_job.stop.stop_requested())
-                throw Stopped();
-            announce(OptimizeStep::Generalise);
-            result = resultOf(runs.at(0), sample);
-            result->seconds = watch.seconds();
-            m_folder.saveResult(name, *result);
-        }
+        const bool isSpare = sample.role == KernelSample::Role::Spare;
+        if (sample.role == KernelSample::Role::Check || (isSpare && tuned.outcome != KernelOutcome::Inconclusive))
+            continue;
+        auto result = tuneSample(sample, budget, announce);
         if (!result)
             continue;
-        budget.spend(result->seconds);
-        if (results.empty()) {
+        if (results.empty() || tuned.outcome == KernelOutcome::Inconclusive) {
             tuned.outcome = result->outcome;
             tuned.reason = result->reason;
         }

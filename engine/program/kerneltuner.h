@@ -36,8 +36,9 @@ public:
 
 private:
     TuneOptions searchOptions(const KernelSample& sample) const;
-    SampleResult resultOf(const Run& run, const KernelSample& sample);
-    std::optional<TunedRow> checkedRow(const Run& run, const Configuration& configuration, const KernelSample& sample);
+    /// Nothing where no time is left.
+    std::optional<SampleResult> tuneSample(const KernelSample& sample, SearchBudget& budget,
+                                           const std::function<void(OptimizeStep)>& announce);
 
     const ProgramJob& m_job;
     const WorkFolder& m_folder;

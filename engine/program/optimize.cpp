@@ -182,6 +182,8 @@ void checkOptions(const OptimizeOptions& options)
     if (options.runs && *options.runs < 2)
         throw InputError("a comparison needs at least two runs each way");
     requireTableForRules(options.table);
+    if (const auto why = whyUnsavable(options.table))
+        throw Error(*why);
 }
 
 } // namespace

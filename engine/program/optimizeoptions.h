@@ -13,7 +13,7 @@ struct OptimizeOptions {
     std::string table; ///< a JSON table, new or to add to
     /// "all", "none", or names of rewrites separated by commas. "all" means those that keep the output bit for bit.
     std::string rewrites = "all";
-    /// For all searches together. Without it: 30 s, or more where single launches are long.
+    /// For all searches together. Without it: 30 s, or more where kernels are many or launches long.
     std::optional<double> maxSeconds;
     std::vector<std::string> checkFiles; ///< that the program writes, compared like its standard output
     /// `folder` keeps the captured launches and journals. Without one they lie beside the table until the work is done.

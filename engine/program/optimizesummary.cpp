@@ -49,7 +49,7 @@ std::string toString(const OptimizeProgress& progress)
 {
     const std::string place =
         progress.count == 0 ? std::to_string(progress.number) : formatText("{} of {}", progress.number, progress.count);
-    const std::string left = progress.secondsLeft ? formatText(", at most {:.0f} s left", *progress.secondsLeft) : "";
+    const std::string left = progress.secondsLeft ? formatText(", about {:.0f} s left", *progress.secondsLeft) : "";
     switch (progress.step) {
     case OptimizeStep::Profile:
         return formatText("Profiling the program (run {})", place);

@@ -23,6 +23,7 @@ struct SampleResult {
     double seconds = 0;
     std::optional<TunedRow> best;
     std::optional<TunedRow> sizeOnly; ///< to fall back on, where `best` is rewritten
+    std::optional<TunedRow> general;  ///< for other inputs, where `best` has arguments compiled in
 };
 
 /// One set of rows for a kernel, to be confirmed in the program.

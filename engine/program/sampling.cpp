@@ -40,7 +40,7 @@ std::vector<KernelSample> samplesOfLaunch(const CapturedLaunch& launch, double c
     });
     if (other == classes.end())
         return {sample};
-    return {sample, {launch.key, other->firstOccurrence, other->meanMs, other->totalMs, true}};
+    return {sample, {launch.key, other->firstOccurrence, other->meanMs, other->totalMs, KernelSample::Role::Check}};
 }
 
 void takeCopies(SampledKernel& kernel, const std::vector<KernelSample>& wanted, const Capture& capture)
@@ -60,7 +60,7 @@ void takeCopies(SampledKernel& kernel, const std::vector<KernelSample>& wanted, 
         if (!sample.copy.problemPath.empty())
             kernel.samples.push_back(sample);
     }
-    if (std::ranges::all_of(kernel.samples, &KernelSample::checksOnly))
+    if (std::ranges::count(kernel.samples, KernelSample::Role::Tune, &KernelSample::role) == 0)
         kernel.samples.clear();
 }
 
@@ -86,8 +86,14 @@ std::vector<KernelSample> chooseSamples(const KernelProfile& kernel)
         if (samples.empty() || coveredMs >= leastSampleShare * kernel.deviceMs)
             std::ranges::copy(samplesOfLaunch(*costliest, coveredMs), std::back_inserter(samples));
     }
-    std::ranges::stable_sort(
-        samples, {}, [](const KernelSample& sample) { return std::pair(sample.checksOnly, -sample.coveredMs); });
+    const CapturedLaunch& first = *std::ranges::min_element(kernel.launches, {}, &CapturedLaunch::order);
+    if (!kernel.arguments.varyingScalars.empty() && std::ranges::none_of(samples, [&](const KernelSample& sample) {
+            return sample.key == first.key && sample.occurrence == 0;
+        }))
+        samples.push_back({first.key, 0, first.steadyMs() / static_cast<double>(first.count), samples.front().coveredMs,
+                           KernelSample::Role::Spare});
+    std::ranges::stable_sort(samples, {},
+                             [](const KernelSample& sample) { return std::pair(sample.role, -sample.coveredMs); });
     return samples;
 }
 

@@ -10,17 +10,25 @@ namespace ndtune {
 
 /// One launch that stands for a part of its kernel's time.
 struct KernelSample {
+    enum class Role {
+        Tune,
+        /// The kernel's first launch, to tune where the others had no work that could be checked, as when their data
+        /// has converged or overflowed.
+        Spare,
+        /// The launch of another sample with other scalars. One row serves both, so this one only checks it.
+        Check,
+    };
+
     std::string key; ///< of the launch in the profile
     std::uint64_t occurrence = 0;
     double launchMs = 0;
     double coveredMs = 0; ///< the device time of all the launches that it stands for
-    /// The same launch as an earlier sample, with other scalars. One row serves both, so this one only checks it.
-    bool checksOnly = false;
+    Role role = Role::Tune;
 
     LaunchSample copy; ///< without a path until it is captured
 };
 
-/// At most four launches to tune, far apart in size and the costliest first, then those that only check.
+/// At most four launches to tune, far apart in size and the costliest first, then the others.
 std::vector<KernelSample> chooseSamples(const KernelProfile& kernel);
 
 struct SampledKernel {

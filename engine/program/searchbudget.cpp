@@ -9,6 +9,8 @@ namespace ndtune {
 namespace {
 
 constexpr double usualBudgetSeconds = 30;
+/// Without a budget, each search gets at least this on average, which lets it try rewrites.
+constexpr double usualSearchSeconds = 4;
 constexpr double longestBudgetSeconds = 600;
 /// A search needs about this many launches to find a winner and confirm it.
 constexpr double launchesOfSearch = 40;
@@ -21,7 +23,7 @@ constexpr double launchFloorMs = 0.005;
 double searchWeight(const KernelSample& sample)
 {
     const double savableShare = std::max(0.1, 1 - launchFloorMs / std::max(sample.launchMs, launchFloorMs));
-    return sample.checksOnly ? 0 : std::pow(sample.coveredMs * savableShare, 0.75);
+    return std::pow(sample.coveredMs * savableShare, 0.75);
 }
 
 } // namespace
@@ -30,8 +32,10 @@ SearchBudget::SearchBudget(std::optional<double> seconds, const std::vector<Kern
 {
     double neededSeconds = 0;
     for (const KernelSample& sample : samples) {
+        if (sample.role != KernelSample::Role::Tune)
+            continue;
         m_weightLeft += searchWeight(sample);
-        neededSeconds += sample.checksOnly ? 0 : launchesOfSearch * sample.launchMs / 1000;
+        neededSeconds += std::max(usualSearchSeconds, launchesOfSearch * sample.launchMs / 1000);
     }
     m_secondsLeft = seconds.value_or(std::clamp(neededSeconds, usualBudgetSeconds, longestBudgetSeconds));
 }
@@ -40,7 +44,7 @@ std::optional<double> SearchBudget::take(const KernelSample& sample)
 {
     const double weight = searchWeight(sample);
     const double share = weight < m_weightLeft ? weight / m_weightLeft : 1;
-    m_weightLeft -= weight;
+    m_weightLeft -= sample.role == KernelSample::Role::Tune ? weight : 0;
     if (!std::exchange(m_isFirst, false) && m_secondsLeft < shortestSearchSeconds)
         return std::nullopt;
     // One search that can finish is worth more than two that cannot.

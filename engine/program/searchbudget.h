@@ -13,7 +13,7 @@ public:
     /// Without `seconds`, the budget follows from the samples' longest launch.
     SearchBudget(std::optional<double> seconds, const std::vector<KernelSample>& samples);
 
-    /// The seconds for this sample's search, or nothing where too few are left. Ask once for each sample.
+    /// The seconds for this sample's search, or nothing where too few are left. Ask once for each that is tuned.
     std::optional<double> take(const KernelSample& sample);
     void spend(double seconds) { m_secondsLeft -= seconds; }
     double secondsLeft() const { return m_secondsLeft > 0 ? m_secondsLeft : 0; }

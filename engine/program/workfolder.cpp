@@ -44,11 +44,6 @@ std::string WorkFolder::pathOf(const std::string& search, const char* ending) co
     return scratchPath(contentHash(search).substr(0, nameDigits) + ending);
 }
 
-std::string WorkFolder::journalPath(const std::string& search) const
-{
-    return pathOf(search, ".jsonl");
-}
-
 void WorkFolder::saveResult(const std::string& search, const SampleResult& result) const
 {
     Json json{{"outcome", static_cast<int>(result.outcome)}, {"reason", result.reason}, {"seconds", result.seconds}};
@@ -62,6 +57,7 @@ void WorkFolder::saveResult(const std::string& search, const SampleResult& resul
     };
     add("best", result.best);
     add("size_only", result.sizeOnly);
+    add("general", result.general);
     // Last, so that a result never names a row that is not there.
     writePrivateFile(pathOf(search, ".json"), dumpJson(json));
 }
@@ -79,8 +75,12 @@ std::optional<SampleResult> WorkFolder::savedResult(const std::string& search) c
             return TunedRow{readTable(pathOf(search + name, ".row.json")).rowsInEffect().at(0),
                             json[name].at("speedup"), json[name].at("change")};
         };
-        return SampleResult{json.at("outcome").get<KernelOutcome>(), json.at("reason"), json.at("seconds"),
-                            read("best"), read("size_only")};
+        return SampleResult{json.at("outcome").get<KernelOutcome>(),
+                            json.at("reason"),
+                            json.at("seconds"),
+                            read("best"),
+                            read("size_only"),
+                            read("general")};
     } catch (const std::exception&) {
         return std::nullopt;
     }
@@ -89,6 +89,9 @@ std::optional<SampleResult> WorkFolder::savedResult(const std::string& search) c
 void WorkFolder::finish() const
 {
     std::error_code error;
+    const std::filesystem::path kept = std::filesystem::path(m_capture) / journalName;
+    std::filesystem::remove(kept, error);
+    std::filesystem::rename(journalPath(), kept, error);
     std::filesystem::remove_all(m_isKept ? m_scratch : m_capture, error);
 }
 

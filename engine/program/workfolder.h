@@ -9,7 +9,7 @@
 namespace ndtune {
 
 /// Holds the captured launches, and what an interrupted `optimize` needs to resume: each finished search's result, and
-/// the journal of the one that was under way. Another command, or other options, find none of these.
+/// the journal. Another command, or other options, find none of these.
 class WorkFolder {
 public:
     /// Makes the folder. Throws InputError.
@@ -22,13 +22,15 @@ public:
     /// `search` is any text that names the search. A result that cannot be read counts as missing.
     std::optional<SampleResult> savedResult(const std::string& search) const;
     void saveResult(const std::string& search, const SampleResult& result) const;
-    std::string journalPath(const std::string& search) const;
+    std::string journalPath() const { return scratchPath(journalName); }
 
-    /// Removes all but a capture that the user asked to keep.
+    /// Removes all but a capture that the user asked to keep, which gets the journal.
     void finish() const;
     bool isKept() const { return m_isKept; }
 
 private:
+    static constexpr const char* journalName = "runs.jsonl";
+
     std::string pathOf(const std::string& search, const char* ending) const;
 
     bool m_isKept;

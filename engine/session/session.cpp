@@ -285,6 +285,8 @@ PipelinePass Session::run(const TargetRequest& target, const PassOptions& option
     TuningUnit whole = m_implementation->open(problem, table != nullptr && isAclTable(*table), passOutputLines, stop);
     whole.aclRelease = options.aclRelease;
     TableChoice chosen = chooseFromTable(whole, table);
+    for (const std::string& note : applyRules(whole, table, chosen))
+        m_implementation->observer.noted(Severity::Note, note);
     openRewrittenRows(m_implementation->runner, chosen);
     PassReport report =
         m_implementation->runner.pass({chosen.choice, options.buffers, options.repeats, options.timeoutSeconds}, stop);

@@ -1,11 +1,12 @@
 #include "engine/table/rulelookup.h"
 
+#include "engine/base/rewrittenkernel.h"
 #include "engine/table/sizerule.h"
 #include "engine/table/table.h"
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <tuple>
 
 namespace ndtune {
 
@@ -83,6 +84,11 @@ bool matchesKeyPattern(std::string_view pattern, std::string_view key)
     return key.empty();
 }
 
+bool hasConstantArguments(const Row& row)
+{
+    return row.rewrite && !row.rewrite->terms.constants.empty();
+}
+
 RuleIndex::RuleIndex(const Table& table)
 {
     for (std::size_t index = 0; index < table.size(); ++index) {
@@ -91,18 +97,19 @@ RuleIndex::RuleIndex(const Table& table)
     }
 }
 
-const Row* RuleIndex::find(std::string_view key, std::string_view deviceName, const Size3& gws) const
+const Row* RuleIndex::find(std::string_view key, std::string_view deviceName, const Size3& gws, bool anyArguments) const
 {
     const auto candidates = m_rows.find(withoutNumbers(key));
     if (candidates == m_rows.end())
         return nullptr;
     const Row* nearest = nullptr;
     for (const Row& row : candidates->second) {
-        bool serves = (row.device.empty() || row.device == deviceName) && matchesKeyPattern(row.rule->keys, key);
+        bool serves = (row.device.empty() || row.device == deviceName) && matchesKeyPattern(row.rule->keys, key) &&
+                      !(anyArguments && hasConstantArguments(row));
         for (std::size_t axis = 0; axis < 3; ++axis)
             serves = serves && gws[axis] >= row.rule->minGws[axis] && gws[axis] <= row.rule->maxGws[axis];
         const auto rank = [&](const Row& each) {
-            return std::pair(sizeDistance(each.gws, gws), std::string_view(each.key));
+            return std::tuple(sizeDistance(each.gws, gws), !hasConstantArguments(each), std::string_view(each.key));
         };
         if (serves && (nearest == nullptr || rank(row) < rank(*nearest)))
             nearest = &row;

@@ -18,6 +18,9 @@ class Table;
 /// Whether the key is one of those that a SizeRule's pattern stands for.
 bool matchesKeyPattern(std::string_view pattern, std::string_view key);
 
+/// Whether the row's kernel is rewritten with arguments compiled in, and so serves only their values.
+bool hasConstantArguments(const Row& row);
+
 /// The rows of a table that have a rule. It holds copies of them.
 class RuleIndex {
 public:
@@ -25,7 +28,9 @@ public:
     explicit RuleIndex(const Table& table);
 
     /// Of the rows whose rule covers the key and the global size, the one that was measured at the nearest size.
-    const Row* find(std::string_view key, std::string_view deviceName, const Size3& gws) const;
+    /// With `anyArguments`, rewritten kernels that have arguments compiled in are passed over.
+    const Row* find(std::string_view key, std::string_view deviceName, const Size3& gws,
+                    bool anyArguments = false) const;
     /// Whether a rule has that key, whatever its range.
     bool covers(std::string_view key) const;
     bool empty() const { return m_rows.empty(); }

@@ -53,7 +53,7 @@ TEST(Samples, TheCostlyLoopBoundIsTunedAndTheCheapOneChecks)
     const auto samples = chooseSamples(inventedKernel({launch}));
     ASSERT_EQ(samples.size(), 2U);
     EXPECT_EQ(samples[0].occurrence, 2U);
-    EXPECT_TRUE(samples[1].checksOnly);
+    EXPECT_EQ(samples[1].role, KernelSample::Role::Check);
 }
 
 RC_GTEST_PROP(Samples, AreFewAndStayWithinTheBudget, ())
