@@ -116,10 +116,10 @@ LaunchPlan Sites::newPlan(cl_kernel handle, const Kernel& kernel, cl_device_id d
     const DeviceInfo& info = deviceInfo(device);
     const ProgramIdentity identity = identify(*kernel.build, kernel.program.get(), device, m_settings.profiles());
     const KernelInfo kernelInfo = queryKernel(handle, device, nextInfoCalls());
-    const RowChoice row =
-        m_rows != nullptr
-            ? m_rows->choose({kernel.name, geometry, identity, kernel.build->code.optionsOn(device), info, kernelInfo})
-            : RowChoice{};
+    const RowChoice row = m_rows != nullptr
+                              ? m_rows->choose({kernel.name, geometry, identity, kernel.build->code.optionsOn(device),
+                                                info, kernelInfo, anyArguments})
+                              : RowChoice{};
     const ProgramTag tag = row.program.value_or(tagToList(identity, kernel, geometry));
     CapturedLaunch launch{.configId = launchConfigId(kernel.name, geometry, tag),
                           .kernel = kernel.name,
