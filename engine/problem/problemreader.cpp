@@ -82,7 +82,7 @@ std::optional<Value> findChoice(const std::vector<Value>& choices, const std::st
     return std::nullopt;
 }
 
-void readSizes(const Node& root, Names& names, Problem& problem)
+void readSizesAndVariants(const Node& root, Names& names, Problem& problem)
 {
     for (const Node& node : root.entriesOf("sizes")) {
         const Expression written = node.expression(names, slots::none);
@@ -234,7 +234,7 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
     Names names;
     for (std::size_t slot = 0; slot < slots::firstParameter; ++slot)
         names[slots::fixedNames[slot]] = Expression::variable(slot);
-    readSizes(root, names, problem);
+    readSizesAndVariants(root, names, problem);
     readParameters(root, names, problem);
     checkSettings(problem);
     for (const Node& node : root.entriesOf("derived"))

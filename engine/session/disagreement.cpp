@@ -132,13 +132,21 @@ void judgeDisagreement(UnitAnalysis& analysis, const Run& run, const Configurati
              formatText("{} gives other output than {}, and nothing says which is right. {}",
                         toString(wrong->configuration), sizeName(reference), adviceOnRightSize(analysis, reference))});
 
-    const auto failedBySize = std::ranges::count_if(trials, [&](const Trial& trial) {
+    const auto isRuledOut = [&](const Trial& trial) {
         return trial.status != Status::Ok && trial.status != Status::BuildError &&
                unit.parametersOf(trial.configuration) == unit.parametersOf(reference);
+    };
+    const auto failedPadded = std::ranges::count_if(trials, [&](const Trial& trial) {
+        return isRuledOut(trial) && std::ranges::any_of(unit.stageLaunches(trial.configuration), &UnitLaunch::isPadded);
     });
+    const auto failedBySize = std::ranges::count_if(trials, isRuledOut) - failedPadded;
+    if (referenceIsAlone && failedPadded > 0 && failedBySize == 0 && result.reason == Reason::NothingCompared)
+        result.advice = "Every size that was tried pads the global size, and failed. Make the kernel return where a "
+                        "work-item lies past the end, or take pad = true out of the problem file.";
     const bool triedEnough = failedBySize >= failuresThatFixASize ||
                              (failedBySize > 0 && (isCaptured || trials.size() >= run.info.space->size()));
-    if (isTrusted && referenceIsAlone && triedEnough && result.baseline == reference &&
+    if (isTrusted && referenceIsAlone && (isCaptured || reference.lws != driverChoice) && triedEnough &&
+        result.baseline == reference &&
         (result.verdict == Verdict::NoGain || result.reason == Reason::NothingCompared)) {
         result.verdict = Verdict::NoGain;
         result.fixedSize = true;

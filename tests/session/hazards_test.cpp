@@ -68,17 +68,23 @@ TEST_F(AnalysedVerdicts, ABaselineThatReadsOutOfBoundsIsNoReference)
 
 TEST_F(Verdicts, AGuardThatIsCopiedOrCombinedWithAnotherIsSeen)
 {
-    hideAnalyser();
     for (const std::string value : {"src[i]", "fmax(src[i], dst[i])", "src[i] + dst[i]"}) {
-        const Json result =
-            tune(write("kernel void k(global const float* src, global float* dst) { const int i = "
-                       "get_global_id(0); dst[i] = " +
-                           value + "; }",
-                       randomFloats("src", 97) + randomFloats("dst", 97) + stageOf("97", "'src', 'dst'") +
-                           "pad = true\ndefault_local = [1]\nmax_local = [16]"),
-                 {"--max-configs", "2"});
-        EXPECT_CONTAINS(result.at("trials").dump(), "outside 'dst'") << value;
+        const std::string target = write(
+            "kernel void k(global const float* src, global float* dst) { const int i = get_global_id(0); dst[i] = " +
+                value + "; }",
+            randomFloats("src", 97) + randomFloats("dst", 97) + stageOf("97", "'src', 'dst'") +
+                "pad = true\nlocal = [32]");
+        EXPECT_CONTAINS(runNdtune({"tune", target}).err, "outside 'dst'") << value;
     }
+}
+
+TEST_F(Verdicts, WhereEveryPaddedSizeFailsThePaddingIsBlamed)
+{
+    const Json result = tune(write("kernel void k(global int* o) { o[get_global_id(0)] = 1; }",
+                                   intBuffer("o", 97) + stageOf("97", "'o'") + "pad = true"),
+                             {"--mode", "rapid"});
+    EXPECT_EQ(reasonOf(result), "nothing_compared");
+    EXPECT_CONTAINS(adviceOf(result), "take pad = true out");
 }
 
 TEST_F(Verdicts, AnOverrunNamesTheBufferThatWasWritten)
