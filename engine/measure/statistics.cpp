@@ -42,7 +42,11 @@ double median(std::vector<double> values)
 
 Noise pooledNoise(std::span<const std::vector<double>> groups)
 {
-    const double distance = outlierDistance(groups);
+    return pooledNoise(groups, outlierDistance(groups));
+}
+
+Noise pooledNoise(std::span<const std::vector<double>> groups, double distance)
+{
     double squares = 0;
     double degrees = 0;
     double outliers = 0;

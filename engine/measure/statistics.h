@@ -28,6 +28,8 @@ double outlierDistance(std::span<const std::vector<double>> groups);
 
 /// One estimate from the samples of many configurations, each about its own level.
 Noise pooledNoise(std::span<const std::vector<double>> groups);
+/// With another outlierDistance.
+Noise pooledNoise(std::span<const std::vector<double>> groups, double distance);
 
 /// The level of one configuration's samples: close to the median, but steadier. Of a few samples that disagree it
 /// believes the faster, since disturbances only ever add time.

@@ -43,8 +43,9 @@ double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, doubl
     constexpr double fortiethLaunchWorth = 1.5e-4;
     // Estimates from a few launches are too hopeful, of the noise and of outliers.
     constexpr double noiseMargin = 1.2;
-    constexpr double leastOutlierRate = 0.05;
-    const double launchWorth = fortiethLaunchWorth * std::pow(enoughLaunches / budget, 2);
+    constexpr double leastOutlierRate = 0.1;
+    constexpr double usualOutlier = 0.25;
+    const double launchWorth = fortiethLaunchWorth * std::pow(enoughLaunches / budget, 3);
     const Estimates& estimates = device.estimates();
     double bestPairs = most;
     double bestWorth = -HUGE_VAL;
@@ -53,8 +54,10 @@ double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, doubl
         const double spread = std::sqrt(gain.variance + error * error);
         const double needed = error * intervalWidth(pairs + 1 + estimates.noise.degrees);
         const double margin = (gain.value - needed) / spread;
-        // An outlier in half of the pairs hides any gain.
-        const double undisturbed = 1 - std::pow(std::max(estimates.outlierRate, leastOutlierRate), (pairs + 1) / 2);
+        // Outliers in half of the pairs hide a gain, unless it is far larger than they are.
+        const double hiding =
+            std::max(estimates.outlierRate, leastOutlierRate) * std::exp(-std::abs(gain.value) / usualOutlier);
+        const double undisturbed = 1 - std::pow(hiding, (pairs + 1) / 2);
         const double kept = gain.value * normalShare(margin) + gain.variance / spread * normalDensity(margin);
         if (const double worth = kept * undisturbed - 2 * pairs * launchWorth; worth > bestWorth) {
             bestWorth = worth;

@@ -82,12 +82,16 @@ PairedTest testOf(BudgetedExecutor& device, const Trial& baseline, const Trial& 
     const double distance = outlierDistance(groups);
     const double baselineLimit = std::exp(lowerMedian(groups[0]) + distance);
     const double challengerLimit = std::exp(lowerMedian(groups[1]) + distance);
-    PairedTest test(pooledNoise(groups), most);
-    for (std::size_t pair = 0; pair < pairs.baselineMs.size(); ++pair) {
-        const double baselineMs = pairs.baselineMs[pair];
-        const double challengerMs = pairs.challengerMs[pair];
-        test.add(baselineMs, challengerMs, (baselineMs > baselineLimit) != (challengerMs > challengerLimit));
-    }
+    std::vector<bool> disturbed;
+    for (std::size_t pair = 0; pair < pairs.baselineMs.size(); ++pair)
+        disturbed.push_back((pairs.baselineMs[pair] > baselineLimit) != (pairs.challengerMs[pair] > challengerLimit));
+    // A single pair cannot be left out, so its outlier counts as noise. A gain may be large enough to show all the
+    // same.
+    const bool keepsOutlier = disturbed == std::vector{true};
+    PairedTest test(keepsOutlier ? pooledNoise(std::span(groups).first(2), HUGE_VAL) : pooledNoise(groups, distance),
+                    most);
+    for (std::size_t pair = 0; pair < disturbed.size(); ++pair)
+        test.add(pairs.baselineMs[pair], pairs.challengerMs[pair], disturbed[pair] && !keepsOutlier);
     return test;
 }
 
