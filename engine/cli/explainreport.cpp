@@ -51,7 +51,7 @@ void printFindings(const ExplainedKernel::Size& size)
         printLine(formatText("  {}. {}{}", rank + 1, finding.text,
                              finding.gain >= 1.05 ? formatText(" (Model: up to {:.1f}x.)", finding.gain) : ""));
         if (!finding.rewrite.empty())
-            printLine("     To try it: ndtune rewrite --with " + finding.rewrite);
+            printLine("     The rewrite " + finding.rewrite + " does that: see ndtune rewrite --with.");
     }
     if (size.unexplained)
         printLine("  " + size.unexplained->text);
@@ -120,11 +120,11 @@ void printNotes(const ExplainedKernel& kernel)
     if (std::ranges::any_of(kernel.sizes, [](const auto& size) { return size.explanation.lws == driverChoice; }))
         printLine("~ The driver chooses the size and does not tell it, so this one is assumed.");
     if (const Roofline& roofline = first.roofline; roofline.peakGflops > 0)
-        printLine(
-            formatText("It moves {} and does {:.3g} GFLOP. This device copies that much at {} GB/s, and computes {} "
-                       "GFLOP/s.",
-                       formatBytes(static_cast<unsigned long long>(roofline.bytes)), roofline.flops / 1e9,
-                       roughNumber(roofline.copyGbPerSecond), roughNumber(roofline.peakGflops)));
+        printLine(formatText("It moves {} and does {} MFLOP. This device copies that much at {} GB/s, and computes {} "
+                             "GFLOP/s.",
+                             formatBytes(static_cast<unsigned long long>(roofline.bytes)),
+                             roughNumber(roofline.flops / 1e6), roughNumber(roofline.copyGbPerSecond),
+                             roughNumber(roofline.peakGflops)));
 }
 
 } // namespace

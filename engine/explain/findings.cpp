@@ -13,7 +13,7 @@ constexpr std::size_t maxFindings = 3;
 std::optional<KernelFinding> ceilingFinding(const Explanation& explanation, const ModelTimes& times,
                                             const Place& kernel)
 {
-    constexpr double nearPeak = 0.85;
+
     const Roofline& roofline = explanation.roofline;
     const DevicePeaks& peaks = explanation.device.peaks;
     const double ms = explanation.measuredMs > 0 ? explanation.measuredMs : times.total();
@@ -22,12 +22,14 @@ std::optional<KernelFinding> ceilingFinding(const Explanation& explanation, cons
                              formatText("An empty launch takes {}, which is most of this one: no size will help much. "
                                         "Give the launch more work, or merge it with another.",
                                         formatMilliseconds(peaks.launchMs))};
-    if (roofline.shareOfCopy() >= nearPeak)
+    // Far above a peak, either it was measured on a busy machine or the compiler has dropped work.
+    const auto isNearPeak = [](double share) { return share >= 0.85 && share < 1.6; };
+    if (isNearPeak(roofline.shareOfCopy()))
         return KernelFinding{FindingKind::AtCeiling, kernel,
                              formatText("At {:.0f}% of a copy: no size will help. Only moving fewer bytes will, with "
                                         "narrower types or by merging it with a neighbouring kernel.",
                                         100 * roofline.shareOfCopy())};
-    if (roofline.shareOfArithmetic() >= nearPeak)
+    if (isNearPeak(roofline.shareOfArithmetic()))
         return KernelFinding{
             FindingKind::AtCeiling, kernel,
             formatText("At {:.0f}% of the peak of arithmetic: no size will help. Only fewer operations will.",

@@ -89,12 +89,12 @@ bool isInBuffer(const AccessSite& site)
 double costAlong(const Evidence& evidence, std::size_t axis)
 {
     const WarpShape& warp = evidence.explanation.device.warp;
-    constexpr double storeWeight = 4;
+
     double cost = 0;
     for (std::size_t index = 0; index < evidence.steps.size(); ++index) {
         const AccessSite& site = evidence.workload.profile->sites[index];
         if (const auto step = evidence.steps[index][axis]; isInBuffer(site) && step && !site.addressFromData)
-            cost += site.perItem * (site.kind == AccessKind::Load ? 1 : storeWeight) *
+            cost += site.perItem *
                     std::clamp(static_cast<double>(std::abs(*step)) / warp.sectorBytes, 1.0 / warp.lanes, 1.0);
     }
     return cost > 0 ? cost : INFINITY;

@@ -189,6 +189,9 @@ Explanation StageExplainer::describe(const Size3& lws, double measuredMs, const 
     }
     explanation.hazards = profile.trace.hazards;
     explanation.findings = rankedFindings(evidence);
+    // Those rewrites change which work-items form a group.
+    for (KernelFinding& finding : explanation.findings)
+        finding.rewrite = m_dependsOnGroup == false ? finding.rewrite : "";
     return explanation;
 }
 

@@ -3,6 +3,7 @@
 #include "engine/base/installation.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ndtune {
 
@@ -14,10 +15,13 @@ DevicePeaks measuredPeaks(Session& session, bool measureAgain, const std::stop_t
 
     const bool isCpu = device.type == "CPU";
     const bool hasDoubles = device.hasExtension("cl_khr_fp64");
+    const std::uint64_t lanes = isCpu ? std::bit_floor(std::clamp<std::uint64_t>(device.floatLanes, 4, 16)) : 1;
     const std::uint64_t largest = std::min<std::uint64_t>(
         {isCpu ? 64U << 20 : 512U << 20, device.maxAllocationBytes, device.globalMemoryBytes / 8});
     TargetRequest target{installedPath("share/ndtune/resources/peaks/peaks.toml"),
-                         {{"largest", std::to_string(largest)}, {"doubles", hasDoubles && !isCpu ? "true" : "false"}}};
+                         {{"largest", std::to_string(largest)},
+                          {"lanes", std::to_string(lanes)},
+                          {"doubles", hasDoubles && !isCpu ? "true" : "false"}}};
 
     // A peak is the best of several times, since other work on the machine only ever adds to them.
     constexpr int passes = 5;
@@ -30,7 +34,7 @@ DevicePeaks measuredPeaks(Session& session, bool measureAgain, const std::stop_t
 
     // These agree with peaks.cl.
     constexpr double copiedBytes = 32;
-    const double flopsOfItem = 2.0 * 8 * 256 * (isCpu ? 16 : 1);
+    const double flopsOfItem = 2.0 * 8 * 256 * static_cast<double>(lanes);
     constexpr double shortestMs = 1e-4;
     DevicePeaks peaks;
     for (const PipelinePass::Stage& stage : stages) {

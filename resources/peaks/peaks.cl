@@ -10,13 +10,15 @@ kernel void copy(global const float4* restrict from, global float4* restrict to)
 #ifdef DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double Real;
-#elif WIDE
-typedef float16 Real;
+#elif LANES > 1
+#define JOINED(a, b) a##b
+#define VECTOR(lanes) JOINED(float, lanes)
+typedef VECTOR(LANES) Real;
 #else
 typedef float Real;
 #endif
 
-#if WIDE
+#if LANES > 1
 #define IS_NEGATIVE(x) any((x) < 0)
 #else
 #define IS_NEGATIVE(x) ((x) < 0)

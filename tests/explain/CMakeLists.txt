@@ -1,4 +1,4 @@
 if(TARGET ndtune-analyser)
-    ndtune_test(explain ndtune_explain)
-    add_dependencies(test_explain ndtune-analyser)
+    ndtune_test(explain ndtune_explain ndtune_opencl)
+    add_dependencies(test_explain ndtune)
 endif()
