@@ -91,6 +91,8 @@ std::vector<ExplainedKernel> explainKernels(const ExplainArguments& arguments)
 int explain(const ExplainArguments& arguments)
 {
     const std::vector<ExplainedKernel> kernels = explainKernels(arguments);
+    if (!kernels.empty() && !kernels.front().whyNoPeaks.empty())
+        printWarning("the device's peaks could not be measured: " + kernels.front().whyNoPeaks);
     if (arguments.shared.json) {
         printJson(explainJson(kernels));
         return 0;

@@ -26,7 +26,7 @@ std::string verboseLog(const Context& context, const Build& build)
     // A build that the driver has cached has no log, so the source is made new.
     std::random_device random;
     const std::string source =
-        formatText("{}\nkernel void ndtune_{}_{}(void) {{}}\n", *build.program.content.bytes, random(), random());
+        formatText("{}\nkernel void ndtune_{}_{}(int unused) {{}}\n", *build.program.content.bytes, random(), random());
     try {
         cl::Program program(context.context, source);
         program.build({context.device}, (build.options + " -cl-nv-verbose").c_str());

@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/problem/plan.h"
+#include "engine/remote/runnerclient.h"
 #include "engine/session/loading.h"
 #include "engine/session/peaks.h"
 #include "engine/session/runexplainer.h"
@@ -39,10 +40,14 @@ public:
             if (!m_problem.findStage(name))
                 throw InputError(m_problem.path, 0, "there is no stage " + inQuotes(name));
         }
-        if (!options.lanes)
-            m_peaks = options.timing == ExplainOptions::Timing::Never && !options.measurePeaksAgain
-                          ? cachedPeaks(m_whole.device)
-                          : measuredPeaks(session, options.measurePeaksAgain, stop);
+        try {
+            if (!options.lanes)
+                m_peaks = options.timing == ExplainOptions::Timing::Never && !options.measurePeaksAgain
+                              ? cachedPeaks(m_whole.device)
+                              : measuredPeaks(session, options.measurePeaksAgain, stop);
+        } catch (const WorkFailed& failure) {
+            m_whyNoPeaks = failure.what();
+        }
     }
 
     std::vector<ExplainedKernel> explain(const Table* table, const std::vector<Run>& runs)
@@ -57,7 +62,7 @@ public:
 
         std::vector<ExplainedKernel> kernels;
         for (std::size_t stage = 0; stage < m_problem.stages.size(); ++stage) {
-            ExplainedKernel kernel{m_whole.keyOf(stage)};
+            ExplainedKernel kernel{.key = m_whole.keyOf(stage), .whyNoPeaks = m_whyNoPeaks};
             m_explainers.clear();
             for (const auto& [role, choice] : choices) {
                 const bool isBaseline = choice.lws[stage] == m_own.lws[stage] && choice.parameters == m_own.parameters;
@@ -148,6 +153,7 @@ private:
     StageTimer m_timer;
     Choice m_own;
     std::optional<DevicePeaks> m_peaks;
+    std::string m_whyNoPeaks;
     std::map<Values, std::unique_ptr<StageExplainer>> m_explainers; ///< of the current stage
 };
 

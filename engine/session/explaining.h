@@ -34,6 +34,7 @@ struct ExplainedKernel {
     std::string key;
     std::string kernel;
     std::optional<bool> dependsOnGroup;
+    std::string whyNoPeaks;  ///< where measuring them failed
     std::vector<Size> sizes; ///< the baseline first, except beside sizes that are asked of a generic GPU
 };
 

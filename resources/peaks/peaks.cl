@@ -1,6 +1,7 @@
 // The kernels that measure a device's peaks. engine/session/peaks.cpp knows how much work each work-item does.
 
-kernel void nothing(void) {}
+// NVIDIA's compiler fails on a kernel with no arguments when it is asked for their names.
+kernel void nothing(int unused) {}
 
 kernel void copy(global const float4* restrict from, global float4* restrict to)
 {
