@@ -3,6 +3,8 @@
 #include "engine/analyser/tracewarp.h"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <map>
 
 namespace ndtune {

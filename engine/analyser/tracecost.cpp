@@ -55,7 +55,11 @@ OperationCost operationCost(LLVMValueRef instruction)
     case LLVMURem:
         return {LLVMIsConstant(LLVMGetOperand(instruction, 1)) != 0 ? 3.0 : 20.0};
     case LLVMLoad:
-    case LLVMStore:
+    case LLVMStore: {
+        // A private array is in registers, or else is charged as memory.
+        LLVMValueRef pointer = irOperands(instruction).back();
+        return {LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == oclgrind::AddrSpacePrivate ? 0.0 : 1.0, 0, false};
+    }
     case LLVMGetElementPtr:
         return {1, 0, false};
     case LLVMPHI:

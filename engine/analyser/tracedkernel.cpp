@@ -3,6 +3,8 @@
 #include "engine/analyser/tracearguments.h"
 #include "engine/base/format.h"
 
+#include <array>
+
 namespace ndtune {
 
 TracedKernel::TracedKernel(oclgrind::Context& context, TraceMemory& memory, const TracedLaunch& launch)

@@ -4,6 +4,8 @@
 #include "engine/analysis/tracecounts.h"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <iterator>
 #include <map>
 
@@ -99,6 +101,28 @@ void countRequests(const GroupLog& group, const KernelCode& code, const WarpShap
         sites[site].counts.add(counts[site], group.weight);
 }
 
+/// For an access that only a few work-items were traced to: one warp's request, as their steps continue.
+void countFromSteps(const GroupLog& group, std::uint32_t index, const WarpShape& warp, AccessSite& site)
+{
+    const auto seen = std::ranges::find_if(
+        group.accesses, [&](const LoggedAccess& access) { return access.site == index && access.item == 0; });
+    if (seen == group.accesses.end())
+        return;
+    std::vector<std::int64_t> offsets(std::min<std::uint64_t>(warp.lanes, volume(group.size)), seen->offset);
+    for (std::size_t lane = 0; lane < offsets.size(); ++lane) {
+        for (std::size_t axis = 0, rest = lane; axis < 3 && rest > 0; rest /= group.size[axis++]) {
+            if (group.size[axis] > 1 && !site.steps[axis])
+                return;
+            offsets[lane] += static_cast<std::int64_t>(rest % group.size[axis]) * site.steps[axis].value_or(0);
+        }
+    }
+    site.warpOffsets = offsets;
+    countRequest(offsets, site, warp, site.counts);
+    site.counts.groupSectors = site.counts.sectors;
+    site.counts.groupLines = site.counts.lines;
+    site.counts.groupBytes = site.counts.usedBytes;
+}
+
 } // namespace
 
 void countFigures(const TraceLog& log, const KernelCode& code, const WarpShape& warp, TraceProfile& profile)
@@ -123,6 +147,8 @@ void countFigures(const TraceLog& log, const KernelCode& code, const WarpShape& 
         // A table of offsets is data too, but leaves the addresses regular.
         AccessSite& made = profile.sites[site];
         made.addressFromData = made.addressFromData && !made.steps[0];
+        if (made.counts.requests == 0)
+            countFromSteps(*groups.front(), static_cast<std::uint32_t>(site), warp, made);
     }
     const auto worst = static_cast<std::size_t>(std::ranges::max_element(time.waiting) - time.waiting.begin());
     LLVMValueRef branch = code.blocks[worst].steps.back().instruction;

@@ -1,8 +1,10 @@
 #include "engine/analyser/traceraces.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace ndtune {
 

@@ -1,6 +1,7 @@
 #include "engine/analyser/tracesampling.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ndtune {

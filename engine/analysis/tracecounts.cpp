@@ -1,6 +1,7 @@
 #include "engine/analysis/tracecounts.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <map>

@@ -85,7 +85,7 @@ void printAccesses(const ExplainedKernel::Size& size)
 {
     const bool isCpu = size.explanation.device.isCpu();
     TextRows rows{{"line", "access", "times", "step", isCpu ? "cache lines" : "sectors", "used", "reuse",
-                   isCpu ? "" : "bank ways"}};
+                   isCpu || size.explanation.shape.localBytes == 0 ? "" : "bank ways"}};
     for (const ExplainedAccess& access : size.explanation.accesses) {
         const bool isCounted = access.sectorsPerRequest > 0 && access.space != MemorySpace::Private;
         const bool hasSectors =

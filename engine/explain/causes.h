@@ -3,6 +3,8 @@
 #include "engine/explain/explanation.h"
 #include "engine/explain/timemodel.h"
 
+#include <functional>
+
 namespace ndtune {
 
 /// What findings are made from.
@@ -25,6 +27,23 @@ struct Cause {
 std::vector<Cause> memoryCauses(const Evidence& evidence);
 /// Divergence, spills, and how the groups fill the device.
 std::vector<Cause> launchCauses(const Evidence& evidence);
+
+/// Of the accesses whose addresses come from data, or of the others.
+std::optional<Cause> strideCause(const Evidence& evidence, bool fromData);
+
+/// Changes one site of a workload, and returns false where the cause does not apply to it.
+using SiteCure = std::function<bool(const AccessSite&, std::size_t, Workload&)>;
+
+struct CuredSites {
+    Workload without;
+    std::size_t costliest = 0;
+};
+
+/// Nothing where the cure applies to no site.
+std::optional<CuredSites> cureSites(const Evidence& evidence, const SiteCure& cure);
+
+/// "Line 7 reads 'in'".
+std::string accessText(const AccessSite& site);
 
 /// The axis along which a group's neighbouring work-items lie.
 std::size_t warpAxis(const Size3& lws);

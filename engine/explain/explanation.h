@@ -2,7 +2,7 @@
 
 #include "engine/analysis/traceprofile.h"
 #include "engine/explain/finding.h"
-#include "engine/explain/timemodel.h"
+#include "engine/explain/roofline.h"
 #include "engine/search/result.h"
 
 namespace ndtune {
@@ -23,20 +23,6 @@ struct ExplainedAccess {
     double leastBankWays = 0;
     /// The first byte that each lane of one warp touches, or idleLane. Each touches `bytes`.
     std::vector<std::int64_t> warpOffsets;
-};
-
-/// A launch against the device's peaks. Rates are 0 without a measured time, and peaks where they were not measured.
-struct Roofline {
-    double bytes = 0; ///< distinct ones, read and written
-    double flops = 0;
-    double gbPerSecond = 0;
-    double gflopsPerSecond = 0;
-    double copyGbPerSecond = 0; ///< of a copy that moves as many bytes
-    double peakGbPerSecond = 0; ///< of a copy that is too large for the caches
-    double peakGflops = 0;      ///< for this kernel's mix of precisions
-
-    double shareOfCopy() const { return copyGbPerSecond > 0 ? gbPerSecond / copyGbPerSecond : 0; }
-    double shareOfArithmetic() const { return peakGflops > 0 ? gflopsPerSecond / peakGflops : 0; }
 };
 
 using Figure = ExplainedSize::Figure;

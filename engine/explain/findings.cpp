@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace ndtune {
 

@@ -3,6 +3,7 @@
 #include "engine/analysis/tracecounts.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ndtune {

@@ -8,32 +8,12 @@
 #include "engine/problem/stagetrace.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ndtune {
 
 namespace {
-
-Roofline rooflineOf(const Workload& workload, const DeviceModel& device, double measuredMs)
-{
-    const WorkCounts& work = workload.profile->work;
-    Roofline roofline{.flops = work.flops * workload.items};
-    for (const BufferUse& use : workload.profile->trace.buffers)
-        roofline.bytes += use.read.launchBytes + use.written.launchBytes;
-    // A work-item that was never traced to its end does more than was counted.
-    if (measuredMs > 0 && workload.profile->trace.finishedItems > 0) {
-        roofline.gbPerSecond = roofline.bytes / measuredMs / 1e6;
-        roofline.gflopsPerSecond = roofline.flops / measuredMs / 1e6;
-    }
-    if (!device.hasMeasuredPeaks)
-        return roofline;
-    const DevicePeaks& peaks = device.peaks;
-    const double doubles = work.flops > 0 && peaks.doubleGflops > 0 ? work.doubleFlops / work.flops : 0;
-    roofline.copyGbPerSecond = roofline.bytes / peaks.copyMs(roofline.bytes) / 1e6;
-    roofline.peakGbPerSecond = peaks.gbPerSecond();
-    roofline.peakGflops = 1 / ((1 - doubles) / peaks.gflops + (doubles > 0 ? doubles / peaks.doubleGflops : 0));
-    return roofline;
-}
 
 /// Along one axis: what divides it, or with padding the powers of two.
 std::vector<std::uint64_t> extentsToTry(std::uint64_t global, std::uint64_t most, bool pad)
@@ -92,7 +72,8 @@ LaunchShape StageExplainer::shapeOf(const Size3& asked) const
         lws = m_first.trace.ran() && m_firstSize == driverChoice ? m_first.trace.lws
                                                                  : assumedLocalSize(gws, m_subject.device);
     // The driver counts a kernel's own arrays. Where it has not, the trace has, with the first size's arguments.
-    std::uint64_t ownBytes = m_subject.kernel.localMemoryBytes;
+    // NVIDIA's counts one byte for a kernel that has none.
+    std::uint64_t ownBytes = m_subject.kernel.localMemoryBytes > 1 ? m_subject.kernel.localMemoryBytes : 0;
     if (m_subject.kernel.maxGroupSize == 0 && m_first.trace.ran()) {
         setLocalSize(variables, m_first.trace.lws);
         ownBytes = m_first.localBytes - std::min(m_first.localBytes, localBytes(stage, variables));

@@ -131,13 +131,14 @@ Workload workloadOf(const TraceProfile& profile, const LaunchShape& shape, const
                       .divergence = profile.divergence.share,
                       .spilledBytes = static_cast<double>(kernel.spilledBytes)};
     constexpr std::uint64_t registerBytes = 512;
+    const bool isAllInRegisters = kernel.registers != 0 && kernel.privateMemoryBytes == 0;
     std::set<std::string_view> indexed;
     for (const AccessSite& site : profile.sites) {
         if (hasVaryingIndex(site))
             indexed.insert(site.buffer);
     }
     for (const AccessSite& site : profile.sites) {
-        workload.inMemory.push_back(site.space == MemorySpace::Private &&
+        workload.inMemory.push_back(site.space == MemorySpace::Private && !isAllInRegisters &&
                                     (site.bufferBytes > registerBytes || indexed.contains(site.buffer)));
         workload.counts.push_back(site.counts);
         workload.accesses.push_back(site.perItem * workload.items);
@@ -170,19 +171,22 @@ ModelTimes modelTimes(const DeviceModel& device, const Workload& workload)
     const LaunchShape& shape = workload.shape;
     const WorkCounts& work = workload.profile->work;
     const double multiplyAddMs = 2 / (peaks.gflops * 1e6);
-    const double sectorMs = device.warp.sectorBytes / (peaks.gbPerSecond() * 1e6);
+    const double bytes = bytesFromMemory(workload, device.warp.sectorBytes);
+    // A CPU's lines come from whichever cache holds the kernel's data.
+    const double copied = device.isCpu() ? std::max(bytes, 0x1p20) : peaks.copies.back().bytes;
+    const double sectorMs = device.warp.sectorBytes * peaks.copyMs(copied) / copied;
     // A CPU runs what does not fill a vector one by one.
     const double busyLanes = std::max(1 - shape.idleLanes, device.isCpu() ? 0.4 : 0) * (1 - workload.divergence);
     const double doubles = peaks.doubleGflops > 0 ? work.doubleFlops / (peaks.doubleGflops * 1e6) : 0;
 
-    ModelTimes times{
-        .instructions = workload.items / busyLanes * (work.instructions * costs.instruction * multiplyAddMs + doubles),
-        .sharedCache =
-            2 * workload.items * workload.spilledBytes / device.warp.sectorBytes * costs.storedSector * sectorMs,
-        .memory = std::max(0.0, peaks.copyMs(bytesFromMemory(workload, device.warp.sectorBytes)) - peaks.launchMs),
-        .latency = device.isCpu() ? 0 : latencyOf(device, workload),
-        .groupStarts = shape.groups * peaks.groupMs,
-        .launch = peaks.launchMs};
+    ModelTimes times{.instructions =
+                         workload.items / busyLanes * (work.instructions * costs.instruction * multiplyAddMs + doubles),
+                     .sharedCache = 2 * workload.items * workload.spilledBytes / device.warp.sectorBytes *
+                                    costs.storedSector * sectorMs,
+                     .memory = std::max(0.0, peaks.copyMs(bytes) - peaks.launchMs),
+                     .latency = device.isCpu() ? 0 : latencyOf(device, workload),
+                     .groupStarts = shape.groups * peaks.groupMs,
+                     .launch = peaks.launchMs};
     for (std::size_t index = 0; index < workload.counts.size(); ++index) {
         const AccessSite& site = workload.profile->sites[index];
         const bool isPrivate = site.space == MemorySpace::Private;

@@ -55,6 +55,14 @@ TEST(Sectors, OfLanesThatSkipRoundsOfALoopAreNotMixed)
     EXPECT_NEAR(accessTo(explanation, "in", AccessKind::Load).sectorsPerRequest, 2, 1e-9);
 }
 
+TEST(Sectors, AreKnownBeyondALoopThatNoWholeWarpIsTracedThrough)
+{
+    const Explanation explanation =
+        explained("float s = i;\nfor (int n = 0; n < 20000; ++n) s = s * s + 1;\nout[2 * i] = s;", "32", {32, 1, 1});
+    EXPECT_CONTAINS(explanation.limitation, "run too long");
+    EXPECT_EQ(accessTo(explanation, "out", AccessKind::Store).sectorsPerRequest, 8);
+}
+
 TEST(Banks, ConflictInATileUnlessItIsPadded)
 {
     const Explanation plain = explained(tiledTranspose(32), "1024, 1024", {32, 32, 1});
