@@ -5,6 +5,7 @@
 #include "engine/capture/summary.h"
 #include "engine/program/aclreplay.h"
 #include "engine/table/acl/aclformat.h"
+#include "engine/table/limits.h"
 #include "engine/table/links.h"
 
 #include <algorithm>
@@ -51,6 +52,18 @@ std::vector<Configuration> finalistsOf(const Run& run, const AclRowWork& work)
     return finalists;
 }
 
+/// A clause on the sizes that failed, if any did.
+std::string failuresOf(const Run& run)
+{
+    const auto fails = [](const Trial& trial) { return trial.status != Status::Ok; };
+    const auto first = std::ranges::find_if(run.trials(), fails);
+    if (first == run.trials().end())
+        return {};
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(run.trials(), fails));
+    return formatText("; {} failed, such as {} ({})", countOf(count, "size"), sizeText(first->configuration.lws, 3),
+                      toString(first->status));
+}
+
 class RowSizeChooser {
 public:
     RowSizeChooser(const AclRowWork& work, Session& session, const TuneOptions& options, const std::stop_token& stop)
@@ -67,12 +80,15 @@ public:
         // The row's launches together may still show a gain where the longest alone was too noisy.
         if (result.verdict == Verdict::Inconclusive &&
             (result.reason != Reason::TooNoisy || m_work.launches.size() == 1))
-            return finish(KernelOutcome::Inconclusive, result.advice);
+            return finish(KernelOutcome::Inconclusive,
+                          result.reason == Reason::TooNoisy
+                              ? "too noisy to tell; quiet the device, or give a budget with --max-seconds"
+                              : result.advice);
         const auto finalists = finalistsOf(run, m_work);
         if (m_work.launches.size() > 1)
             return chooseShared(run, finalists);
         if (result.verdict != Verdict::Faster || finalists.empty() || finalists.front() != result.best)
-            return finish(KernelOutcome::NoGain, "no size beat the row's");
+            return finish(KernelOutcome::NoGain, "no size beat the row's" + failuresOf(run));
         return win(result.best.lws, result.speedup);
     }
 

@@ -63,7 +63,7 @@ public:
 
     /// For a table that is written afresh, with whatever `sources` hold beside their rows that this format keeps.
     virtual std::shared_ptr<const TableLayout> freshLayout(const std::vector<const Table*>& sources = {}) const;
-    /// Puts such a table's rows in an order that the application reads. Returns warnings.
+    /// Puts such a table's rows in an order that the application reads. Returns warnings, or throws InputError.
     virtual std::vector<std::string> arrange(Table::Entries&) const { return {}; }
     /// The application's format that also holds the field, or this one.
     virtual const TableFormat& widenedFor(Field) const { return *this; }

@@ -92,7 +92,9 @@ public:
         // A number alone on its line may also be the title above a spreadsheet's rows.
         const auto rest = std::string_view(source.content).substr(words.offset());
         const auto next = rest.substr(0, rest.find('\n'));
-        const bool alone = words.atEnd() || (words.line() > line && next.find_first_of(";,|\t") == next.npos);
+        if (next.find_first_of(";,|") != std::string_view::npos)
+            return false;
+        const bool alone = words.atEnd() || (words.line() > line && next.find('\t') == std::string_view::npos);
         return alone || words.take().find("_global_") != std::string_view::npos;
     }
 

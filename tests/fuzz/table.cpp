@@ -30,6 +30,9 @@ NDTUNE_FUZZ_TARGET(bytes)
     const ParsedTable parsed = parseTable(bytes, "t");
     parsed.throwFirstError("t");
     const Table& table = parsed.table;
+    // MNN's and TNN's files have targets of their own.
+    if (!table.format().takesOurKeys)
+        return;
     require(table.layout()->text.empty() || formatTable(table) == bytes, "an ACL table keeps every byte");
     requireReadsBack(table);
 

@@ -90,6 +90,9 @@ public:
 
     std::vector<std::string> arrange(Table::Entries& entries) const override
     {
+        if (entries.size() > 1 &&
+            std::ranges::all_of(entries, [](const auto& entry) { return parseReal(entry->row.key).has_value(); }))
+            throw InputError("every key is a number, so the file would pass for a list of numbers and not for a table");
         if (this != &aclFormat() || entries.empty())
             return {};
         const auto harmless = std::ranges::find_if(entries, [](const auto& entry) {
