@@ -58,9 +58,8 @@ void printWorstLaunches(const Result& result)
         return;
     if (result.verdict != Verdict::Faster)
         return printLine("  worst launch " + formatMilliseconds(result.bestWorstMs));
-    printLine(formatText("  worst launch {}, against {}{}", formatMilliseconds(result.bestWorstMs),
-                         formatMilliseconds(result.baselineWorstMs),
-                         result.bestWorstMs > result.baselineWorstMs ? ": the worst case rose" : ""));
+    printLine(formatText("  worst launch {}, against {}", formatMilliseconds(result.bestWorstMs),
+                         formatMilliseconds(result.baselineWorstMs)));
 }
 
 void printVerdict(const Run& run)

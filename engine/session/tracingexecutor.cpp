@@ -16,6 +16,8 @@ TracingExecutor::TracingExecutor(RunnerClient& runner, const TuningUnit& unit, c
             m_hazards.tolerate(origin);
     } catch (const InputError&) {
         // The origin's sizes cannot be worked out. Its launch says so, and other parameters may still work.
+    } catch (const Stopped&) {
+        // No launch will be made.
     }
 }
 

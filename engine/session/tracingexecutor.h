@@ -10,7 +10,7 @@ namespace ndtune {
 class TracingExecutor : public RunnerExecutor {
 public:
     /// Each configuration of a batch of up to `maxTracedBatch` launches is traced. Those of larger ones are only
-    /// screened. Throws Stopped.
+    /// screened.
     TracingExecutor(RunnerClient& runner, const TuningUnit& unit, const Configuration& origin, double timeoutSeconds,
                     std::size_t maxTracedBatch, const std::stop_token& stop);
 

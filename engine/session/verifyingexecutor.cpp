@@ -38,6 +38,8 @@ VerifyingExecutor::VerifyingExecutor(RunnerClient& runner, const TuningUnit& uni
             request.required.insert(request.required.begin(), *implied);
     } catch (const InputError&) {
         // The origin's launch reports it.
+    } catch (const Stopped&) {
+        // The search sees the stop request itself.
     }
     m_selection.reference = m_origin = info.origin;
 }

@@ -10,7 +10,7 @@ namespace ndtune {
 /// output can be trusted, and that the winner has no hazard.
 class VerifyingExecutor : public TracingExecutor {
 public:
-    /// It may change the request's origin and baseline, and add configurations that must be tried. Throws Stopped.
+    /// It may change the request's origin and baseline, and add configurations that must be tried.
     VerifyingExecutor(RunnerClient& runner, const TuningUnit& unit, SearchRequest& request, double timeoutSeconds,
                       RunObserver& observer, const std::stop_token& stop);
 

@@ -1,6 +1,7 @@
 #include "engine/table/table.h"
 #include "tests/opencl/launches.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace ndtune::test {
@@ -158,11 +159,13 @@ TEST_F(Launches, AnImageSharesItsBufferWhereTheDeviceCanAndIsCopiedElsewhere)
     const auto target =
         write("kernel void k(global int* o, read_only image2d_t view) { o[0] = read_imagei(view, (int2)(1, 1)).x; }",
               intBuffer("o", 1) +
-                  "[buffers.b]\ntype = 'int'\ncount = 128\nvalues = [1, 2, 3, 4, 5, 6, 7]\n"
+                  "[buffers.b]\ntype = 'int'\ncount = 4096\nvalues = [1, 2, 3, 4, 5, 6, 7]\n"
                   "[images.view]\nwidth = 2\nheight = 2\nchannel_type = 'signed_int32'\nfrom_buffer = 'b'\nrow_pitch = "
                   "'16 * round_up(3, image_pitch_alignment)'\n" +
                   stageOf("1", "'o', 'view'"));
-    EXPECT_EQ(outputOf(target).front(), 16 % 7 + 1);
+    const std::uint64_t alignment = std::max<std::uint64_t>(session.device().imagePitchAlignment, 1);
+    const std::uint64_t rowPixels = (3 + alignment - 1) / alignment * alignment;
+    EXPECT_EQ(outputOf(target).front(), 4 * (rowPixels + 1) % 7 + 1);
     EXPECT_EQ(onMock({"run", target.target}).status, 0);
     EXPECT_CONTAINS(scratch.read("log"), "image 2x2 from a buffer pitch 256");
     EXPECT_LACKS(scratch.read("log"), "copy to an image");

@@ -163,8 +163,7 @@ TEST_F(Problems, OnlyMentionedParametersReachTheBuild)
     const Problem problem = load("[parameters]\nTILE = [2, 4]\nGROUPS = [1, 2]\n[defines]\nFAST = true\n" + stage);
     EXPECT_EQ(buildOptions(problem, problem.stages[0], problem.variables({})), " -DFAST=1 -DTILE=2");
     const Problem spaced = load("[parameters]\nTILE = ['1 -w']\n" + stage);
-    EXPECT_CONTAINS(test::messageOf([&] { buildOptions(spaced, spaced.stages[0], spaced.variables({})); }),
-                    "must be one word");
+    EXPECT_EQ(buildOptions(spaced, spaced.stages[0], spaced.variables({})), " -DTILE=1/**/-w");
 }
 
 TEST_F(Problems, APictureSetsTheSizesUnlessTheyAreGiven)

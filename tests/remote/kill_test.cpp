@@ -42,10 +42,13 @@ TEST_F(Kills, TwoHundredAtRandomMomentsLoseNoTrialAndNoRow)
                                         "--runner",
                                         joinShellWords(notedRunner(scratch))};
     };
-    ASSERT_EQ(runProgram(command()).status, 0);
+    // The mock driver's times have no noise, so every search ends with a row. Without the analyser, kills hit searches.
+    const std::vector<std::string> environment{"OCL_ICD_VENDORS=" + installedPath("tests/lib/libmockicd.so"),
+                                               "NDTUNE_ANALYSER=/none"};
+    ASSERT_EQ(runProgram(command(), environment).status, 0);
     finishedTargets = 3;
     const Stopwatch whole;
-    ASSERT_EQ(runProgram(command()).status, 0);
+    ASSERT_EQ(runProgram(command(), environment).status, 0);
     std::uniform_real_distribution<double> moment(0, std::min(whole.seconds(), 0.5));
     std::mt19937 random(1);
 
@@ -55,7 +58,7 @@ TEST_F(Kills, TwoHundredAtRandomMomentsLoseNoTrialAndNoRow)
         const std::string journalBefore = scratch.read("j.jsonl");
         finishedTargets = readTable(table).size() - 1;
         const std::size_t runnersBefore = runnerPids(scratch).size();
-        Program tuner(command());
+        Program tuner(command(), environment);
         std::this_thread::sleep_for(std::chrono::duration<double>(moment(random)));
         if (kill % 2 == 0) {
             ::kill(tuner.pid(), SIGKILL);

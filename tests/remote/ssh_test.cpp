@@ -116,6 +116,8 @@ TEST_F(OverSsh, ARunnerInAHungKernelEndsWithItsLink)
 {
     Session remote({ssh}, transcript);
     const auto info = remote.preview({sourcePath("tests/opencl/hazards/hang.toml")}, {}, nullptr).at(0).info;
+    // This leaves the size's trace in the analyser's cache, so that the launch below starts at once.
+    ASSERT_EQ(session.measure(info, {{.lws = {8, 1, 1}}}, 1, 0.2).at(0).outcome.status, Status::Timeout);
     const std::jthread hung(
         [&](const std::stop_token& stop) { remote.measure(info, {{.lws = {8, 1, 1}}}, 1, 100'000, stop); });
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
