@@ -17,7 +17,7 @@ Size3 launchedSize(const Run& run, const Configuration& configuration)
     return tied != run.tiedSizes.end() ? tied->second : configuration.lws;
 }
 
-Json configurationJson(const Configuration& configuration, const Run& run)
+Json launchedJson(const Configuration& configuration, const Run& run)
 {
     return {{"lws", launchedSize(run, configuration)},
             {"wbsm", configuration.wbsm},
@@ -27,7 +27,7 @@ Json configurationJson(const Configuration& configuration, const Run& run)
 Json bestJson(const Run& run)
 {
     const Result& result = *run.result;
-    Json best = configurationJson(result.best, run);
+    Json best = launchedJson(result.best, run);
     const auto lead = std::ranges::find(result.stages, run.info.leadKey, &StageLaunch::key);
     best["gws"] = lead != result.stages.end() ? lead->gws
                   : result.stages.empty()     ? run.info.rules.gws
@@ -48,18 +48,18 @@ Json bestJson(const Run& run)
 Json runJson(const Run& run)
 {
     const Result& result = *run.result;
-    Json baseline = configurationJson(result.baseline, run);
+    Json baseline = launchedJson(result.baseline, run);
     baseline["time_ms"] = result.baselineMs;
     baseline["worst_ms"] = result.baselineWorstMs;
     Json ties = Json::array();
     for (const Configuration& tie : result.ties)
-        ties.push_back(configurationJson(tie, run));
+        ties.push_back(launchedJson(tie, run));
     Json excluded = Json::array();
     for (const Exclusion& exclusion : run.info.exclusions)
         excluded.push_back({{"reason", exclusion.reason}, {"count", exclusion.count}});
     Json trials = Json::array();
     for (const Trial& trial : run.trials()) {
-        Json& entry = trials.emplace_back(configurationJson(trial.configuration, run));
+        Json& entry = trials.emplace_back(launchedJson(trial.configuration, run));
         entry["times_ms"] = trial.timesMs();
         entry["status"] = toString(trial.status);
         entry["verified"] = trial.verified;

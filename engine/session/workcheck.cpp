@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/session/suspects.h"
+#include "engine/session/workadvice.h"
 
 #include <algorithm>
 
@@ -18,15 +19,6 @@ constexpr double mostNotFinite = 2.0 / 3;
 constexpr double constantShare = 0.9;
 /// Each takes a launch.
 constexpr std::size_t maxProbedBuffers = 8;
-
-struct UsedBuffer : BufferSurvey {
-    const MemorySpec* spec = nullptr;
-    bool isRead = true;         ///< or may be, where the source cannot be read
-    bool isKnownOutput = false; ///< the source has a store to it
-    std::uint64_t written = 0;  ///< changed, or overwritten with what was there
-
-    bool isInput() const { return isRead && written == 0 && !isKnownOutput; }
-};
 
 class WorkCheck {
 public:
@@ -55,15 +47,15 @@ public:
     {
         WorkAssessment assessment;
         const bool mayBeSparse = hasRealArguments || isMeantToBeSparse();
-        if (total(&UsedBuffer::changed) == 0 || (!mayBeSparse && !coversEnough()))
+        if (totalOf(m_buffers, &UsedBuffer::changed) == 0 || (!mayBeSparse && !coversEnough()))
             assessment.overwrites = countOverwrites();
 
-        if (total(&UsedBuffer::written) == 0)
-            assessment.objection = wroteNothing(hasRealArguments);
+        if (totalOf(m_buffers, &UsedBuffer::written) == 0)
+            assessment.objection = wroteNothing(m_buffers, hasRealArguments, suspects(Reason::NoWork));
         else if (const auto zeros = blankInputs(hasRealArguments); !zeros.empty())
             assessment.objection = workedOnZeros(zeros, hasRealArguments);
         else if (!mayBeSparse && !coversEnough() && !condensesItsInput())
-            assessment.objection = wroteSliver();
+            assessment.objection = wroteSliver(m_buffers, m_survey.workItems, suspects(Reason::NoWork));
         else
             assessment.objection = checkFiniteness(assessment.warnings);
 
@@ -73,26 +65,6 @@ public:
     }
 
 private:
-    template <typename Count>
-    std::uint64_t total(Count count) const
-    {
-        std::uint64_t sum = 0;
-        for (const UsedBuffer& buffer : m_buffers)
-            sum += std::invoke(count, buffer);
-        return sum;
-    }
-
-    template <typename Test>
-    std::string namesOf(Test test) const
-    {
-        std::vector<std::string> names;
-        for (const UsedBuffer& buffer : m_buffers) {
-            if (std::invoke(test, buffer))
-                names.push_back(inQuotes(buffer.spec->name));
-        }
-        return join(names, ", ");
-    }
-
     bool hasReference(const UsedBuffer& buffer) const
     {
         return std::ranges::count(m_survey.withReference, buffer.memory) > 0;
@@ -111,14 +83,14 @@ private:
     /// A value for each work-item, or all of its outputs where those are smaller.
     std::uint64_t expectedValues() const
     {
-        return std::min(m_survey.workItems, total([](const UsedBuffer& buffer) {
+        return std::min(m_survey.workItems, totalOf(m_buffers, [](const UsedBuffer& buffer) {
                             return buffer.isKnownOutput || buffer.written > 0 ? buffer.values : 0;
                         }));
     }
 
     bool coversEnough() const
     {
-        const auto written = static_cast<double>(total(&UsedBuffer::written));
+        const auto written = static_cast<double>(totalOf(m_buffers, &UsedBuffer::written));
         return written > 0 && written >= leastCoverage * static_cast<double>(expectedValues());
     }
 
@@ -141,7 +113,7 @@ private:
         return overwrites;
     }
 
-    /// Whether the traced launches read much of some buffer, or write from many work-items. Absent where unknown.
+    /// Whether the traced launches read much more than a sliver. Absent where unknown.
     std::optional<bool> tracesShowWideUse()
     {
         for (const UnitLaunch& launch : m_launches) {
@@ -169,8 +141,9 @@ private:
             largest = std::max(largest, buffer.isInput() ? buffer.bytes : 0);
         std::vector<std::uint64_t> inputs;
         for (const UsedBuffer& buffer : m_buffers) {
-            const bool isLarge = 4 * buffer.bytes >= largest && leastCoverage * static_cast<double>(buffer.values) >=
-                                                                    static_cast<double>(total(&UsedBuffer::written));
+            const bool isLarge =
+                4 * buffer.bytes >= largest && leastCoverage * static_cast<double>(buffer.values) >=
+                                                   static_cast<double>(totalOf(m_buffers, &UsedBuffer::written));
             if (buffer.isInput() && isLarge)
                 inputs.push_back(buffer.memory);
         }
@@ -193,71 +166,25 @@ private:
     std::string blankInputs(bool hasRealArguments)
     {
         const auto isZero = [](const UsedBuffer& buffer) { return buffer.isInput() && buffer.wasAllZero; };
-        const auto zeroBytes = total([&](const UsedBuffer& each) { return isZero(each) ? each.bytes : 0; });
-        const auto inputBytes = total([](const UsedBuffer& each) { return each.isInput() ? each.bytes : 0; });
+        const auto zeroBytes =
+            totalOf(m_buffers, [&](const UsedBuffer& each) { return isZero(each) ? each.bytes : 0; });
+        const auto inputBytes =
+            totalOf(m_buffers, [](const UsedBuffer& each) { return each.isInput() ? each.bytes : 0; });
         if (zeroBytes == 0 || static_cast<double>(zeroBytes) < constantShare * static_cast<double>(inputBytes))
             return {};
-        const auto changed = static_cast<double>(total(&UsedBuffer::changed));
+        const auto changed = static_cast<double>(totalOf(m_buffers, &UsedBuffer::changed));
         const bool staysZero = changed == 0 && std::ranges::all_of(m_buffers, [](const UsedBuffer& buffer) {
                                    return buffer.written == 0 || buffer.wasAllZero;
                                });
         const bool isConstant =
-            changed > 0 && static_cast<double>(total(&UsedBuffer::repeated)) >= constantShare * changed;
+            changed > 0 && static_cast<double>(totalOf(m_buffers, &UsedBuffer::repeated)) >= constantShare * changed;
         const auto dependsOnGroup = m_analysis.dependsOnGroup(m_baseline.parameters);
         const bool isBlank =
             staysZero ? !hasRealArguments || dependsOnGroup != false : isConstant && dependsOnGroup == true;
-        return isBlank ? namesOf(isZero) : "";
-    }
-
-    static std::string adviceOnData(bool isCaptured)
-    {
-        return isCaptured ? "Capture the program on input that gives this kernel work to do."
-                          : "Give it data with fill = \"random\", a file or --input.";
+        return isBlank ? namesOf(m_buffers, isZero) : "";
     }
 
     std::string suspects(Reason reason) const { return suspectArguments(reason, m_analysis, m_baseline, m_survey); }
-
-    Inconclusive wroteNothing(bool isCaptured) const
-    {
-        const std::string outputs = namesOf(&UsedBuffer::mayBeWritten);
-        if (outputs.empty())
-            return {Reason::NoWork, "The kernel writes to no buffer or image, so there is no output to check. Give it "
-                                    "one, and see that no output has access = \"read\" or is left out by an #if."};
-        std::string advice =
-            formatText("The baseline wrote nothing to {}, so no check of its output could fail.", outputs);
-        if (isCaptured)
-            return {Reason::NoWork, advice + " " + adviceOnData(true)};
-        const std::string arguments = suspects(Reason::NoWork);
-        const std::string zeros = namesOf([](const UsedBuffer& each) {
-            return each.isRead && each.wasAllZero && (each.isKnownOutput || !each.mayBeWritten);
-        });
-        advice += arguments;
-        if (!zeros.empty())
-            advice += formatText(" It reads only zeros from {}. {}", zeros, adviceOnData(false));
-        else if (arguments.empty())
-            advice += " Check the global size, the build options and the data that decides whether it writes.";
-        return {Reason::NoWork, advice};
-    }
-
-    static Inconclusive workedOnZeros(const std::string& inputs, bool isCaptured)
-    {
-        return {Reason::NoWork,
-                formatText("The baseline reads only zeros from {} and writes one constant, which a wrong "
-                           "size could write as well. {}",
-                           inputs, adviceOnData(isCaptured))};
-    }
-
-    Inconclusive wroteSliver() const
-    {
-        return {
-            Reason::NoWork,
-            formatText("The baseline wrote only {} of the {} values of {} with its {} work-items, so its time and its "
-                       "output say little.{} If it is meant to write so few, give the buffer sparse = true.",
-                       total(&UsedBuffer::written),
-                       total([](const UsedBuffer& each) { return each.written > 0 ? each.values : 0; }),
-                       namesOf([](const UsedBuffer& each) { return each.written > 0; }), m_survey.workItems,
-                       suspects(Reason::NoWork))};
-    }
 
     std::optional<Inconclusive> checkFiniteness(std::vector<std::string>& warnings) const
     {
@@ -270,8 +197,9 @@ private:
             const std::string found =
                 formatText("{} of the {} values that the baseline wrote to {} are NaN or infinite", buffer.notFinite,
                            buffer.written, inQuotes(buffer.spec->name));
-            if (hasReference(buffer) ? isSpoilt(total(&UsedBuffer::notFinite), total(&UsedBuffer::written))
-                                     : isSpoilt(buffer.notFinite, buffer.written))
+            if (hasReference(buffer)
+                    ? isSpoilt(totalOf(m_buffers, &UsedBuffer::notFinite), totalOf(m_buffers, &UsedBuffer::written))
+                    : isSpoilt(buffer.notFinite, buffer.written))
                 return Inconclusive{
                     Reason::NotFinite,
                     formatText("{}, and a wrong size could give those as well.{} Check that each input's "
