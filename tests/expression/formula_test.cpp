@@ -21,20 +21,20 @@ std::vector<FormulaValue> sampled(const std::string& text, std::uint64_t count)
     });
 }
 
-double valueOf(const std::string& text)
+double formulaValue(const std::string& text)
 {
     return sampled(text, 1).at(0).value;
 }
 
 TEST(Formula, ReadsAndAddsUp)
 {
-    EXPECT_EQ(valueOf("sum(k, n, x[k] * x[k])"), 285);
-    EXPECT_EQ(valueOf("sum(k, n, 2 * x[99 - 3 * k])"), 1710);
-    EXPECT_EQ(valueOf("sum(k, n, x[k * k])"), 285);
-    EXPECT_EQ(valueOf("sum(k, n, k % 2 ? x[k] : 0)"), 25);
-    EXPECT_EQ(valueOf("sum(k, 3, x[places[k]] * k)"), 5);
-    EXPECT_EQ(valueOf("sum(row, n, x[row] * sum(column, row, x[row * n + column]))"), 21120);
-    EXPECT_EQ(valueOf("sum(k, 0, x[1000]) + sum(k, 1, x[7])"), 7);
+    EXPECT_EQ(formulaValue("sum(k, n, x[k] * x[k])"), 285);
+    EXPECT_EQ(formulaValue("sum(k, n, 2 * x[99 - 3 * k])"), 1710);
+    EXPECT_EQ(formulaValue("sum(k, n, x[k * k])"), 285);
+    EXPECT_EQ(formulaValue("sum(k, n, k % 2 ? x[k] : 0)"), 25);
+    EXPECT_EQ(formulaValue("sum(k, 3, x[places[k]] * k)"), 5);
+    EXPECT_EQ(formulaValue("sum(row, n, x[row] * sum(column, row, x[row * n + column]))"), 21120);
+    EXPECT_EQ(formulaValue("sum(k, 0, x[1000]) + sum(k, 1, x[7])"), 7);
 }
 
 TEST(Formula, CoversASmallBufferAndScattersOverALargeOne)
@@ -60,7 +60,7 @@ TEST(Formula, CoversASmallBufferAndScattersOverALargeOne)
 
 TEST(Formula, NamesItsFaults)
 {
-    const auto message = [](const std::string& text) { return messageOf([&] { valueOf(text); }); };
+    const auto message = [](const std::string& text) { return messageOf([&] { formulaValue(text); }); };
     EXPECT_CONTAINS(message("sum(k, 101, x[k])"), "p.toml:4: in 'sum(k, 101, x[k])', for i = 0: x[100] lies outside");
     EXPECT_CONTAINS(message("x[i - 1]"), "x[-1] lies outside");
     EXPECT_CONTAINS(message("x[0.5]"), "is an integer");
