@@ -12,6 +12,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdlib>
 
@@ -126,6 +127,26 @@ void inlineInto(LLVMModuleRef module, LLVMValueRef kernel)
     runPasses(module, "function(early-cse<memssa>,simplifycfg,loop-mssa(licm),early-cse<memssa>,adce)");
 }
 
+/// Clang writes p[i].x as a load of the whole vector, which a driver's compiler narrows.
+void narrowLoads(LLVMValueRef kernel)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel)));
+    for (LLVMValueRef lane : irInstructions(kernel)) {
+        LLVMValueRef load =
+            LLVMIsAExtractElementInst(lane) != nullptr ? LLVMIsALoadInst(LLVMGetOperand(lane, 0)) : nullptr;
+        if (load == nullptr || LLVMGetNextUse(LLVMGetFirstUse(load)) != nullptr ||
+            LLVMIsAConstantInt(LLVMGetOperand(lane, 1)) == nullptr)
+            continue;
+        LLVMPositionBuilderBefore(builder, load);
+        std::array indices{LLVMConstNull(LLVMTypeOf(LLVMGetOperand(lane, 1))), LLVMGetOperand(lane, 1)};
+        LLVMValueRef address = LLVMBuildGEP2(builder, LLVMTypeOf(load), LLVMGetOperand(load, 0), indices.data(), 2, "");
+        LLVMReplaceAllUsesWith(lane, LLVMBuildLoad2(builder, LLVMTypeOf(lane), address, ""));
+        LLVMInstructionEraseFromParent(lane);
+        LLVMInstructionEraseFromParent(load);
+    }
+    LLVMDisposeBuilder(builder);
+}
+
 void adaptToOclgrind(LLVMModuleRef module, LLVMValueRef kernel)
 {
     // Oclgrind allocates only the local arrays whose names begin with the kernel's.
@@ -165,6 +186,7 @@ TracedProgram buildAs(const oclgrind::Context& context, const std::string& sourc
     if (kernel == nullptr || LLVMIsDeclaration(kernel) != 0)
         throw Error(formatText("Oclgrind finds no kernel {}", inQuotes(name)));
     inlineInto(module, kernel);
+    narrowLoads(kernel);
     computeHalvesAsFloats(kernel);
     adaptToOclgrind(module, kernel);
 

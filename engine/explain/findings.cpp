@@ -59,6 +59,7 @@ std::vector<KernelFinding> rankedFindings(const Evidence& evidence)
 {
     constexpr double leastGain = 1.05;
     constexpr double leastSaving = 0.05;
+    constexpr double leastSavingAlone = 0.002;
     const DeviceModel& device = evidence.explanation.device;
     const ModelTimes now = modelTimes(device, evidence.workload);
     std::vector<Cause> causes = memoryCauses(evidence);
@@ -66,15 +67,22 @@ std::vector<KernelFinding> rankedFindings(const Evidence& evidence)
 
     // A cause that another limit hides gains nothing alone. Its share of all parts' work then ranks it.
     std::vector<std::pair<double, KernelFinding>> ranked;
+    std::pair<double, KernelFinding> minor{leastSavingAlone, {}};
     for (Cause& cause : causes) {
         const ModelTimes then = modelTimes(device, cause.without);
         cause.finding.gain = now.total() / then.total();
         const double saving = 1 - then.sum() / now.sum();
         const bool isInCode = cause.finding.place.line != evidence.workload.profile->kernelPlace.line &&
                               cause.finding.kind != FindingKind::RepeatedLoads;
+        if (cause.finding.gain < leastGain)
+            cause.finding.text += " The model expects little gain from that alone.";
         if (cause.finding.gain >= leastGain || (isInCode && saving >= leastSaving))
             ranked.emplace_back(cause.finding.gain + saving, std::move(cause.finding));
+        else if (isInCode && saving > minor.first)
+            minor = {saving, std::move(cause.finding)};
     }
+    if (ranked.empty() && !minor.second.text.empty())
+        ranked.push_back(std::move(minor));
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.first; });
 
     const Place& kernel = evidence.workload.profile->kernelPlace;

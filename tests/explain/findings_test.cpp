@@ -77,6 +77,20 @@ TEST(Findings, NameAPrivateArrayOnlyIfItCannotStayInRegisters)
     EXPECT_NE(explained(bodyWith(32, "3"), "4096", {64, 1, 1}).findings.at(0).kind, FindingKind::PrivateArray);
 }
 
+TEST(Findings, NameSmallWasteWhereThereIsNoOtherAndSayThatItIsSmall)
+{
+    const Explanation explanation = explained(
+        "local float t[128];\nt[2 * l] = in[i];\nbarrier(CLK_LOCAL_MEM_FENCE);\nout[i] = t[0];", "4096", {64, 1, 1});
+    EXPECT_EQ(firstFinding(explanation), "bank_conflict 4");
+    EXPECT_CONTAINS(explanation.findings[0].text, "little gain");
+}
+
+TEST(Findings, SeeThatOneLaneOfAVectorIsAStride)
+{
+    EXPECT_EQ(firstFinding(explained("float v = ((global const float4*)in)[i].y;\nout[i] = v;", "4096", {64, 1, 1})),
+              "strided_access 3");
+}
+
 TEST(Findings, NameGathersAndAtomics)
 {
     EXPECT_EQ(firstFinding(explained("int at = in[i] * 1000000;\nout[i] = in[at];", "65536", {64, 1, 1})),
