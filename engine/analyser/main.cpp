@@ -39,7 +39,7 @@ void limitProcess(std::uint64_t maxBytes)
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const auto& [resource, most] : {std::pair(RLIMIT_DATA, maxBytes), std::pair(RLIMIT_FSIZE, maxBytes),
                                          std::pair(RLIMIT_CORE, std::uint64_t{0})}) {
-        const rlimit limit{most, most};
+        [[maybe_unused]] const rlimit limit{most, most};
 #ifndef __SANITIZE_ADDRESS__ // which has mapped terabytes by now
         ::setrlimit(resource, &limit);
 #endif

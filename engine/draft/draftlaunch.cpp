@@ -74,6 +74,12 @@ DraftLaunch::Need DraftLaunch::needOf(std::size_t axis) const
     const bool hasLanes = uses(LocalId, axis) || (axis == 0 && std::ranges::any_of(facts.groupUses, isSubGroup));
     if (need.fixed == 0 && !hasLanes && (need.countsGroups || sharesMemory))
         need.fixed = 1;
+    // A kernel that never learns its group's size does other work at each size, so there is nothing to compare.
+    const auto isGroupSize = [&](std::size_t symbol) { return givesGroupSize(model, symbol, axis); };
+    need.isGuessed = need.fixed == 0 && need.countsGroups && uses(LocalId, axis) && !uses(LocalSize, axis) &&
+                     !uses(GlobalSize, axis) && std::ranges::none_of(model.used, isGroupSize);
+    if (need.isGuessed)
+        need.fixed = uses(LocalId, 1) || uses(LocalId, 2) ? (uses(LocalId, 2) ? 4 : 16) : 64;
     return need;
 }
 
@@ -153,6 +159,9 @@ std::string DraftLaunch::groupNote() const
             signs.push_back(sign);
     }
     const std::string start = formatText("The kernel depends on its group, through {}.", join(signs, ", "));
+    if (std::ranges::any_of(m_needs, &Need::isGuessed))
+        return formatText("{} It is written for one size, which its source does not state: {} is a GUESS.", start,
+                          toString(trialSize()));
     if (m_choices.group != Size3{})
         return formatText("{} By {} it is written for {}{}.", start, at(facts.impliedAt), toString(trialSize()),
                           m_needs[0].most + m_needs[1].most + m_needs[2].most > 0 ? " at most" : "");

@@ -34,6 +34,7 @@ private:
         std::uint64_t most = 0;
         bool countsGroups = false; ///< the group's id picks the work, so the global size follows the local size
         bool hasExtent = true;
+        bool isGuessed = false; ///< of `fixed`
     };
 
     Need needOf(std::size_t axis) const;

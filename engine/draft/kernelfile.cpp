@@ -106,9 +106,7 @@ KernelFile readKernelFile(const KernelFileRequest& request, const std::stop_toke
     }
     if (list.kernels.empty() && !list.faults.empty())
         failAt(request, list.faults.front().place, printable(list.faults.front().message));
-    if (list.kernels.empty() && !list.hidden.empty())
-        failAsHidden(request, list.hidden.front());
-    if (list.kernels.empty())
+    if (list.kernels.empty() && list.hidden.empty())
         throw InputError(request.path, 0, "declares no kernel");
     if (!list.faults.empty())
         file.fault = InputError(list.faults[0].place.file, list.faults[0].place.line, list.faults[0].message).what();
@@ -128,8 +126,9 @@ const KernelFacts& KernelFile::kernel(const std::string& name) const
     const auto found = std::ranges::find(kernels, name, &KernelFacts::name);
     if (found != kernels.end() || (kernels.size() == 1 && name.empty()))
         return found != kernels.end() ? *found : kernels.front();
-    if (const auto absent = std::ranges::find(hidden, name, &HiddenKernel::name); absent != hidden.end())
-        failAsHidden(request, *absent);
+    if (const auto absent = std::ranges::find(hidden, name, &HiddenKernel::name);
+        absent != hidden.end() || kernels.empty())
+        failAsHidden(request, absent != hidden.end() ? *absent : hidden.front());
     std::vector<std::string> names;
     for (const KernelFacts& each : kernels)
         names.push_back(each.name);

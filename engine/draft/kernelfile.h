@@ -28,7 +28,8 @@ struct KernelFile {
     const KernelFacts& kernel(const std::string& name) const;
 };
 
-/// Throws InputError, also for a missing include or macro and where no kernel is compiled; AnalyserError; and Stopped.
+/// Throws InputError, also for a missing include or macro and where it spells out no kernel; AnalyserError; and
+/// Stopped.
 KernelFile readKernelFile(const KernelFileRequest& request, const std::stop_token& stop = {});
 
 /// "-DNAME=VALUE" for a build's options, without blanks. Throws InputError.

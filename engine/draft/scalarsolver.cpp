@@ -106,8 +106,8 @@ void ScalarSolver::applyChoicesAndNames()
         } else if (name.has("stride") && name.has("x") && pairOf(part) != nullptr) {
             assign(*part.symbol, guessFor(part), {"the size of an element", false, false});
         } else if (name.isOffset() && !name.axis() && !part.multipliesPosition && !part.divides) {
-            assign(*part.symbol, 0,
-                   {part.shiftsPosition || !part.isUsed ? "" : "by its name", part.isUsed && !part.shiftsPosition});
+            const bool isGuess = part.isUsed && !part.shiftsPosition && !name.has("offset");
+            assign(*part.symbol, 0, {isGuess ? "by its name" : "", isGuess});
         } else if (name.isMargin() && !name.has("type mode")) {
             assign(*part.symbol, name.has("radius rad") ? 2 : 1, {"by its name", part.isUsed});
         }

@@ -6,6 +6,7 @@
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
+#include "engine/problem/sourcelines.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -20,41 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t maxIncludeDepth = 32;
-
-/// Whether a block comment is open at the end of the line.
-bool endsInComment(std::string_view line, bool inComment)
-{
-    for (std::size_t at = 0; at < line.size(); ++at) {
-        const auto rest = line.substr(at);
-        if (rest.starts_with(inComment ? "*/" : "/*")) {
-            inComment = !inComment;
-            ++at;
-        } else if (!inComment && rest.starts_with("//")) {
-            break;
-        } else if (!inComment && (rest.starts_with('"') || rest.starts_with("'\"'"))) {
-            for (++at; at < line.size() && line[at] != rest.front(); ++at)
-                at += line[at] == '\\' ? 1U : 0U;
-        }
-    }
-    return inComment;
-}
-
-/// The line without the block comments at its start.
-std::string_view codeOf(std::string_view line, bool inComment)
-{
-    for (line = trimmed(line); inComment || line.starts_with("/*"); inComment = false) {
-        const auto end = line.find("*/", inComment ? 0 : 2);
-        line = end == std::string_view::npos ? "" : trimmed(line.substr(end + 2));
-    }
-    return line;
-}
-
-/// What follows the line's #, or nothing.
-std::string_view directiveOf(std::string_view line, bool inComment)
-{
-    line = codeOf(line, inComment);
-    return line.starts_with('#') ? trimmed(line.substr(1)) : "";
-}
 
 bool isPragmaOnce(std::string_view directive)
 {
@@ -71,29 +37,6 @@ std::vector<std::string_view> linesOf(std::string_view source)
             line = "";
     }
     return lines;
-}
-
-/// The word that the text starts with, and what follows it.
-std::pair<std::string_view, std::string_view> firstWord(std::string_view text)
-{
-    std::size_t end = 0;
-    while (end < text.size() && isIdentifier(std::string{'_', text[end]}))
-        ++end;
-    return {text.substr(0, end), trimmed(text.substr(end))};
-}
-
-/// The numbers of the lines that hold more than comments.
-std::vector<std::size_t> codeLines(const std::vector<std::string_view>& lines)
-{
-    std::vector<std::size_t> found;
-    bool inComment = false;
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-        const std::string_view code = codeOf(lines[index], inComment);
-        if (!code.empty() && !code.starts_with("//"))
-            found.push_back(index);
-        inComment = endsInComment(lines[index], inComment);
-    }
-    return found;
 }
 
 /// The macro of an #ifndef and a #define that guard the whole file, or nothing.
@@ -278,45 +221,6 @@ std::vector<std::string> includeFoldersIn(std::string_view options)
         folderFollows = word == "-I";
     }
     return folders;
-}
-
-std::string withoutWrapperMacro(std::string source, std::string_view options)
-{
-    const std::vector<std::string_view> lines = splitLines(source);
-    std::vector<std::size_t> code = codeLines(lines);
-    std::erase_if(code, [&](std::size_t index) {
-        return trimmed(lines[index]).starts_with('#') || (index > 0 && lines[index - 1].ends_with('\\'));
-    });
-    const auto [name, rest] = firstWord(code.empty() ? "" : trimmed(lines[code.front()]));
-    const std::string wrapper(name);
-    if (name.empty() || !rest.starts_with('(') || options.find(name) != std::string_view::npos)
-        return source;
-    // Each use opens a line and closes the line of code before the next.
-    std::vector<std::string_view> marks;
-    for (std::size_t at = 0; at <= code.size(); ++at) {
-        const std::string_view line = at < code.size() ? trimmed(lines[code[at]]) : "";
-        if (at < code.size() && firstWord(line).first != wrapper)
-            continue;
-        if (at > 0) {
-            const std::string_view last = trimmed(lines[code[at - 1]]);
-            const std::size_t length = last == ");" || last.ends_with("});") ? 2 : last.ends_with(')') ? 1 : 0;
-            if (length == 0)
-                return source;
-            marks.push_back(last.substr(last.size() - length));
-        }
-        marks.push_back(line.substr(0, line.find('(') + 1));
-    }
-    const auto isDefinition = [&](std::string_view line) {
-        const auto [word, defined] = firstWord(directiveOf(line, false));
-        return word == "include" || (word == "define" && firstWord(defined).first == wrapper);
-    };
-    if (std::ranges::any_of(lines, isDefinition))
-        return source;
-    for (const std::string_view mark : marks) {
-        if (!mark.empty())
-            std::fill_n(source.begin() + (mark.data() - source.data()), mark.size(), ' ');
-    }
-    return source;
 }
 
 } // namespace ndtune

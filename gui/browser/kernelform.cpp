@@ -61,6 +61,7 @@ KernelForm::KernelForm(const QString& sourcePath, Jobs& jobs, OpenWork& work, Tu
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_create = buttons->addButton("Create", QDialogButtonBox::ActionRole);
     m_createAndTune = buttons->addButton("Create and Tune", QDialogButtonBox::AcceptRole);
+    m_create->setObjectName("createProblem");
     m_createAndTune->setObjectName("createAndTune");
 
     QBoxLayout* layout = column({help, m_status, buttons}, 10);

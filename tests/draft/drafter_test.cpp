@@ -115,6 +115,9 @@ TEST_F(Drafts, AGroupForEachRowIsSearchedAsAParameter)
           "for (int i = get_local_id(0); i < length; i += get_local_size(0)) row[i] += 1; }");
     EXPECT_EQ(made.global + ";" + made.local, "TUNED_GROUP_X * n;TUNED_GROUP_X");
     EXPECT_EQ(values(), "v=n * length; length=length");
+    draft("kernel void k(global float* v, int length) { v[get_group_id(0) * 2 * length + get_local_id(0)] += 1; }");
+    EXPECT_EQ(made.local, "64");
+    EXPECT_CONTAINS(made.groupNote, "GUESS");
 }
 
 TEST_F(Drafts, IndicesAreFilledSoThatTheyStayInBounds)

@@ -16,7 +16,7 @@ protected:
 
     std::string refusalOf(std::string_view text) const
     {
-        return messageOf([&] { read(text); });
+        return messageOf([&] { read(text).kernel(""); });
     }
 
     /// "name(type name, type* name)dimensions " for each kernel, with the bytes of structures.
