@@ -169,6 +169,10 @@ private:
             const std::int64_t other = index.factorOf(IndexModel::launchSymbol(LocalId, axis)).asConstant().value_or(0);
             room = other > step ? std::min(room, other) : room;
         }
+        // Behind a test of local id < 10, an array of 10 does for any group.
+        if (std::ranges::count(m_model.comparisons, Polynomial::symbol(m_item) - room / step,
+                               &IndexComparison::difference) > 0)
+            return;
         const std::int64_t shift = room > 0 ? std::max<std::int64_t>(index.coefficient({}), 0) % room / step : 0;
         m_hasHalo = m_hasHalo || shift > 0;
         // An offset of half the array or more is a step of a reduction, which only some work-items take.

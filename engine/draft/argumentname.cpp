@@ -69,7 +69,7 @@ std::string ArgumentName::usualReal(bool isCompared) const
         return "0.25";
     if (hasAffix("max") || has("high hi upper white scale"))
         return "1.0";
-    return isCompared || has("thresh cutoff") ? "0.5" : "1.0";
+    return isCompared || has("thresh cutoff progress blend mix opacity") ? "0.5" : "1.0";
 }
 
 } // namespace ndtune

@@ -50,8 +50,8 @@ ScalarSolver::ScalarSolver(const ModelledKernel& kernel, const std::vector<Scala
             m_tests.emplace_back(*test, comparison.place);
     }
     applyChoicesAndNames();
-    while (solveBound(false) || solveLoop(false) || solveDivisor() || solveBound(true) || clearWayForBound() ||
-           solveLoop(true) || solveStride() || guessNext()) {
+    while (solveShare() || solveBound(false) || solveLoop(false) || solveDivisor() || solveBound(true) ||
+           clearWayForBound() || solveLoop(true) || solveStride() || guessNext()) {
     }
     makeRoomForHalos();
 }
@@ -202,6 +202,27 @@ bool ScalarSolver::solveLoop(bool lenient)
             assign(open, value == 1 ? 1 : innerSize(part, value), {"limits a loop", value == 1, false});
             return true;
         }
+    }
+    return false;
+}
+
+bool ScalarSolver::solveShare()
+{
+    // In n / get_num_groups(0), n must leave each group something to do.
+    for (const IndexSymbol& symbol : m_model.symbols) {
+        const auto divisor = symbol.kind == IndexSymbol::Kind::Quotient ? symbol.operands[1].asSymbol() : std::nullopt;
+        if (!divisor)
+            continue;
+        const IndexSymbol& among = m_model.symbols[*divisor];
+        const std::set<std::size_t> open = m_ranges.openIn(symbol.operands[0]);
+        const bool isLaunch =
+            among.kind == IndexSymbol::Kind::GroupCount || among.kind == IndexSymbol::Kind::GlobalSize;
+        if (!isLaunch || open.size() != 1 || m_model.axisOf(symbol.operands[0]))
+            continue;
+        const DraftLaunch::Axis& axis = m_launch.axis(among.index);
+        assign(*open.begin(), axis.extent * (axis.global == axis.extent ? 16 : 1024),
+               {"is shared out over the launch", false, false});
+        return true;
     }
     return false;
 }

@@ -31,6 +31,7 @@ private:
     // Each rule gives false where it has nothing to assign. A lenient one also takes the doubtful cases.
     bool solveBound(bool lenient);
     bool solveLoop(bool lenient);
+    bool solveShare();
     bool solveDivisor();
     bool clearWayForBound();
     bool solveStride();

@@ -142,6 +142,7 @@ TEST(KernelFacts, FindsTheGroupThatAKernelIsWrittenFor)
     const std::pair<const char*, Size3> cases[] = {
         {"local int t[16][8]; t[y][x] = 1;", {8, 16, 0}},
         {"local int t[18][18]; t[y + 1][x + 1] = 1; a[0] = t[y + 2][x + 2];", {16, 16, 0}},
+        {"local int s[10], t[16][16]; if (x < 10) s[x] = 1; t[y][x] = 1;", {16, 16, 0}},
         {"local int t[16 * 17]; t[y * 17 + x] = 1;", {16, 16, 0}},
         {"local int t[32][32]; t[y][x] = a[(get_group_id(1) * 16 + y) * n + get_group_id(0) * 16 + x];", {16, 16, 0}},
         {"for (int i = 0; i < 32; i += 8) a[(get_group_id(1) * 32 + y + i) * n + get_group_id(0) * 32 + x] = 1;",

@@ -120,6 +120,13 @@ TEST_F(Drafts, AGroupForEachRowIsSearchedAsAParameter)
     EXPECT_CONTAINS(made.groupNote, "GUESS");
 }
 
+TEST_F(Drafts, WorkThatIsSharedOutLeavesEachGroupSome)
+{
+    draft("kernel void k(global float* v, int all) { int share = all / get_num_groups(0);"
+          "for (int i = get_local_id(0); i < share; i += get_local_size(0)) v[get_group_id(0) * share + i] += 1; }");
+    EXPECT_EQ(made.arguments[1].value, "1024 * n");
+}
+
 TEST_F(Drafts, IndicesAreFilledSoThatTheyStayInBounds)
 {
     draft(
