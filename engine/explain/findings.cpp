@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 namespace ndtune {
@@ -10,6 +11,9 @@ namespace ndtune {
 namespace {
 
 constexpr std::size_t maxFindings = 3;
+/// These are worth naming even where they cost little at this size.
+constexpr std::array wasteInCode{FindingKind::StridedAccess,    FindingKind::ScatteredAccess, FindingKind::BankConflict,
+                                 FindingKind::AtomicContention, FindingKind::PrivateArray,    FindingKind::Divergence};
 
 std::optional<KernelFinding> ceilingFinding(const Explanation& explanation, const ModelTimes& times,
                                             const Place& kernel)
@@ -72,8 +76,7 @@ std::vector<KernelFinding> rankedFindings(const Evidence& evidence)
         const ModelTimes then = modelTimes(device, cause.without);
         cause.finding.gain = now.total() / then.total();
         const double saving = 1 - then.sum() / now.sum();
-        const bool isInCode = cause.finding.place.line != evidence.workload.profile->kernelPlace.line &&
-                              cause.finding.kind != FindingKind::RepeatedLoads;
+        const bool isInCode = std::ranges::count(wasteInCode, cause.finding.kind) > 0;
         if (cause.finding.gain < leastGain)
             cause.finding.text += " The model expects little gain from that alone.";
         if (cause.finding.gain >= leastGain || (isInCode && saving >= leastSaving))
