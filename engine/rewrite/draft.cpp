@@ -50,7 +50,7 @@ std::string Draft::indentation(std::size_t steps) const
     const std::string_view own = statements.empty() ? "" : indentationAt(tree.text, statements.front().span.begin);
     std::string text;
     for (std::size_t step = 0; step < steps; ++step)
-        text += own.empty() ? "    " : own;
+        text += own.empty() ? "    " : own.ends_with('\t') ? "\t" : own;
     return text;
 }
 

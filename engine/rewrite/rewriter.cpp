@@ -6,6 +6,7 @@
 #include "engine/rewrite/constants.h"
 #include "engine/rewrite/noalias.h"
 #include "engine/rewrite/options.h"
+#include "engine/rewrite/remap.h"
 #include "engine/rewrite/reorder.h"
 #include "engine/rewrite/sourcelines.h"
 #include "engine/rewrite/unroll.h"
@@ -24,6 +25,32 @@ void editInPlace(Draft& draft)
         draft.replaceAcrossConditionals(*kernel.parameterList, draft.parameterList(true));
     for (const std::string& line : draft.prologue)
         draft.edits.insert(kernel.body.span.begin + 1, "\n" + draft.indentation() + line);
+}
+
+/// An #if in the functions that asks about the compiler. The device's may take a branch that the analyser never read.
+std::optional<std::size_t> findCompilerCondition(const KernelTree& tree)
+{
+    for (const TreeFunction& function : tree.functions) {
+        const SourceSpan& span = function.span;
+        for (const std::string_view line :
+             split(std::string_view(tree.text).substr(span.begin, span.end - span.begin), "\n")) {
+            const auto isReserved = [](std::string_view word) { return word.starts_with("__"); };
+            if ((directiveName(line).starts_with("if") || directiveName(line) == "elif") &&
+                std::ranges::any_of(split(line, " \t(!&|"), isReserved))
+                return static_cast<std::size_t>(line.data() - tree.text.data());
+        }
+    }
+    return std::nullopt;
+}
+
+/// For the rewrites that let accesses happen in another order.
+void checkOrderIsFree(const Draft& draft, RewriteKind kind)
+{
+    if (draft.launch.race)
+        throw RewriteRefused(kind, *draft.launch.race,
+                             "work-items race here, so the result depends on the order of their accesses");
+    if (const auto condition = findCompilerCondition(draft.tree))
+        draft.refuse(kind, *condition, "the device's compiler may take another branch here than the analyser did");
 }
 
 void emptyOtherKernels(Draft& draft)
@@ -73,10 +100,8 @@ RewrittenKernel rewriteKernel(const AnalysedKernel& kernel, const OriginalLaunch
             continue;
         if (kernel.tree.calledAt && kind != RewriteKind::Unroll && kind != RewriteKind::Options)
             draft.refuse(kind, *kernel.tree.calledAt, "the kernel is also called here, with arguments of the caller's");
-        if (launch.race &&
-            (kind == RewriteKind::NoAlias || kind == RewriteKind::Coarsen || kind == RewriteKind::Reorder))
-            throw RewriteRefused(kind, *launch.race,
-                                 "work-items race here, so the result depends on the order of their accesses");
+        if (kind == RewriteKind::NoAlias || kind == RewriteKind::Coarsen || kind == RewriteKind::Reorder)
+            checkOrderIsFree(draft, kind);
         step(draft);
     }
     if (recipe.changesLaunch())

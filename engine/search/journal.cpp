@@ -24,8 +24,15 @@ constexpr std::uint64_t maxJournalBytes = 1U << 30U;
     throw Error(formatText("cannot write the journal {}: {}", path, systemMessage(errno)));
 }
 
-/// The launches that rebuild the run. A run does not store when a launch without a time was made, so such a launch is
-/// placed after the previous trial's first.
+bool isSameSearch(const RunInfo& left, const RunInfo& right)
+{
+    return left.key == right.key && left.device.name == right.device.name &&
+           left.device.driver == right.device.driver && left.sourceHash == right.sourceHash &&
+           left.setupHash == right.setupHash && left.mode == right.mode && left.origin == right.origin;
+}
+
+} // namespace
+
 std::vector<Measurement> measurementsOf(const Run& run)
 {
     std::vector<std::pair<std::uint32_t, Measurement>> placed;
@@ -61,15 +68,6 @@ std::vector<Measurement> measurementsOf(const Run& run)
     }
     return measurements;
 }
-
-bool isSameSearch(const RunInfo& left, const RunInfo& right)
-{
-    return left.key == right.key && left.device.name == right.device.name &&
-           left.device.driver == right.device.driver && left.sourceHash == right.sourceHash &&
-           left.setupHash == right.setupHash && left.mode == right.mode && left.origin == right.origin;
-}
-
-} // namespace
 
 JournalContent readJournal(const std::string& path)
 {

@@ -25,6 +25,10 @@ struct JournalContent {
 /// Opens as much as is whole. Throws InputError for a file that is no journal, or one of a newer version.
 JournalContent readJournal(const std::string& path);
 
+/// The launches that rebuild the run. A run does not store when a launch without a time was made, so such a launch is
+/// placed after the previous trial's first.
+std::vector<Measurement> measurementsOf(const Run& run);
+
 /// Replaces the file with a journal of these runs.
 void writeJournal(const std::string& path, const std::vector<const Run*>& runs);
 

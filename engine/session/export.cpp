@@ -9,6 +9,8 @@
 #include "engine/report/runreport.h"
 #include "engine/search/recordedspace.h"
 #include "engine/session/filekind.h"
+#include "engine/session/rewriterows.h"
+#include "engine/session/rewritestage.h"
 #include "engine/session/rows.h"
 #include "engine/table/cheader.h"
 
@@ -84,6 +86,11 @@ std::string fileNameOf(const std::string& key)
 
 std::string textOf(const Run& run, const std::string& format, std::vector<std::string>& notes)
 {
+    if (std::ranges::any_of(run.trials(), [](const Trial& trial) { return !recipeOf(trial.configuration).empty(); })) {
+        notes.push_back(formatText("the rewritten kernels of {} are left out: a {} file has no place for them",
+                                   run.info.key, format));
+        return textOf(withoutRewrites(run), format, notes);
+    }
     if (format == "clblast")
         return clblastText(run, notes);
     if (format == "csv")

@@ -17,6 +17,7 @@
 #include "engine/table/table.h"
 
 #include <algorithm>
+#include <future>
 
 namespace ndtune {
 
@@ -249,10 +250,14 @@ Run ProblemTuner::tune(const TuningUnit& unit, Journal* journal)
         request.required = startingPoints(*request.info.space, m_listed);
     const RewriteStep rewrites(unit, m_options, m_current.rows[unit.scope.first]);
     rewrites.prepare(request.info, m_stop);
+    // The model and the executor each trace the launch, which takes seconds for a kernel with long loops.
+    const bool wantsModel = m_options.mode == Mode::Auto && request.info.space->size() > 1;
+    auto model =
+        std::async(wantsModel ? std::launch::async : std::launch::deferred, localSizeModel, unit, request.info, m_stop);
     ExplainingExecutor executor(m_runner, unit, request, m_options.timeoutSeconds, m_observer, m_stop);
     executor.explains = m_options.explain;
-    if (m_options.mode == Mode::Auto && request.info.space->size() > 1)
-        request.model = localSizeModel(unit, request.info, m_stop);
+    if (wantsModel)
+        request.model = model.get();
     Run run = journalledSearch(std::move(request), executor, journal, m_options.retune, observer, m_stop);
     if (!executor.hasObjection())
         rewrites.search(run, m_runner, journal, m_observer, m_stop);

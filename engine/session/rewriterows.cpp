@@ -4,6 +4,7 @@
 #include "engine/problem/plan.h"
 #include "engine/problem/rewrittenstages.h"
 #include "engine/rewrite/rewriteoutcome.h"
+#include "engine/search/journal.h"
 #include "engine/session/rewritestage.h"
 
 #include <algorithm>
@@ -25,6 +26,30 @@ void addRewrite(const Run& run, const Configuration& configuration, Row& row)
         row.gws = run.info.rules.gws;
     // The analyser has shown that the kernel cannot tell its local size.
     row.overridesProgram = outcome != nullptr && !outcome->dependsOnGroup;
+}
+
+std::shared_ptr<const Problem> problemFor(const TuningUnit& unit, const Configuration& configuration,
+                                          const std::stop_token& stop)
+{
+    const std::string recipe = recipeOf(configuration);
+    if (recipe.empty())
+        return unit.problem;
+    RewrittenKernels kernels(unit.problem->stages.size());
+    kernels[unit.scope.first] = RewritableStage(unit, configuration.parameters, {}, stop).rewrite(parseRecipe(recipe));
+    return withReplacements(*unit.problem, kernels);
+}
+
+Run withoutRewrites(const Run& run)
+{
+    Run plain;
+    plain.info = run.info;
+    if (run.result && recipeOf(run.result->best).empty())
+        plain.result = run.result;
+    for (const Measurement& measurement : measurementsOf(run)) {
+        if (recipeOf(measurement.configuration).empty())
+            plain.add(measurement);
+    }
+    return plain;
 }
 
 std::optional<std::string> whyRewriteUnusable(const Row& row, const Problem& problem, std::size_t index,

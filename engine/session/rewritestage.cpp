@@ -89,8 +89,11 @@ RewritableStage::RewritableStage(const TuningUnit& unit, const Values& parameter
     readArguments(options);
     // A search ends at a hazard of any baseline but a program's own launch.
     if (!options.recipe.empty() || (options.any() && isCapturedProblem(unit.problem->path))) {
-        const TraceRequest request = traceRequest(*unit.problem, unit.device, parameters, unit.scope.first,
-                                                  ownLocalSize(stage, m_variables, unit.device));
+        // As the search's check of hazards asks, so that the answer comes from the cache.
+        const bool isIndependent = stage.isFree() && !stage.pad && !m_kernel.facts.dependsOnGroup();
+        const TraceRequest request =
+            traceRequest(*unit.problem, unit.device, parameters, unit.scope.first,
+                         isIndependent ? driverChoice : ownLocalSize(stage, m_variables, unit.device));
         for (const Hazard& hazard : traceLaunch(request, {stop}).hazards) {
             if (hazard.kind == HazardKind::Race && hazard.space != MemorySpace::Local)
                 m_launch.race = hazard.place;

@@ -47,8 +47,9 @@ RewriteTrials::RewriteTrials(RewriteExecutor& executor, Run& run, const Budget& 
       m_timed{{{}, run.result->best, run.result->bestMs}}
 {
     const double usual = usualRewriteSeconds(run.info.device, run.result->bestMs);
-    if (!m_budget.maxSeconds)
-        m_budget.maxSeconds = std::max(usual, m_earlierSeconds + 0.75 * usual);
+    const double wanted = budget.maxSeconds.value_or(usual);
+    // Tracing a kernel with long loops can take most of the time, and rewrites gain most on just such kernels.
+    m_budget.maxSeconds = std::max(wanted, m_earlierSeconds + wanted / 2);
 }
 
 void RewriteTrials::record(const Measurement& measurement)
@@ -94,7 +95,8 @@ bool RewriteTrials::affords(std::size_t kernels, double share) const
     const auto within = [&](const std::optional<std::uint64_t>& limit, std::uint64_t used) {
         return !limit || static_cast<double>(used) <= share * static_cast<double>(*limit);
     };
-    return seconds() + static_cast<double>(kernels) * m_secondsPerKernel <= share * *m_budget.maxSeconds &&
+    return m_clock.seconds() + static_cast<double>(kernels) * m_secondsPerKernel <=
+               share * (*m_budget.maxSeconds - m_earlierSeconds) &&
            within(m_budget.maxLaunches, m_run.launches() + 4 * kernels) &&
            within(m_budget.maxConfigs, m_run.trials().size() + 2 * kernels);
 }

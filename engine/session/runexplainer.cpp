@@ -1,6 +1,8 @@
 #include "engine/session/runexplainer.h"
 
 #include "engine/problem/plan.h"
+#include "engine/session/rewriterows.h"
+#include "engine/session/rewritestage.h"
 
 namespace ndtune {
 
@@ -28,13 +30,14 @@ StageExplainer& RunExplainer::explainerOf(const Configuration& configuration, co
 {
     constexpr std::size_t keptExplainers = 64;
     const Values parameters = problemParameters(m_unit, configuration);
-    if (!m_explainers.contains(parameters) && m_explainers.size() == keptExplainers)
+    const Values build = withRecipe({.parameters = parameters}, recipeOf(configuration)).parameters;
+    if (!m_explainers.contains(build) && m_explainers.size() == keptExplainers)
         m_explainers.clear();
-    std::unique_ptr<StageExplainer>& explainer = m_explainers[parameters];
+    std::unique_ptr<StageExplainer>& explainer = m_explainers[build];
     if (!explainer)
         explainer = std::make_unique<StageExplainer>(
-            ExplainedStage{m_unit.problem, m_stage, parameters, m_unit.device,
-                           parameters == m_builtParameters ? m_kernel : KernelInfo(), m_model},
+            ExplainedStage{problemFor(m_unit, configuration, stop), m_stage, parameters, m_unit.device,
+                           build == m_builtParameters ? m_kernel : KernelInfo(), m_model},
             stop);
     return *explainer;
 }

@@ -162,6 +162,9 @@ TEST_F(RewriteCommand, ASearchFindsTheRewriteThatMattersAndTheJournalKeepsIt)
     EXPECT_EQ(outcome.refusals.at(0).line, 5U);
     EXPECT_EQ(session.measure(run.info, {run.result->best}, 1, 60).at(0).outcome.status, Status::Ok);
 
+    const Finished exported = runNdtune({"export", options.journal, "--to", "csv", "--out", scratch.path("space.csv")});
+    EXPECT_CONTAINS(exported.err, "the rewritten kernels of");
+
     transcript.made.clear();
     const ndtune::Run again = session.tune(target, options, nullptr).at(0);
     EXPECT_TRUE(transcript.made.empty());

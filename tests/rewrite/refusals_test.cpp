@@ -44,6 +44,8 @@ TEST(RewriteRefusals, CoverWhatTheSyntaxCannotVouchFor)
     EXPECT_CONTAINS(refusalOf(withBody("*out = get_work_dim();"), "coarsen=1,1,2"), "k.cl:4: coarsen is refused");
     EXPECT_CONTAINS(refusalOf(withBody("", "kernel void other(global int* p) { k(p, p); }"), "noalias"),
                     "k.cl:6: noalias is refused: the kernel is also called here");
+    EXPECT_CONTAINS(refusalOf(withBody("#if defined(__NV_CL_C_VERSION)\nbarrier(0);\n#endif"), "noalias"),
+                    "k.cl:4: noalias is refused: the device's compiler");
     EXPECT_CONTAINS(refusalOf(withBody(""), "options=-cl-fast-relaxed-math"), "may change results; state a tolerance");
     EXPECT_CONTAINS(refusalOf(withBody(""), "coarsen=2", {.gws = {1U << 31U, 1, 1}}), "above the limit");
 }

@@ -105,7 +105,7 @@ void makeErrors(Scene& scene)
     const cl::Buffer out = Scene::buffer(2);
     scene.launch(in, out);
     std::cout << clEnqueueNDRangeKernel(queue, unset(), 2, offset, global, nullptr, 0, nullptr, nullptr) << '\n'
-              << clEnqueueNDRangeKernel(queue, scene.kernel(), 2, offset, global, nullptr, 1, nullptr, nullptr) << '\n'
+              << clEnqueueNDRangeKernel(queue, scene.kernel(), 0, offset, global, nullptr, 0, nullptr, nullptr) << '\n'
               << clSetKernelArg(scene.kernel(), 4, sizeof(int), &offset) << '\n';
     scene.launch(in, out);
 }
