@@ -29,9 +29,9 @@ void addTableCommand(Command program)
     table.footer("A table is NDTune's JSON, ACL's rows of key;x;y;z, or a cache of MNN or TNN.\n"
                  "Run 'ndtune table COMMAND --help' for a command's options.");
     addTableShow(table);
+    addTableReports(table);
     addTableContents(table);
     addTableLink(table);
-    addTableReports(table);
     addTableEdits(table);
     addTableTransforms(table);
 }

@@ -109,7 +109,7 @@ void addTableLink(Command table)
     arguments->addTo(command);
     command.footer("{table} in the program's arguments stands for the table that it is to load. The links are kept in "
                    "FILE.links.json.\n"
-                   "Example: ndtune table link acl_tuner.csv -- ./graph_mobilenet --target=cl --tuner-file={table}");
+                   "Example: ndtune table link acl_tuner.csv -- ./network {table}");
     command.action([arguments] { return linkTable(*arguments); });
 }
 
