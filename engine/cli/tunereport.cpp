@@ -80,6 +80,10 @@ void printVerdict(const Run& run)
                              result.reference ? ", output verified" : ""));
         printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
                              timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
+    } else if (result.rewrite && result.best != result.baseline) {
+        printLine(formatText("{}: {} is not measurably faster", run.info.key, best));
+        printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
+                             timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
     } else {
         const char* fixed = run.trials().size() > 1 ? "the size is fixed, since no other that was tried works"
                                                     : "the size is fixed, so there is nothing to search";
