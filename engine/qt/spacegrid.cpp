@@ -65,13 +65,18 @@ void SpaceGrid::layOut(const RunIndex& index, const MapProjection& projection)
     m_yAxis = projection.y == projection.x ? -1 : placeOfAxis(index, projection.y);
     if (m_xAxis < 0)
         return;
+    // A slice at one value of a local size cannot hold the driver's choice.
+    const bool isSlice = std::ranges::any_of(projection.fixed, [](const auto& fixed) {
+        return localDimension(fixed.first) && toNumber(fixed.second) != 0.0;
+    });
     const auto choose = [&](int place, std::vector<Value>& values, std::vector<int>& places) {
         const Axis& axis = index.axes()[static_cast<std::size_t>(place)];
         for (const Value& value : axis.values) {
-            const bool kept = !projection.onlyPowersOfTwo || !axis.localDimension() ||
-                              std::popcount(static_cast<std::uint64_t>(toNumber(value).value_or(0))) <= 1 ||
-                              value == valueOn(leader(index), axis.name) ||
-                              value == valueOn(index.baseline(), axis.name);
+            const bool wanted = !projection.onlyPowersOfTwo || !axis.localDimension() ||
+                                std::popcount(static_cast<std::uint64_t>(toNumber(value).value_or(0))) <= 1 ||
+                                value == valueOn(leader(index), axis.name) ||
+                                value == valueOn(index.baseline(), axis.name);
+            const bool kept = wanted && !(isSlice && axis.localDimension() && toNumber(value) == 0.0);
             places.push_back(kept ? static_cast<int>(values.size()) : -1);
             if (kept)
                 values.push_back(value);

@@ -22,6 +22,7 @@
 #include <QStringList>
 
 #include <algorithm>
+#include <stop_token>
 #include <string>
 
 namespace ndtune {

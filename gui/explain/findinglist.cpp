@@ -54,7 +54,8 @@ std::vector<FindingList::Entry> FindingList::entries() const
         for (const KernelFinding& finding : gains ? baseline->findings : std::vector<KernelFinding>()) {
             const auto same = std::ranges::find(focused->findings, finding.kind, &KernelFinding::kind);
             if (finding.gain > 1 && (same == focused->findings.end() || same->gain < finding.gain / 1.1))
-                found.push_back({"Why the baseline is slower", {finding.kind, finding.place, finding.text}});
+                found.push_back({"Why the baseline is slower",
+                                 {finding.kind, finding.place, finding.text, finding.gain, finding.rewrite}});
         }
         if (const auto unexplained = unexplainedDifference(*baseline, *focused))
             found.push_back({gains ? "Why the baseline is slower" : "Against the baseline", *unexplained});

@@ -114,25 +114,30 @@ void Explanations::explainNext()
 {
     if (!m_enabled || !m_run || !m_run->info().target.problem || m_job.isPending() || !m_jobs.activity().isEmpty())
         return;
-    if (needsPeaks()) {
-        // Without them there is still all but the roofline's roofs, so a failure is not worth a message.
-        m_devicesWithPeaks.insert(m_run->info().device.name);
-        m_explainer = nullptr;
-        m_jobs
-            .onDevice(
-                {"Measuring the device's peak rates"},
-                [](DeviceContext& context) { measuredPeaks(context.session, false, context.stop); }, [] {}, {})
-            .detach(this);
-        return;
-    }
+
     const RunIndex& index = m_run->index();
     std::vector<Configuration> wanted{*focus(), index.baseline()};
     if (const auto winner = index.winner())
         wanted.push_back(index.trial(*winner).configuration);
     const auto next = std::ranges::find_if(
         wanted, [&](const Configuration& each) { return !of(each) || of(each)->measuredMs != index.workingMs(each); });
-    if (next == wanted.end())
+    if (next == wanted.end()) {
+        // The findings come first. The peaks add the roofline's roofs, so their failure is not worth a message.
+        if (!needsPeaks())
+            return;
+        m_devicesWithPeaks.insert(m_run->info().device.name);
+        const auto explainAgain = [this] {
+            m_job = {};
+            m_explainer = nullptr;
+            m_known.clear();
+        };
+        m_jobs
+            .onDevice({"Measuring the device's peak rates"},
+                      [](DeviceContext& context) { measuredPeaks(context.session, false, context.stop); }, explainAgain,
+                      {})
+            .detach(this);
         return;
+    }
     if (!m_explainer)
         m_explainer = std::make_shared<Explainer>(m_run->info());
     const double ms = index.workingMs(*next);
@@ -157,8 +162,10 @@ void Explanations::mapFigure(const std::string& name, const QString& label)
     if (m_figures.figure())
         m_figures.setFigure(std::nullopt);
     emit changed();
-    if (name.empty() || !m_explainer)
+    if (name.empty())
         return;
+    if (!m_explainer)
+        m_explainer = std::make_shared<Explainer>(m_run->info());
     std::map<Configuration, double> times;
     for (std::size_t trial = 0; trial < std::min(m_run->index().size(), maxMappedPoints); ++trial)
         times[m_run->index().trial(trial).configuration] = m_run->index().workingMs(trial);

@@ -81,7 +81,8 @@ public:
                     const bool inLabel = !unit.isEmpty() && unit != "%" && unit != "x" && unit != "ms";
                     row = rows.insert(row, {toQt(figure.label) + (inLabel ? ", " + unit : ""),
                                             QStringList(static_cast<qsizetype>(m_columns.size()), {}), figure.name,
-                                            inLabel ? "" : unit, figure.modelled, figure.name == "share_of_peak"});
+                                            inLabel ? "" : unit, figure.modelled, figure.name == "share_of_peak",
+                                            figure.name == "predicted_ms"});
                 }
                 row->values[static_cast<qsizetype>(column)] = figureText(figure);
             }

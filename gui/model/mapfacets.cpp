@@ -56,7 +56,7 @@ std::vector<MapFacet> slicesOf(const RunPointer& run, const MapProjection& proje
         facet.projection.fixed[name] = found->values[place];
     }
     if (places.size() < all)
-        facets.back().caption += QString("  (the best %1 of %2)").arg(places.size()).arg(all);
+        facets.back().caption += QString(" (best %1 of %2)").arg(places.size()).arg(all);
     return facets;
 }
 

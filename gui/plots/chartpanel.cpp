@@ -6,6 +6,7 @@
 #include "gui/plots/plotstyle.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/look.h"
+#include "gui/widgets/pictureexport.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -26,7 +27,7 @@ struct ChartTab {
     bool logY;
 };
 constexpr ChartTab chartTabs[] = {
-    {"Ranking", "The fastest candidates, with each median's 95% interval. Drag to see more.", false, false},
+    {"Ranking", "The fastest candidates, with each median's 95% interval. Drag to see more.", false, true},
     {"Samples",
      "Every sample of the baseline, the winner, the selection and pinned candidates: minimum / median / maximum", false,
      false},
@@ -58,6 +59,7 @@ ChartPanel::ChartPanel(Selection& selection, Exports& exports, std::vector<Chart
     QLabel* meaning = elidedLabel();
     makeQuiet(meaning);
     meaning->setText(chartTabs[static_cast<int>(kind())].meaning);
+    m_logY->setChecked(chartTabs[static_cast<int>(kind())].logY);
     QToolButton* save = toggle("Export…", "Export the plot as PNG, PDF or CSV");
     save->setCheckable(false);
     QBoxLayout* layout = column({m_plot});

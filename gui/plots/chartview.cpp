@@ -67,7 +67,7 @@ int widestName(const std::vector<QString>& names, const QFont& font)
 ChartView::ChartView()
 {
     setAccessibleName("Timing plot");
-    setMinimumHeight(110);
+    setMinimumHeight(70);
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     setAutoAddPlottableToLegend(false);
     axisRect()->setMinimumMargins({0, 8, 4, 0});
@@ -225,7 +225,7 @@ void ChartView::arrangeAxes()
         return;
     if (categories) {
         const auto count = static_cast<double>(m_chart.categories.size());
-        xAxis->setRange(0.5, 0.5 + (m_look.kind == ChartKind::Ranking ? room : count));
+        xAxis->setRange(0.5, 0.5 + (m_look.kind == ChartKind::Ranking ? std::min<double>(room, count) : count));
     }
     fitRanges();
 }

@@ -15,6 +15,4 @@ void styleAxis(QCPAxis& axis, const QCustomPlot& plot);
 
 /// Writes a PNG or PDF under its title, by the name's ending, or for ".csv" the given text.
 void exportPlot(Exports& exports, QCustomPlot& plot, const QString& title, const QString& path, const QString& csv);
-inline constexpr const char* plotFileFilter = "Picture (*.png);;PDF (*.pdf);;Numbers (*.csv)";
-
 } // namespace ndtune

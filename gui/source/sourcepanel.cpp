@@ -171,6 +171,7 @@ void SourcePanel::markFindings()
     const auto focus = m_explanations.focus();
     const bool current = focus && !m_selection.target()->isStale(*m_selection.run());
     const Explanation* explanation = current ? m_explanations.of(*focus) : nullptr;
+    const Explanation* baseline = current ? m_explanations.of(m_selection.run()->index().baseline()) : nullptr;
     for (auto file = m_files.begin(); file != m_files.end(); ++file) {
         std::map<int, QString> notes;
         const auto note = [&](const Place& place, const std::string& text) {
@@ -182,6 +183,12 @@ void SourcePanel::markFindings()
                 note(hazard.place, toString(hazard));
             for (const KernelFinding& finding : explanation->findings)
                 note(finding.place, finding.text);
+        }
+        if (baseline && baseline != explanation) {
+            for (const KernelFinding& finding : baseline->findings) {
+                if (!notes.contains(static_cast<int>(finding.place.line)))
+                    note(finding.place, "In the baseline: " + finding.text);
+            }
         }
         file->editor->setNotes(std::move(notes));
     }

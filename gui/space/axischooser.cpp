@@ -79,11 +79,13 @@ void AxisChooser::list()
     for (const Axis& axis : m_run ? m_run->index().axes() : std::vector<Axis>()) {
         if (!varies(axis) && axis.name != m_projection.x && axis.name != m_projection.y)
             continue;
-        m_x->addItem("→ " + axisTitle(axis.name), toQt(axis.name));
-        m_y->addItem("↑ " + axisTitle(axis.name), toQt(axis.name));
+        // The map itself names the axes in full.
+        const QString title = axis.localDimension() ? axisTitle(axis.name).right(1) : axisTitle(axis.name);
+        m_x->addItem("→ " + title, toQt(axis.name));
+        m_y->addItem("↑ " + title, toQt(axis.name));
     }
     const int axes = m_x->count();
-    m_y->addItem("↑ time", QString(""));
+    m_y->addItem("↑ bars", QString(""));
     m_x->setCurrentIndex(m_x->findData(toQt(m_projection.x)));
     m_y->setCurrentIndex(m_projection.y.empty() ? axes : m_y->findData(toQt(m_projection.y)));
     m_x->setVisible(axes > 1);

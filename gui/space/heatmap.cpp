@@ -97,10 +97,7 @@ void HeatMap::paintEvent(QPaintEvent*)
         return;
     const QRectF outline =
         m_region ? m_viewport.rectOf(m_region->first, m_region->second) : m_viewport.rectOf(*m_selected);
-    // In a small cell it would hide the winner's star.
-    if (!m_region && outline.height() < 14 && !hasFocus() && !m_image.markers.empty() &&
-        m_image.markers.back().first == *m_selected)
-        return;
+
     painter.setClipRect(m_viewport.area().adjusted(-3, -3, 3, 3));
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(palette().color(QPalette::Base), 3));
@@ -108,6 +105,8 @@ void HeatMap::paintEvent(QPaintEvent*)
     painter.setPen(
         QPen(palette().color(QPalette::Text), hasFocus() ? 2 : 1.3, m_region ? Qt::DashLine : Qt::SolidLine));
     painter.drawRect(outline.adjusted(-1, -1, 1, 1));
+    painter.setClipping(false);
+    drawMapMarkers(painter, m_image, m_viewport, palette());
 }
 
 void HeatMap::pick(GridCell cell)

@@ -60,6 +60,27 @@ public:
         drawMarkers();
     }
 
+    void drawMarkers()
+    {
+        m_painter.save();
+        m_painter.setRenderHint(QPainter::Antialiasing);
+        for (const auto& [cell, glyph] : m_image.markers) {
+            if (!m_visible.contains(cell.x, cell.y))
+                continue;
+            QRectF place = shapeOf(cell);
+            // The number keeps the middle.
+            const bool hasNumber = m_font && m_image.values[offsetOf(cell)] > 0;
+            if (m_isBars)
+                place.setTop(place.bottom() - 18);
+            else if (hasNumber && m_size.width() >= 56)
+                place = QRectF(place.left() + 2, place.center().y() - 6, 12, 12);
+            else if (hasNumber)
+                place = QRectF(place.topLeft() - QPointF(2, 3), QSizeF(8, 8));
+            drawGlyph(m_painter, glyph, place, m_palette);
+        }
+        m_painter.restore();
+    }
+
 private:
     template <typename Visit>
     void forEachCell(Visit visit) const
@@ -151,27 +172,6 @@ private:
         });
     }
 
-    void drawMarkers()
-    {
-        m_painter.save();
-        m_painter.setRenderHint(QPainter::Antialiasing);
-        for (const auto& [cell, glyph] : m_image.markers) {
-            if (!m_visible.contains(cell.x, cell.y))
-                continue;
-            QRectF place = shapeOf(cell);
-            // The number keeps the middle.
-            const bool hasNumber = m_font && m_image.values[offsetOf(cell)] > 0;
-            if (m_isBars)
-                place.setTop(place.bottom() - 18);
-            else if (hasNumber && m_size.width() >= 56)
-                place = QRectF(place.left() + 2, place.center().y() - 6, 12, 12);
-            else if (hasNumber)
-                place = QRectF(place.topLeft() - QPointF(5, 3), QSizeF(8, 8));
-            drawGlyph(m_painter, glyph, place, m_palette);
-        }
-        m_painter.restore();
-    }
-
     QPainter& m_painter;
     const MapImage& m_image;
     const MapViewport& m_viewport;
@@ -187,6 +187,11 @@ private:
 void drawMapCells(QPainter& painter, const MapImage& image, const MapViewport& viewport, const QPalette& palette)
 {
     CellPainter(painter, image, viewport, palette).draw();
+}
+
+void drawMapMarkers(QPainter& painter, const MapImage& image, const MapViewport& viewport, const QPalette& palette)
+{
+    CellPainter(painter, image, viewport, palette).drawMarkers();
 }
 
 bool cellsHoldNumbers(const MapViewport& viewport, const QFont& font)

@@ -1,7 +1,6 @@
 #include "gui/space/spacepanel.h"
 
 #include "engine/qt/wording.h"
-#include "gui/plots/plotstyle.h"
 #include "gui/space/axischooser.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/look.h"
@@ -13,6 +12,7 @@
 #include <QMenu>
 #include <QPainter>
 #include <QSizePolicy>
+#include <QToolButton>
 #include <QWidget>
 
 #include <algorithm>
@@ -27,7 +27,7 @@ enum ComparisonView { BothRuns, RatioOfRuns, RelativeRatioOfRuns };
 
 QString sideBySideText(const SideBySide& choice)
 {
-    const QString texts[] = {"One map", "By " + axisTitle(choice.axis), "By problem size", "By run"};
+    const QString texts[] = {"One map", "By " + axisTitle(choice.axis), "By size", "By run"};
     return texts[static_cast<int>(choice.kind)];
 }
 
@@ -49,9 +49,11 @@ SpacePanel::SpacePanel(Selection& selection, Measuring& measuring, MapFigures& f
                              "divided by its own best first.");
     m_measureAll->setObjectName("measureAll");
     QMenu* view = makeViewMenu();
+    QToolButton* measureAll = actionButton(m_measureAll);
+    connect(m_measureAll, &QAction::visibleChanged, measureAll,
+            [this, measureAll] { measureAll->setVisible(m_measureAll->isVisible()); });
     auto* top = new QWidget;
-    top->setLayout(
-        row({m_axes, m_beside, m_comparison, nullptr, actionButton(m_measureAll), menuButton("View", view)}, 2));
+    top->setLayout(row({m_axes, m_beside, m_comparison, nullptr, measureAll, menuButton("View", view)}, 2));
     // On a narrow screen the boxes give way, and the window does not grow.
     top->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     QBoxLayout* layout = column({top, m_maps});
@@ -212,9 +214,9 @@ void SpacePanel::updateActions()
     m_measure->setText(count > 1 ? "Measure These " + countText(count) : "Measure This Cell");
     m_measure->setEnabled(count > 0 && obstacle.isEmpty());
     const std::size_t untried = m_maps->untriedCount(m_selection.run());
-    m_measureAll->setText(count > 1     ? "Measure these " + countText(count)
-                          : untried > 0 ? "Measure " + countText(untried) + " untried"
-                                        : "All measured");
+    m_measureAll->setText(count > 1 ? "Measure these " + countText(count)
+                                    : "Measure " + countText(untried) + " untried");
+    m_measureAll->setVisible(count > 1 || untried > 0);
     m_measureAll->setEnabled((count > 1 || untried > 0) && obstacle.isEmpty());
     m_measureAll->setToolTip(obstacle.isEmpty()
                                  ? "Measure every cell that has no time yet. Drag over the map to choose some."

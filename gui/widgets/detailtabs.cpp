@@ -15,7 +15,7 @@ namespace ndtune {
 namespace {
 
 /// Below this height, in lines of text, the view above needs all of it.
-constexpr int linesForDetails = 26;
+constexpr int linesForDetails = 32;
 
 } // namespace
 
@@ -109,7 +109,7 @@ void DetailTabs::divide()
     const int bar = m_bar->sizeHint().height();
     widget(1)->setMaximumHeight(folded ? bar : QWIDGETSIZE_MAX);
     const double share = m_shares.at(static_cast<std::size_t>(m_bar->currentIndex()));
-    const int below = folded ? bar : std::max(qRound(share * height()), 9 * fontMetrics().height());
+    const int below = folded ? bar : std::max(qRound(share * height()), 11 * fontMetrics().height());
     setSizes({std::max(1, height() - below), below});
 }
 

@@ -21,6 +21,8 @@
 
 namespace ndtune {
 
+inline constexpr const char* plotFileFilter = "Picture (*.png);;PDF (*.pdf);;Numbers (*.csv)";
+
 /// Writes what `draw` paints in an area of `size`, under a title, as a PDF or else a PNG by the name's ending. The
 /// colours and the font are those of `look`.
 template <typename Painter>

@@ -51,7 +51,7 @@ TEST_F(EditLoop, AnAcceptedOutputBecomesTheReferenceAndASlowerEditIsCalledSo)
     tuneVersion("out[i] = 2 * i;");
     ASSERT_TRUE(run().hasChangedOutput());
     selection().run()->acceptOutput();
-    tuneVersion("for (int k = 0; k < 100000; ++k) out[i] = 2 * i;");
+    tuneVersion("for (int k = 0; k < 2000; ++k) out[i] = 2 * i;");
     EXPECT_CONTAINS(verdict(), "Same output as version 2.");
     EXPECT_CONTAINS(verdict(), "slower than it");
 }

@@ -8,6 +8,7 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QFileInfo>
 #include <QObject>
 #include <QSettings>
 #include <QString>
@@ -33,7 +34,7 @@ protected:
     void TearDown() override
     {
         shutDown();
-        QDir(journalFolder() + "/..").removeRecursively();
+        QFileInfo(journalFolder()).dir().removeRecursively();
     }
 
     virtual void shutDown() { m_models.reset(); }

@@ -36,7 +36,7 @@ TEST_F(Window, TheStartPagesSampleFillsTheMapAndTheMouseAndKeysSelect)
     EXPECT_EQ(glyph, Glyph::Winner);
     EXPECT_TRUE(space.grid().configurationAt(run().index(), winnerCell) == run().result()->best);
 
-    auto& plot = find<QWidget>("Heat map of the search space");
+    HeatMap& plot = space.map();
     QTest::mouseClick(&plot, Qt::LeftButton, {}, space.map().centreOf({2, 3}));
     EXPECT_EQ(selection().configuration()->lws, (Size3{2, 3, 1}));
     QTest::keyClick(&plot, Qt::Key_Right);

@@ -119,7 +119,7 @@ TEST_F(WindowHabits, EveryTuneButtonTakesWhatWasTypedAndNotYetEntered)
     next.click();
     settle();
     EXPECT_TRUE(m_scratch.read("k.cl").starts_with("// mine\nkernel"));
-    ASSERT_TRUE(run().hasChoice()) << banner();
+    ASSERT_TRUE(isSearched()) << banner();
     EXPECT_FALSE(target()->isStale(run()));
 
     open(m_scratch.write("sized.toml", "[sizes]\nn = 64\n[buffers.out]\ntype = 'int'\ncount = 'n'\n[[stages]]\nsource "

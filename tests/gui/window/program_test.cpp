@@ -63,9 +63,7 @@ TEST_F(Window, AProgramThatCannotStartOrThatFailsIsSaidSo)
 
 TEST_F(Window, AProgramsNewLaunchesAreTunedIntoATableThatDidNotExist)
 {
-    TuneOptions options = tuning().options();
-    options.budget.maxLaunches = 6;
-    tuning().setOptions(options);
+    setMode(Mode::Rapid);
     action("Program").trigger();
     find<QButtonGroup>().button(1)->click();
     find<QLineEdit>("command").setText(toQt(joinShellWords({installedPath("tests/bin/capture_scenes"), "plain"})));

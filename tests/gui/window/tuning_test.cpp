@@ -136,7 +136,7 @@ TEST_F(Window, ABuildErrorOpensItsLineAndAnEditMakesResultsStale)
     QTest::keyClicks(editor, "i");
     tune(); // saves first
     EXPECT_CONTAINS(m_scratch.read("k.cl"), "out[i] = i;");
-    ASSERT_TRUE(selection().run() && run().hasChoice()) << banner();
+    ASSERT_TRUE(isSearched()) << banner();
     EXPECT_EQ(banner().find("Cannot"), std::string::npos);
     EXPECT_FALSE(target()->isStale(run()));
 
@@ -158,7 +158,7 @@ TEST_F(Window, ABareKernelFileIsTunedFromTheFormsGuesses)
     settle();
     find<QAbstractButton>("createAndTune").click();
     settle();
-    ASSERT_TRUE(selection().run() && run().hasChoice()) << banner();
+    ASSERT_TRUE(isSearched()) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{1024, 1024, 1}));
     EXPECT_CONTAINS(m_scratch.read("scale.toml"),
                     R"(args = ["in", "out", { local_bytes = "4 * lws_x * lws_y * lws_z" }, "width", "1.0"])");

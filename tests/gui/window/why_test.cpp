@@ -77,8 +77,8 @@ TEST_F(WindowWhy, AFindingsRewriteIsTriedAndShowsItsDiff)
 {
     setMode(Mode::Rapid);
     openStencil();
-    ASSERT_TRUE(waitUntil([&] { return button("Swap axes"); }));
-    button("Swap axes")->click();
+    ASSERT_TRUE(waitUntil([&] { return button("Swap axes: try"); }));
+    button("Swap axes: try")->click();
     ASSERT_TRUE(labelComesToShow("changes", "Rewritten with reorder")) << banner();
     EXPECT_TRUE(find<DiffView>().isVisible());
     EXPECT_CONTAINS(find<DiffView>().toPlainText().toStdString(), "-    const int y = get_global_id(0);");
@@ -124,6 +124,7 @@ TEST_F(WindowWhy, SlicesAndRunsStandSideBySideOnOneScale)
     space().setSideBySide({SideBySide::Kind::Runs, {}});
     EXPECT_EQ(maps.count(), 2U);
     space().setSideBySide({});
+    settle();
     EXPECT_TRUE(space().map().showsNumbers());
     space().exportTo(path("map.png"));
     settle();

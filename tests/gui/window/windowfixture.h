@@ -58,6 +58,12 @@ protected:
         find<QAction>("tune").trigger();
         settle();
     }
+    /// The shown run has ended well. On a busy machine that may be with times too noisy to choose by.
+    bool isSearched()
+    {
+        return selection().run() && run().result() && (run().hasChoice() || run().result()->reason == Reason::TooNoisy);
+    }
+
     std::string banner() { return find<Banner>().text().toStdString(); }
     bool labelComesToShow(const QString& name, const QString& part)
     {
