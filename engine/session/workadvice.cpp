@@ -63,6 +63,13 @@ Inconclusive wroteSliver(std::span<const UsedBuffer> buffers, std::uint64_t work
                        namesOf(buffers, [](const UsedBuffer& each) { return each.written > 0; }), workItems, suspects)};
 }
 
+Inconclusive readNothing(const std::string& inputs, const std::string& suspects)
+{
+    return {Reason::NoWork,
+            formatText("The baseline never reads {} and writes one constant, so it skips its real work.{}", inputs,
+                       suspects)};
+}
+
 Inconclusive workedOnZeros(const std::string& inputs, bool isCaptured)
 {
     return {Reason::NoWork,

@@ -24,10 +24,11 @@ std::uint64_t totalOf(std::span<const UsedBuffer> buffers,
 /// "'a', 'b'".
 std::string namesOf(std::span<const UsedBuffer> buffers, const std::function<bool(const UsedBuffer&)>& test);
 
-// The three kinds of Reason::NoWork, in words. `suspects` is from suspectArguments.
+// The kinds of Reason::NoWork, in words. `suspects` is from suspectArguments.
 
 Inconclusive wroteNothing(std::span<const UsedBuffer> buffers, bool isCaptured, const std::string& suspects);
 Inconclusive wroteSliver(std::span<const UsedBuffer> buffers, std::uint64_t workItems, const std::string& suspects);
+Inconclusive readNothing(const std::string& inputs, const std::string& suspects);
 Inconclusive workedOnZeros(const std::string& inputs, bool isCaptured);
 
 } // namespace ndtune

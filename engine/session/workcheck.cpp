@@ -54,6 +54,8 @@ public:
             assessment.objection = wroteNothing(m_buffers, hasRealArguments, suspects(Reason::NoWork));
         else if (const auto zeros = blankInputs(hasRealArguments); !zeros.empty())
             assessment.objection = workedOnZeros(zeros, hasRealArguments);
+        else if (!hasRealArguments && ignoresItsInputs())
+            assessment.objection = readNothing(namesOf(m_buffers, &UsedBuffer::isInput), suspects(Reason::NoWork));
         else if (!mayBeSparse && !coversEnough() && !condensesItsInput())
             assessment.objection = wroteSliver(m_buffers, m_survey.workItems, suspects(Reason::NoWork));
         else
@@ -160,6 +162,21 @@ private:
             return false;
         // A maximum need not change with the input's tail.
         return (isWide == true && (isPerGroup || usesAtomics)) || m_probe(Probe::Sensitivity, inputs).front() > 0;
+    }
+
+    /// Whether it has inputs, yet writes one constant without reading any, as when its main loop is empty.
+    bool ignoresItsInputs()
+    {
+        const auto changed = static_cast<double>(totalOf(m_buffers, &UsedBuffer::changed));
+        if (static_cast<double>(totalOf(m_buffers, &UsedBuffer::repeated)) < constantShare * changed ||
+            std::ranges::none_of(m_buffers, &UsedBuffer::isInput))
+            return false;
+        return std::ranges::all_of(m_launches, [&](const UnitLaunch& launch) {
+            const Trace* trace = m_analysis.trace(launch);
+            return m_analysis.facts(launch.stage, launch.parameters) != nullptr && trace != nullptr &&
+                   trace->limitation().empty() &&
+                   std::ranges::none_of(trace->buffers, [](const BufferUse& use) { return use.read.accesses > 0; });
+        });
     }
 
     /// The inputs that hold only zeros, where they make the output a constant that a wrong size could give as well.

@@ -70,6 +70,19 @@ TEST_P(DeviceVerdicts, ZerosMadeFromZerosShowNoMistake)
     EXPECT_CONTAINS(adviceOf(result), "only zeros from 'a'");
 }
 
+TEST_F(AnalysedVerdicts, AnEmptyMainLoopIsNoWork)
+{
+    const Json result = tune(write(R"(kernel void k(global const float* a, global float* b, int taps) {
+        float sum = 1;
+        for (int tap = 0; tap < taps; ++tap) sum += a[tap];
+        b[get_global_id(0)] = sum;
+    })",
+                                   randomFloats("a", 256) + floats("b", 256) + stageOf("256", "'a', 'b', 0")));
+    EXPECT_EQ(reasonOf(result), "no_work");
+    EXPECT_CONTAINS(adviceOf(result), "never reads 'a'");
+    EXPECT_CONTAINS(adviceOf(result), "taps = 0");
+}
+
 TEST_P(DeviceVerdicts, OutputThatIsNotFiniteIsInconclusiveAndAFewSuchValuesAreAWarning)
 {
     const auto problem = [&](const char* scale) {
