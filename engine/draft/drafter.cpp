@@ -108,7 +108,9 @@ private:
         const DraftChoices first = m_builder.firstChoices();
         choices = {first.extents, first.inner, choices.group, 0, choices.scalars};
         DraftTrial trial = tryWithRoom(choices);
-        if (trial.merit() <= m_best.merit() + leastGain)
+        // Smaller strides always cover more, but a sparse output is better than a race.
+        const bool addsHazards = m_best.coverage() > 0 && trial.trace.hazards.size() > m_best.trace.hazards.size();
+        if (addsHazards || trial.merit() <= m_best.merit() + leastGain)
             return false;
         m_best = std::move(trial);
         return true;

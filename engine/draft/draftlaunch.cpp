@@ -162,6 +162,9 @@ std::string DraftLaunch::groupNote() const
     if (std::ranges::any_of(m_needs, &Need::isGuessed))
         return formatText("{} It is written for one size, which its source does not state: {} is a GUESS.", start,
                           toString(trialSize()));
+    if (m_choices.group != facts.impliedSize)
+        return formatText("{} The size that {} suggests did not work in a trial: {} is a GUESS.", start,
+                          at(facts.impliedAt), toString(trialSize()));
     if (m_choices.group != Size3{})
         return formatText("{} By {} it is written for {}{}.", start, at(facts.impliedAt), toString(trialSize()),
                           m_needs[0].most + m_needs[1].most + m_needs[2].most > 0 ? " at most" : "");
