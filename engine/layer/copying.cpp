@@ -52,7 +52,13 @@ void requireNoProgramState(const Kernel& kernel, cl_device_id device)
     // Not every driver reports them, and a binary has no source to look through.
     if (const std::string& name = kernel.build->code.programScopeVariable; !name.empty())
         throw Error(formatText("its program has the program-scope variable '{}', whose value cannot be copied", name));
-    if (kernel.build->code.form != ProgramCode::Form::Source &&
+    // Intel's runtime counts constants too, so the driver is only asked where its answer can mean variables.
+    const ProgramCode& code = kernel.build->code;
+    const std::string& options = code.optionsOn(device);
+    const bool mayHaveVariables =
+        options.find("-cl-std=CL2") != std::string::npos || options.find("-cl-std=CL3") != std::string::npos;
+    const bool mayHaveConstants = code.content && code.content->find("constant") != std::string::npos;
+    if (mayHaveVariables && !mayHaveConstants &&
         queryValue<std::size_t>(next.clGetProgramBuildInfo, kernel.program.get(), device,
                                 CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) != 0)
         throw Error("its program has program-scope variables, whose values cannot be copied");

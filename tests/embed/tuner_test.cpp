@@ -1,5 +1,6 @@
 #include "engine/base/installation.h"
 #include "engine/embed/clcalls.h"
+#include "engine/table/sizerule.h"
 #include "engine/table/tablefile.h"
 #include "tests/support/expect.h"
 #include "tests/support/program.h"
@@ -163,6 +164,25 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ro
             event, name, room, value, size);
     *static_cast<cl_ulong*>(value) = timer == Timer::Backwards && name == CL_PROFILING_COMMAND_END ? 1000 : 2000;
     return CL_SUCCESS;
+}
+
+TEST_F(Embedded, ARuleServesOtherSizesWithoutASearch)
+{
+    Tuner tuner(options);
+    const Scratch folder;
+    const SizeRule rule{tuner.key("k_*", device), {8, 2, 1}, {64, 16, 1}, true};
+    putRows(folder.path("t.json"), {{.key = tuner.key("k_64x16", device),
+                                     .lws = {16, 2, 1},
+                                     .gws = {64, 16, 1},
+                                     .rule = std::make_shared<const SizeRule>(rule)}});
+    ASSERT_TRUE(tuner.load(folder.path("t.json")));
+    cl_kernel kernel = makeKernel("count");
+    ASSERT_EQ(tuner.enqueue("k_32x8", queue, kernel, {32, 8}, {values}), CL_SUCCESS);
+    EXPECT_EQ(launchedSize(), (Local{16, 2, 1}));
+    EXPECT_EQ(tuner.suggest("k_45x8", device, kernel, {45, 8}), (Local{15, 2, 1}));
+    EXPECT_EQ(tuner.exportRows().size(), 1U);
+    ASSERT_EQ(tuner.enqueue("k_4x1", queue, kernel, {4, 1}, {values}), CL_SUCCESS);
+    EXPECT_CONTAINS(log, "k_4x1");
 }
 
 TEST_F(Embedded, SearchesOnceAndTheWinnerReachesTheLaunch)

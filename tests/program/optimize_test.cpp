@@ -1,11 +1,14 @@
 #include "engine/base/files.h"
+#include "engine/capture/launchkey.h"
 #include "engine/program/optimize.h"
 #include "engine/program/optimizejson.h"
+#include "engine/table/sizerule.h"
 #include "engine/table/tablefile.h"
 #include "tests/capture/capturefixture.h"
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
 
 namespace ndtune::test {
 
@@ -103,6 +106,24 @@ TEST_F(Optimizing, ARowThatChangesACheckedFileIsFoundAndDropped)
     EXPECT_EQ(finished.status, 0) << finished.err;
     EXPECT_CONTAINS(finished.out, "result.txt: line 1 has '0' in place of '771'");
     EXPECT_EQ(readTable(m_options.table).rowsInEffect(), std::vector<Row>{{.key = launchOf(found, "scale").key}});
+}
+
+TEST_F(Optimizing, OtherArgumentsGetTheRowWithoutConstants)
+{
+    const Words same = scene({"decorated", "", ""});
+    const CapturedLaunch launch = captureUnchanged(same).launches.at(0);
+    ASSERT_EQ(ndtune({"rewrite", launch.problemPath, "--with", "constants=by", "--table", m_options.table}).status, 0);
+    std::string key = launch.key;
+    const SizeRule rule{launchKeyPattern(launch.kernel, launch.lws, key), launch.gws, launch.gws};
+    putRow({.key = key.insert(key.find("_s99"), "_anyargs"),
+            .lws = {32, 1, 1},
+            .gws = launch.gws,
+            .rule = std::make_shared<const SizeRule>(rule)});
+    EXPECT_LACKS(apply(same).err, "by rule");
+    const Words other = scene({"repeat", "1"});
+    const Finished applied = apply(other);
+    EXPECT_EQ(takeDriverLog(), "scale 256 32\n");
+    EXPECT_EQ(applied.out, runAlone(other).out);
 }
 
 TEST_F(Optimizing, SaysWhyItCannotStartAndLeavesNothing)
