@@ -24,11 +24,21 @@ std::string firstLineOf(const std::string& text)
     return text.substr(0, text.find('\n'));
 }
 
+/// A long list of constants would not fit the report's line.
+std::string shortRecipe(const std::string& text)
+{
+    constexpr std::size_t namedConstants = 3;
+    Recipe recipe = parseRecipe(text);
+    if (recipe.constants.size() > namedConstants)
+        recipe.constants = {formatText("({} arguments)", recipe.constants.size())};
+    return toString(recipe);
+}
+
 std::string changeOf(const Row& row, const Size3& ownLws, unsigned dimensions)
 {
     const std::string size = sizeText(row.lws, dimensions);
     if (row.rewrite)
-        return row.rewrite->recipe + (row.lws == ownLws ? "" : ", at " + size);
+        return shortRecipe(row.rewrite->recipe) + (row.lws == ownLws ? "" : ", at " + size);
     if (row.lws == ownLws)
         return row.wbsm == 0 ? "" : formatText("batch size modifier {}", row.wbsm);
     return size + " in place of " + (ownLws == driverChoice ? "the driver's choice" : sizeText(ownLws, dimensions));

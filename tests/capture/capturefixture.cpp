@@ -85,7 +85,10 @@ void CaptureFixture::expectReplays(const CapturedLaunch& launch) const
     const Finished tuned = ndtune({"tune", launch.problemPath, "--max-launches", "2", "--timeout", "300", "--json"});
     EXPECT_EQ(tuned.status, 0) << tuned.err;
     EXPECT_CONTAINS(tuned.out, '"' + launch.key + '"');
-    EXPECT_CONTAINS(tuned.out, "\"no_gain\"");
+    // Two launches are too few for a verdict, but the baseline's are compared with the program's output.
+    EXPECT_CONTAINS(tuned.out, R"("status":"ok","verified":true)");
+    EXPECT_LACKS(tuned.out, R"("verdict":"failed")");
+    EXPECT_LACKS(tuned.out, R"("reason":"no_work")");
 }
 
 } // namespace ndtune::test
