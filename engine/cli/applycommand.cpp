@@ -12,6 +12,7 @@
 #include "engine/cli/terminalobserver.h"
 #include "engine/program/newlaunches.h"
 #include "engine/search/strategies.h"
+#include "engine/table/tablefile.h"
 
 #include <algorithm>
 #include <csignal>
@@ -80,6 +81,8 @@ ProgramRun applyTable(const ApplyArguments& arguments, const ProgramCommand& com
     CaptureOptions options = arguments.captureOptions();
     if (arguments.tuneNew)
         requireFolderOf(arguments.table);
+    if (const auto why = arguments.tuneNew ? whyUnsavable(arguments.table) : std::nullopt)
+        throw Error(*why);
     if (arguments.tuneNew && options.folder.empty())
         options.folder = temporary.emplace().path();
     ProgramRun run = runApplied(command, arguments.table, arguments.tuneNew ? &options : nullptr);

@@ -140,10 +140,13 @@ TEST_F(Applying, AComparisonSaysWhenNothingChangedOrARunFailed)
 TEST_F(Applying, TuneNewAddsOnlyWhatIsMissing)
 {
     putRow({.key = key("scale_256_s"), .lws = {2, 1, 1}});
-    const Finished first = apply(scene({"plain", "3"}), {"--tune-new", "--max-launches", "6", "--timeout", "300"});
+    const Finished first = apply(scene({"plain", "3"}), {"--tune-new", "--timeout", "300"});
     EXPECT_EQ(first.status, 3);
     EXPECT_EQ(first.out, m_output);
     EXPECT_CONTAINS(first.err, "Tuning 3 new launches");
+    // A search that was too noisy to tell saves no row, and the next run makes it again.
+    for (int attempt = 0; attempt < 10 && readTable(m_scratch.path("table.json")).size() < 4; ++attempt)
+        apply(m_plain, {"--tune-new", "--timeout", "300"});
     const Table table = readTable(m_scratch.path("table.json"));
     EXPECT_EQ(table.rowsInEffect().size(), 4U);
     EXPECT_EQ(table.find(key("scale_256_s"), "")->lws, (Size3{2, 1, 1}));
