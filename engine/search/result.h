@@ -86,7 +86,7 @@ struct Result {
     std::optional<Reference> reference;            ///< absent where no kernel ran, as in a recorded space
     std::vector<std::string> checksNotMade;        ///< each says which check and why, in a sentence
     std::vector<ExplainedSize> explanations;       ///< of the baseline and the winner, where they were explained
-    std::shared_ptr<const RewriteOutcome> rewrite; ///< where rewrites were searched; journals do not keep it
+    std::shared_ptr<const RewriteOutcome> rewrite; ///< where rewrites were searched
     std::vector<std::string> warnings;
     std::string failure;  ///< with Failed: the cause, and what to do about it
     bool stopped = false; ///< ended by a stop request, so a journal resumes it
