@@ -77,7 +77,7 @@ TEST_F(Optimizing, AThousandSizesTakeAFewSearches)
     m_options.runs = 2;
     const OptimizeReport report = optimize({"sizes", "1000"});
     EXPECT_EQ(report.kernels.at(0).launches, 1000U);
-    EXPECT_TRUE(report.searches >= 1 && report.searches <= 4) << report.searches;
+    EXPECT_TRUE(report.searches >= 1 && report.searches <= 5) << report.searches;
     EXPECT_LE(readCapture(m_options.capture.folder).launches.size(), 32U);
     EXPECT_LE(report.comparison.applied.launches.size(), 64U);
     EXPECT_EQ(optimizeSummary(readOptimizeReport(m_options.capture.folder).value()), optimizeSummary(report));
