@@ -11,6 +11,7 @@ namespace ndtune {
 namespace {
 
 constexpr std::uint64_t maxSteps = 200'000'000;
+constexpr std::uint64_t stepsBetweenStopChecks = 4096;
 
 std::uint64_t saturated(double count)
 {
@@ -37,6 +38,9 @@ public:
 
     ParameterSpace run()
     {
+        // Growing by doubling would take up to three times the memory for a moment.
+        if (m_problem.constraints.empty() && combinations(slots::parameters) <= Space::maxPoints)
+            m_space.indices.reserve(static_cast<std::size_t>(combinations(slots::parameters)) * m_point.size());
         visit(0);
         const Test* last = nullptr;
         for (const Level& level : m_levels) {
@@ -128,9 +132,10 @@ private:
 
     void visit(std::size_t depth)
     {
-        if (++m_steps % 65536 == 0 && m_stop.stop_requested())
+        if (++m_steps % stepsBetweenStopChecks == 0 && m_stop.stop_requested())
             throw Stopped();
-        if (m_steps > maxSteps || m_space.size > Space::maxPoints)
+        if (m_steps > maxSteps || m_space.size > Space::maxPoints ||
+            (m_problem.constraints.empty() && m_levels.front().combinationsBelow > Space::maxPoints))
             throw InputError(m_problem.path, 0,
                              formatText("the space passes the limit of {} legal configurations, or of {} steps to find "
                                         "them; add constraints or pin parameters",

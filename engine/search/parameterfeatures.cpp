@@ -132,12 +132,12 @@ void ParameterFeatures::addAxis(std::size_t axis)
     }
 }
 
-Size3 ParameterFeatures::localSize(std::size_t point) const
+Size3 ParameterFeatures::localSize(std::span<const Space::Index> indices) const
 {
     Size3 lws{1, 1, 1};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (const auto place = m_localAxes[axis]) {
-            const Value& value = m_space.axes()[*place].values[m_space.indices(point)[*place]];
+            const Value& value = m_space.axes()[*place].values[indices[*place]];
             lws[axis] = static_cast<std::uint64_t>(toNumber(value).value_or(0));
         }
     }
@@ -146,21 +146,23 @@ Size3 ParameterFeatures::localSize(std::size_t point) const
 
 double ParameterFeatures::expectedSpeed(std::size_t point) const
 {
-    double speed = hasLocalSize() ? speedAfter(losses(localSize(point))) : 1;
+    const auto indices = m_space.indices(point);
+    double speed = hasLocalSize() ? speedAfter(losses(localSize(indices))) : 1;
     for (const auto& [axis, values] : m_roundness)
-        speed *= values[m_space.indices(point)[axis]];
+        speed *= values[indices[axis]];
     return speed;
 }
 
 ModelPoint ParameterFeatures::describe(std::size_t point) const
 {
+    const auto indices = m_space.indices(point);
     ModelPoint described;
     described.place.reserve(m_covariance.dimensions.size());
     for (const auto& [axis, values] : m_coordinates)
-        described.place.push_back(values[m_space.indices(point)[axis]]);
+        described.place.push_back(values[indices[axis]]);
     float doublings = 0;
     for (const auto& [axis, values] : m_doublings)
-        doublings += values[m_space.indices(point)[axis]];
+        doublings += values[indices[axis]];
     if (!m_doublings.empty())
         described.place.push_back(doublings);
     if (!hasLocalSize()) {
@@ -168,7 +170,7 @@ ModelPoint ParameterFeatures::describe(std::size_t point) const
         return described;
     }
 
-    const Size3 lws = localSize(point);
+    const Size3 lws = localSize(indices);
     for (const std::uint64_t size : {lws[0], lws[1], lws[2], volume(lws)})
         described.place.push_back(std::log2(static_cast<float>(size)));
     described.place.push_back(static_cast<float>(m_costs.laneUse(lws)));

@@ -31,7 +31,7 @@ private:
     };
 
     void addAxis(std::size_t axis);
-    Size3 localSize(std::size_t point) const;
+    Size3 localSize(std::span<const Space::Index> indices) const;
     /// The logarithm of each cost's slow-down, for a kernel that feels it in full.
     GroupCosts::Amounts losses(const Size3& lws) const;
 

@@ -102,7 +102,10 @@ ParameterSpace listedSpace(const Problem& problem, const std::vector<Values>& li
 std::vector<Configuration> startingPoints(const Space& space, const std::vector<Values>& listed)
 {
     // The parameters are a joint space's last axes, and the points of one row lie together.
-    const auto rowOf = [&](std::size_t point) { return space.indices(point).last(listed.front().size()); };
+    const auto rowOf = [&](std::size_t point) {
+        const auto indices = space.indices(point);
+        return std::vector(indices.end() - std::ssize(listed.front()), indices.end());
+    };
     const auto sizeOf = [&](std::size_t point) {
         Size3 lws{};
         for (std::size_t axis = 0; axis < 3 && space.axes().front().kind() == AxisKind::LocalSize; ++axis)

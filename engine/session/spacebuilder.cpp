@@ -4,11 +4,14 @@
 #include "engine/problem/parameterspace.h"
 #include "engine/problem/plan.h"
 #include "engine/session/configlist.h"
+#include "engine/session/jointspace.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <set>
+#include <tuple>
 
 namespace ndtune {
 
@@ -18,12 +21,27 @@ namespace {
 constexpr double maxJointPoints = 250'000;
 /// But each choice of parameters keeps this many sizes, as far as a space can hold them.
 constexpr double leastSizes = 24;
+/// Where every choice of parameters launches differently, remembering them saves nothing and must not fill the memory.
+constexpr std::size_t maxRememberedLaunches = 20'000;
 
 /// The sizes that go with all parameter values that launch alike.
 struct Sizes {
-    std::vector<std::vector<Configuration>> byStage; ///< one list for each free stage
+    SizeLists byStage;
     std::vector<Exclusion> excluded;
-    std::uint64_t uses = 0;
+
+    bool operator<(const Sizes& other) const
+    {
+        const auto key = [](const Exclusion& each) { return std::tie(each.reason, each.count); };
+        if (byStage != other.byStage)
+            return byStage < other.byStage;
+        return std::ranges::lexicographical_compare(excluded, other.excluded, {}, key, key);
+    }
+};
+
+/// How often a choice of parameters had the same Sizes, and the first that did.
+struct SizesUse {
+    std::uint32_t number = 0;
+    std::uint64_t count = 0;
     Values example;
 };
 
@@ -59,41 +77,59 @@ public:
             std::max(1.0, std::pow(room, 1.0 / static_cast<double>(std::max<std::size_t>(m_free.size(), 1)))));
 
         const std::size_t width = parameters.axes.size();
-        std::vector<const Sizes*> sizesOfPoint;
-        std::vector<Space::Index> launchKey(width);
+        std::vector<std::size_t> launchAxes;
+        for (std::size_t axis = 0; axis < width; ++axis) {
+            if ((m_launchSlots & slots::only(slots::firstParameter + axis)) != 0)
+                launchAxes.push_back(axis);
+        }
+        std::map<Sizes, SizesUse> distinct;
+        std::map<std::vector<Space::Index>, SizesUse*> byLaunch;
+        std::vector<Space::Index> launchKey(launchAxes.size());
+        std::vector<std::uint32_t> sizesOfPoint(parameters.size);
         for (std::size_t point = 0; point < parameters.size; ++point) {
+            if (stop.stop_requested())
+                throw Stopped();
             const Space::Index* indices = parameters.indices.data() + point * width;
-            for (std::size_t axis = 0; axis < width; ++axis)
-                launchKey[axis] = (m_launchSlots & slots::only(slots::firstParameter + axis)) != 0 ? indices[axis] : 0;
-            Sizes& sizes = m_sizes[launchKey];
-            if (sizes.uses++ == 0) {
-                if (stop.stop_requested())
-                    throw Stopped();
+            for (std::size_t place = 0; place < launchAxes.size(); ++place)
+                launchKey[place] = indices[launchAxes[place]];
+            if (byLaunch.size() > maxRememberedLaunches)
+                byLaunch.clear();
+            SizesUse*& use = byLaunch[launchKey];
+            if (use == nullptr) {
                 for (std::size_t axis = 0; axis < width; ++axis)
                     variables[slots::firstParameter + axis] = parameters.axes[axis].values[indices[axis]];
+                Sizes sizes;
                 listSizes(variables, sizes);
+                use = &distinct[std::move(sizes)];
+                if (use->count == 0)
+                    *use = {static_cast<std::uint32_t>(distinct.size() - 1), 0, m_problem.parameterValues(variables)};
             }
-            sizesOfPoint.push_back(&sizes);
+            ++use->count;
+            sizesOfPoint[point] = use->number;
         }
 
         info.exclusions = std::move(parameters.exclusions);
-        for (const auto& [key, sizes] : m_sizes) {
+        std::vector<const SizeLists*> lists(distinct.size());
+        for (const auto& [sizes, use] : distinct)
+            lists[use.number] = &sizes.byStage;
+        for (const auto& [sizes, use] : distinct) {
             for (const auto& [reason, count, example] : sizes.excluded)
-                addExclusion(info.exclusions, reason, {example.lws, example.wbsm, sizes.example}, count * sizes.uses);
+                addExclusion(info.exclusions, reason, {example.lws, example.wbsm, use.example}, count * use.count);
         }
         if (width == 0 && m_free.size() <= 1) {
-            const auto& lists = sizesOfPoint.front()->byStage;
-            info.space =
-                std::make_shared<const Space>(m_free.empty() || lists.empty() ? Space() : Space::of(lists.front()));
-        } else {
-            info.space = std::make_shared<const Space>(combine(parameters, sizesOfPoint));
+            info.space = std::make_shared<const Space>(m_free.empty() ? Space() : Space::of(lists.front()->front()));
+            return;
         }
+        std::vector<std::string> stageNames;
+        for (const std::size_t index : m_free)
+            stageNames.push_back(m_problem.stages[index].name);
+        info.space = std::make_shared<const Space>(jointSpace(std::move(parameters), lists, std::move(sizesOfPoint),
+                                                              stageNames, m_options.localSizes.wbsm, stop));
     }
 
 private:
     void listSizes(Variables& variables, Sizes& sizes)
     {
-        sizes.example = m_problem.parameterValues(variables);
         const auto rejectAll = [&](const std::string& reason) {
             sizes.byStage.assign(m_free.size() + 1, {});
             sizes.excluded = {{reason, 1, {}}};
@@ -137,6 +173,8 @@ private:
             if ((deciding & slots::only(slot)) != 0)
                 key.push_back(variables[slot]);
         }
+        if (m_listings.size() > maxRememberedLaunches)
+            m_listings.clear();
         auto known = m_listings.find({index, key});
         if (known == m_listings.end()) {
             LocalSizes listing;
@@ -207,62 +245,6 @@ private:
         sizes.shrink_to_fit();
     }
 
-    /// Three axes for each free stage, and one for the first stage's modifier.
-    struct SizeAxis {
-        std::size_t list;
-        std::size_t dimension;
-        std::map<std::int64_t, Space::Index> places;
-
-        std::int64_t valueOf(const Configuration& size) const
-        {
-            return dimension < 3 ? static_cast<std::int64_t>(size.lws[dimension]) : size.wbsm;
-        }
-    };
-
-    Space combine(const ParameterSpace& parameters, const std::vector<const Sizes*>& sizesOfPoint) const
-    {
-        std::vector<Axis> axes;
-        std::vector<SizeAxis> sizeAxes;
-        for (std::size_t list = 0; list < m_free.size(); ++list) {
-            for (std::size_t dimension = 0; dimension < (list == 0 && m_options.localSizes.wbsm ? 4U : 3U);
-                 ++dimension) {
-                SizeAxis& sizeAxis = sizeAxes.emplace_back(SizeAxis{list, dimension, {}});
-                Axis& axis = axes.emplace_back();
-                axis.name = dimension == 3
-                                ? batchSizeAxisName
-                                : localAxisName(dimension, list == 0 ? "" : m_problem.stages[m_free[list]].name);
-                for (const auto& [key, sizes] : m_sizes) {
-                    for (const Configuration& size : sizes.byStage[list])
-                        sizeAxis.places.try_emplace(sizeAxis.valueOf(size));
-                }
-                for (auto& [value, place] : sizeAxis.places) {
-                    place = static_cast<Space::Index>(axis.values.size());
-                    axis.values.emplace_back(value);
-                }
-            }
-        }
-        axes.insert(axes.end(), parameters.axes.begin(), parameters.axes.end());
-
-        std::vector<Space::Index> indices;
-        const std::size_t width = parameters.axes.size();
-        for (std::size_t point = 0; point < parameters.size; ++point) {
-            const auto& lists = sizesOfPoint[point]->byStage;
-            std::size_t combinations = 1;
-            for (const auto& list : lists)
-                combinations *= list.size();
-            for (std::size_t combination = 0; combination < combinations; ++combination) {
-                for (const SizeAxis& axis : sizeAxes) {
-                    std::size_t digit = combination;
-                    for (std::size_t list = 0; list < axis.list; ++list)
-                        digit /= lists[list].size();
-                    indices.push_back(axis.places.at(axis.valueOf(lists[axis.list][digit % lists[axis.list].size()])));
-                }
-                std::copy_n(parameters.indices.data() + point * width, width, std::back_inserter(indices));
-            }
-        }
-        return {std::move(axes), std::move(indices)};
-    }
-
     const TuningUnit& m_unit;
     const Problem& m_problem;
     std::vector<StageFacts> m_facts;
@@ -271,7 +253,6 @@ private:
     std::set<std::size_t> m_compiledIn; ///< stages whose size follows their parameters through reqd_work_group_size
     Slots m_launchSlots = slots::none;
     std::size_t m_sizesPerStage = 0;
-    std::map<std::vector<Space::Index>, Sizes> m_sizes;
     std::map<std::pair<std::size_t, Variables>, LocalSizes> m_listings; ///< by stage and the values that decide them
 };
 

@@ -4,9 +4,10 @@ namespace ndtune {
 
 void addNeighbours(const Space& space, std::size_t point, bool twoSteps, std::vector<std::size_t>& points)
 {
+    // These bound the work on a long axis, and on many axes.
     constexpr int reach = 32;
     constexpr std::size_t maxPairedAxes = 24;
-    std::vector<Space::Index> indices(space.indices(point).begin(), space.indices(point).end());
+    std::vector<Space::Index> indices = space.indices(point);
     const auto moved = [&](std::size_t axis, int by, auto&& then) {
         const int from = indices[axis];
         if (by == 0 || from + by < 0 || from + by >= static_cast<int>(space.axes()[axis].values.size()))

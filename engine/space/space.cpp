@@ -5,7 +5,6 @@
 #include "engine/base/text.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace ndtune {
@@ -63,15 +62,34 @@ std::optional<Value> valueOn(const Configuration& configuration, const std::stri
 }
 
 Space::Space(std::vector<Axis> axes, std::vector<Index> indices)
-    : m_axes(std::move(axes)), m_indices(std::move(indices)),
-      m_size(m_axes.empty() ? 0 : m_indices.size() / m_axes.size()), m_sorted(m_size)
+    : m_axes(std::move(axes)), m_size(m_axes.empty() ? 0 : indices.size() / m_axes.size()),
+      m_rows(std::move(indices), m_size)
 {
-    std::iota(m_sorted.begin(), m_sorted.end(), 0U);
-    const auto before = [this](std::uint32_t left, std::uint32_t right) {
-        return std::ranges::lexicographical_compare(this->indices(left), this->indices(right));
-    };
-    if (!std::is_sorted(m_sorted.begin(), m_sorted.end(), before))
-        std::sort(m_sorted.begin(), m_sorted.end(), before);
+}
+
+Space::Space(std::vector<Axis> axes, std::vector<IndexTable> sizes, IndexTable parameters,
+             std::vector<std::uint32_t> sizesOfRow)
+    : m_axes(std::move(axes)), m_rows(std::move(parameters)), m_sizes(std::move(sizes)),
+      m_sizesOfRow(std::move(sizesOfRow))
+{
+    m_firstPointOfRow.reserve(m_sizesOfRow.size());
+    for (const std::uint32_t table : m_sizesOfRow) {
+        m_firstPointOfRow.push_back(static_cast<std::uint32_t>(m_size));
+        m_size += m_sizes[table].size();
+    }
+}
+
+std::vector<Space::Index> Space::indices(std::size_t point) const
+{
+    std::vector<Index> result(m_axes.size());
+    std::size_t row = point;
+    if (!m_sizes.empty()) {
+        row = static_cast<std::size_t>(std::ranges::upper_bound(m_firstPointOfRow, point) - m_firstPointOfRow.begin()) -
+              1;
+        std::ranges::copy(m_sizes[m_sizesOfRow[row]][point - m_firstPointOfRow[row]], result.begin());
+    }
+    std::ranges::copy_backward(m_rows[row], result.end());
+    return result;
 }
 
 Space Space::of(std::span<const Configuration> configurations, const std::vector<std::string>& parameterOrder)
@@ -110,19 +128,20 @@ Space Space::of(std::span<const Configuration> configurations, const std::vector
 Configuration Space::configuration(std::size_t point) const
 {
     Configuration configuration;
+    const std::vector<Index> places = indices(point);
     for (std::size_t axis = 0; axis < m_axes.size(); ++axis)
-        setValue(configuration, m_axes[axis].name, m_axes[axis].values[indices(point)[axis]]);
+        setValue(configuration, m_axes[axis].name, m_axes[axis].values[places[axis]]);
     return configuration;
 }
 
 std::optional<std::size_t> Space::find(std::span<const Index> wanted) const
 {
-    const auto found = std::partition_point(m_sorted.begin(), m_sorted.end(), [&](std::uint32_t point) {
-        return std::ranges::lexicographical_compare(indices(point), wanted);
-    });
-    if (found == m_sorted.end() || !std::ranges::equal(indices(*found), wanted))
-        return std::nullopt;
-    return *found;
+    if (m_sizes.empty())
+        return m_rows.find(wanted);
+    const auto row = m_rows.find(wanted.last(m_rows.width()));
+    const auto size =
+        row ? m_sizes[m_sizesOfRow[*row]].find(wanted.first(wanted.size() - m_rows.width())) : std::nullopt;
+    return size ? std::optional(m_firstPointOfRow[*row] + *size) : std::nullopt;
 }
 
 std::optional<std::size_t> Space::find(const Configuration& wanted) const

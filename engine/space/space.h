@@ -2,6 +2,7 @@
 
 #include "engine/space/axis.h"
 #include "engine/space/configuration.h"
+#include "engine/space/indextable.h"
 
 #include <cstdint>
 #include <optional>
@@ -17,23 +18,24 @@ std::optional<Value> valueOn(const Configuration& configuration, const std::stri
 /// The legal configurations, each held as one index into every axis, so that millions fit.
 class Space {
 public:
-    using Index = std::uint16_t;
+    using Index = IndexTable::Index;
     static constexpr std::size_t maxAxisValues = 65535;
     static constexpr std::size_t maxPoints = 8'000'000;
 
     Space() = default;
     /// `indices` holds the points one after another, in the order that a plain walk tries them. No point repeats.
     Space(std::vector<Axis> axes, std::vector<Index> indices);
+    /// A product, which takes the memory of its factors alone. Each row of `parameters` gives the last axes, and goes
+    /// with every row of the table `sizes[sizesOfRow[row]]`, which gives the first.
+    Space(std::vector<Axis> axes, std::vector<IndexTable> sizes, IndexTable parameters,
+          std::vector<std::uint32_t> sizesOfRow);
 
     /// From configurations with the same parameters; repeats are dropped. `parameterOrder` orders the axes it names.
     static Space of(std::span<const Configuration> configurations, const std::vector<std::string>& parameterOrder = {});
 
     const std::vector<Axis>& axes() const { return m_axes; }
     std::size_t size() const { return m_size; }
-    std::span<const Index> indices(std::size_t point) const
-    {
-        return {m_indices.data() + point * m_axes.size(), m_axes.size()};
-    }
+    std::vector<Index> indices(std::size_t point) const;
     Configuration configuration(std::size_t point) const;
 
     /// In logarithmic time.
@@ -42,9 +44,12 @@ public:
 
 private:
     std::vector<Axis> m_axes;
-    std::vector<Index> m_indices;
     std::size_t m_size = 0;
-    std::vector<std::uint32_t> m_sorted; ///< the points, ordered by their indices
+    IndexTable m_rows; ///< the points, or in a product the parameters
+    // Empty but in a product.
+    std::vector<IndexTable> m_sizes;
+    std::vector<std::uint32_t> m_sizesOfRow;
+    std::vector<std::uint32_t> m_firstPointOfRow;
 };
 
 /// Candidates that were filtered out for one reason.
