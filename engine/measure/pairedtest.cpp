@@ -18,6 +18,8 @@ constexpr double finestNoise = 1e-4;
 
 // The last look errs in the 2.5% that lie below a 95% interval. Up to a dozen early looks share the rest of the 5%.
 constexpr double lastChance = 0.025;
+/// Setting outliers aside makes a few pairs look a little surer than they are, so the last look keeps a margin.
+constexpr double strictLastChance = 0.02;
 constexpr double earlyChance = 0.0015;
 
 /// Noise from elsewhere is not used where the pairs would differ from it so much by only this chance.
@@ -122,7 +124,7 @@ PairedTest::Decision PairedTest::decide(bool last) const
     const Gain found = gain();
     const bool isGain = found.low > 0 && found.value >= leastGain;
     if (last)
-        return isGain ? Decision::Faster : Decision::NoGain;
+        return isGain && found.chance <= strictLastChance ? Decision::Faster : Decision::NoGain;
     if (pairs() < pairsForRanks && 2 * m_undisturbed.size() < pairs())
         return Decision::Open;
     const double reach = (found.high - found.low) / 2;

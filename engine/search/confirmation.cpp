@@ -11,8 +11,9 @@ namespace {
 
 /// Each veto may take seconds, and after so many the fault is likely to be in every size.
 constexpr std::size_t maxVetoes = 16;
-/// "No gain" claims that there is none as large as this.
-constexpr double gainWorthFinding = 0.1;
+/// Where a gain of 35% is still plausible, the result is too noisy to be called "no gain". A stricter limit would leave
+/// most short kernels on a CPU without a verdict, and the interval of "no gain" shows what may have gone unseen.
+constexpr double gainWorthFinding = 0.3;
 
 Result unchanged(const SearchState& state)
 {

@@ -35,6 +35,15 @@ constexpr double quietGpu = 0.025;
 /// Above this even a GPU needs a longer search. A CPU needs one sooner, because the model fits it less well.
 constexpr double noisyGpu = 0.1;
 
+/// Whether the trials, but for the fastest and the slowest eighth, differ by little more than noise would make them.
+bool isPlateau(const Estimates& estimates)
+{
+    const auto& working = estimates.working;
+    const std::size_t eighth = working.size() / 8;
+    return static_cast<double>(working.size()) >= shortBudget &&
+           working[working.size() - 1 - eighth].value - working[eighth].value < 3 * estimates.deviation;
+}
+
 /// The number of pairs that is worth most. Each makes it likelier that the gain is confirmed, and takes two launches
 /// from the search for a larger one.
 double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, double budget, double most)
@@ -45,6 +54,7 @@ double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, doubl
     constexpr double noiseMargin = 1.2;
     constexpr double leastOutlierRate = 0.1;
     constexpr double usualOutlier = 0.25;
+    constexpr double shareOfHugeOutliers = 0.2;
     const double launchWorth = fortiethLaunchWorth * std::pow(enoughLaunches / budget, 3);
     const Estimates& estimates = device.estimates();
     double bestPairs = most;
@@ -55,8 +65,8 @@ double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, doubl
         const double needed = error * intervalWidth(pairs + 1 + estimates.noise.degrees);
         const double margin = (gain.value - needed) / spread;
         // Outliers in half of the pairs hide a gain, unless it is far larger than they are.
-        const double hiding =
-            std::max(estimates.outlierRate, leastOutlierRate) * std::exp(-std::abs(gain.value) / usualOutlier);
+        const double hiding = std::max(estimates.outlierRate, leastOutlierRate) *
+                              std::max(std::exp(-std::abs(gain.value) / usualOutlier), shareOfHugeOutliers);
         const double undisturbed = 1 - std::pow(hiding, (pairs + 1) / 2);
         const double kept = gain.value * normalShare(margin) + gain.variance / spread * normalDensity(margin);
         if (const double worth = kept * undisturbed - 2 * pairs * launchWorth; worth > bestWorth) {
@@ -104,8 +114,10 @@ bool limitToAclDuration(const BudgetedExecutor& device)
 
 double allowedLaunches(BudgetedExecutor& device, double aclCost)
 {
-    const double usual =
-        std::floor(usualLaunches * noiseFactor(device, isCpu(device.info().device) ? noisyGpu / 2 : noisyGpu));
+    // On a plateau nothing leads to an exception, so only more launches can find one.
+    constexpr double onPlateau = 3;
+    const double byNoise = noiseFactor(device, isCpu(device.info().device) ? noisyGpu / 2 : noisyGpu);
+    const double usual = std::floor(usualLaunches * std::max(byNoise, isPlateau(device.estimates()) ? onPlateau : 1));
     if (!limitToAclDuration(device) || noiseLevel(device) > quietGpu)
         return usual;
     // A margin, since `aclCost` is an estimate.

@@ -10,9 +10,9 @@ namespace ndtune {
 namespace {
 
 /// Enough for every choice of contiguous axes to come up several times.
-constexpr std::size_t hypothesisCount = 48;
+constexpr std::size_t hypothesesPerAxis = 24;
 /// Devices differ in how they fill warps, so these guesses shuffle the order of the axes.
-constexpr double shareInOtherOrders = 0.4;
+constexpr double shareInOtherOrders = 0.5;
 
 // A guess draws the logarithm of each weight from a normal distribution about 0, so that any cost may outweigh the
 // rest. Each axis is contiguous in half of the guesses, whichever axis it is.
@@ -27,6 +27,8 @@ constexpr std::size_t oneInModelDoubters = 4;
 /// Dispatch depends on the device alone. It explains at most this share of the baseline's time.
 constexpr double dispatchSpread = 0.2;
 constexpr double mostForDispatch = 0.8;
+/// Some devices start groups far more slowly than usual, so one guess in three takes dispatch to be near that share.
+constexpr std::size_t oneInSlowDispatch = 3;
 
 // How far fitting may move the logarithm of a weight from its guess: a standard deviation.
 constexpr double weightFreedom = 1.5;
@@ -105,7 +107,7 @@ KernelHypotheses::KernelHypotheses(const RunInfo& info, std::vector<Size3> sizes
         if (std::ranges::any_of(m_sizes, [axis](const Size3& size) { return size[axis] > 1; }))
             m_axes.push_back(axis);
     }
-    for (std::size_t index = 0; index < hypothesisCount; ++index) {
+    for (std::size_t index = 0; index < hypothesesPerAxis * std::max<std::size_t>(m_axes.size(), 2); ++index) {
         Hypothesis guess = draw(index, random);
         const Eigen::Map<const TermMatrix> all(amounts(guess.order).data(), std::ssize(m_sizes), termCount);
         const TermMatrix atAnchor = all.row(static_cast<Eigen::Index>(anchor));
@@ -115,9 +117,12 @@ KernelHypotheses::KernelHypotheses(const RunInfo& info, std::vector<Size3> sizes
         const auto level = static_cast<float>(std::log(anchorMs / Times(atAnchor, weights).total[0]));
         for (std::size_t term = GroupCosts::Dispatch + 1; term < terms; ++term)
             guess.guessed.at(term) += level;
-        guess.guessed[GroupCosts::Dispatch] =
-            std::min(guess.guessed[GroupCosts::Dispatch],
-                     static_cast<float>(std::log(anchorMs * mostForDispatch / atAnchor(0, GroupCosts::Dispatch))));
+        const auto slowest =
+            static_cast<float>(std::log(anchorMs * mostForDispatch / atAnchor(0, GroupCosts::Dispatch)));
+        float& dispatch = guess.guessed[GroupCosts::Dispatch];
+        if (index % oneInSlowDispatch == 0)
+            dispatch = std::max(dispatch, slowest - static_cast<float>(weightSpread * random.fraction()));
+        dispatch = std::min(dispatch, slowest);
         guess.fitted = guess.guessed;
         m_hypotheses.push_back(guess);
     }

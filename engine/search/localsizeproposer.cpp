@@ -56,7 +56,7 @@ public:
                 break;
             const double speed = std::exp(leading - meanTime(chosen));
             // A large batch would reach down to sizes that a search of one at a time never pays for.
-            if (speed < proposal.speed / 2 && gain < worthwhileGain(0) && m_taken.size() > m_members.size() + count)
+            if (speed < proposal.speed / 2 && m_taken.size() > m_members.size() + count)
                 break;
             m_taken[chosen] = true;
             proposal.gain = std::max(proposal.gain, gain);

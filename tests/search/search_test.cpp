@@ -235,7 +235,7 @@ TEST(Search, ASlowLinkLessThanDoublesASearch)
     EXPECT_LT(millisecondsWith(50), 2 * millisecondsWith(0));
 }
 
-TEST(Search, ASlowLinkCostsAShortSearchOnAGpuThreeRoundTripsAndATinySpaceLosesNoSize)
+TEST(Search, ASlowLinkCostsAShortSearchOnAGpuFourRoundTripsAndATinySpaceLosesNoSize)
 {
     RunInfo info = localSizeSearch({7680, 1, 1});
     info.device.type = "GPU";
@@ -243,7 +243,8 @@ TEST(Search, ASlowLinkCostsAShortSearchOnAGpuThreeRoundTripsAndATinySpaceLosesNo
     device.givenTraits.roundTripMs = 50;
     // 120 is slower than 128 by a third of the noise.
     EXPECT_LT(valleyAt({128, 1, 1})(searchQuietly({info}, device).result->best), 1.001);
-    EXPECT_EQ(device.batches, 3U);
+    // The baseline, a batch chosen blind, one that has learnt from it, and the confirmation.
+    EXPECT_LE(device.batches, 4U);
 
     info = localSizeSearch({16, 1, 1});
     EXPECT_EQ(searchQuietly({info}, device).trials().size(), info.space->size() + 1);

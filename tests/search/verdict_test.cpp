@@ -168,7 +168,7 @@ TEST(Verdict, NoGainIsToldFromAFixedSizeFromFailuresAndFromNoise)
     EXPECT_FALSE(equal.fixedSize);
     EXPECT_EQ(resultOf(info, {.noise = 0.01}, true).reason, Reason::NothingCompared);
     info.budget.maxLaunches = 20;
-    EXPECT_GE(share(info, equalTimes, {.noise = 0.6}, [](const Result& it) { return it.reason == Reason::TooNoisy; }),
+    EXPECT_GE(share(info, equalTimes, {.noise = 1.2}, [](const Result& it) { return it.reason == Reason::TooNoisy; }),
               65);
     info.space = std::make_shared<const Space>();
     EXPECT_TRUE(resultOf(info, {.noise = 0.01}).fixedSize);
