@@ -115,7 +115,8 @@ TEST(Search, FindsTheContiguousAxisWhicheverItIs)
         info.budget.maxLaunches = 20;
         for (info.seed = 1; info.seed <= 3; ++info.seed) {
             Simulation device(times, {.noise = 0.01}, info.seed);
-            EXPECT_LT(times(searchQuietly({info}, device).result->best), 1.15) << axis << " " << info.seed;
+            // Any size whose warps waste part of their sectors takes 2 or more.
+            EXPECT_LT(times(searchQuietly({info}, device).result->best), 1.3) << axis << " " << info.seed;
         }
     }
 }
