@@ -247,9 +247,11 @@ private:
             const auto worksAsLarge = [items](const Trial& other) {
                 return other.status == Status::Ok && volume(other.configuration.lws) >= items;
             };
-            if (trial.status == Status::LaunchError && items > m_device.info().rules.kernelGroupLimit &&
-                m_device.info().rules.kernelGroupLimit > 0 &&
-                std::ranges::none_of(m_device.run().trials(), worksAsLarge))
+            const std::uint64_t limit = m_device.info().rules.kernelGroupLimit;
+            const bool isRefused = trial.status == Status::LaunchError && limit > 0 && items > limit;
+            // Where the driver's own choice crashed too, the kernel's private memory is the likely cause.
+            const bool overflows = trial.status == Status::Crashed && m_device.trial(0).status == Status::Crashed;
+            if ((isRefused || overflows) && std::ranges::none_of(m_device.run().trials(), worksAsLarge))
                 m_smallestRefused = std::min(m_smallestRefused, items);
         }
     }
