@@ -38,6 +38,12 @@ std::vector<std::string> stageNames(const TargetDocument& target, const QStringL
     return names;
 }
 
+/// An application's own table keeps a search to what that application can launch, so an empty one takes its place.
+std::shared_ptr<const Table> withoutLimits(const std::shared_ptr<const Table>& table)
+{
+    return table->format().holds(Field::Parameters) ? table : std::make_shared<const Table>(jsonFormat());
+}
+
 } // namespace
 
 Tuning::Tuning(Jobs& jobs, Messages& messages, Devices& devices, OpenWork& work, Tables& tables)
@@ -50,7 +56,7 @@ Tuning::Tuning(Jobs& jobs, Messages& messages, Devices& devices, OpenWork& work,
     // Recorded times cost nothing, so the whole space is shown at once.
     connect(&work, &OpenWork::opened, this, [this](const TargetPointer& target) {
         if (target->isRecorded() && target->runs().empty() && !isQueued(*target))
-            start(target, target->request(), {.mode = Mode::Full}, {}, false);
+            start(target, target->request(), {.mode = Mode::Full}, {.table = withoutLimits(m_tables.table())}, false);
     });
 }
 
@@ -106,12 +112,15 @@ void Tuning::tune(const TargetPointer& target, const SearchOrder& order)
             options.rewrite = {};
         if (order.adjust)
             order.adjust(options);
+        SearchOrder placed = order;
+        if (options.rewrite.any() && !order.table)
+            placed.table = withoutLimits(m_tables.table());
         TargetRequest request = target->request();
         for (const auto& [name, value] : order.settings) {
             request.settings[name] = value;
             request.problem = nullptr;
         }
-        start(target, request, options, order, false);
+        start(target, request, options, placed, false);
     };
     commitEdits([target, begin] { target->whenLoaded(begin); });
 }

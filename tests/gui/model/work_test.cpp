@@ -61,6 +61,13 @@ TEST_F(Work, AKernelWithParametersIsPlannedWhateverTableIsInFront)
     EXPECT_EQ(target()->failure().toStdString(), "");
 }
 
+TEST_F(Work, ARecordedSpaceOpensWholeWithAnAclTableInFront)
+{
+    openTable("mali.csv", "a_g76_MP12;4;1;1\n");
+    open(sourcePath("resources/samples/direct_conv3_56x56x64.csv"));
+    EXPECT_EQ(run().info().space->size(), 299U);
+}
+
 TEST_F(Work, AResultDoesNotEnterAnotherDevicesTableUnasked)
 {
     openTable("mali.csv", "a_g76_MP12;4;1;1\n");

@@ -82,6 +82,7 @@ TEST_F(Window, ASavedRunReopensAsItWasAndADamagedOneSaysWhatWasDropped)
     open(m_sample);
     tune();
     auto& space = find<SpacePanel>();
+    action("Predict Untried Cells").trigger(); // off, because predictions arrive in their own time
     space.refresh();
     const MapImage live = space.map().image();
     models().exports.saveRuns(path("run.jsonl"), selection().shownRuns());
