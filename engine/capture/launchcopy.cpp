@@ -97,6 +97,8 @@ public:
                  "# give a buffer its real type, its count in elements and a tolerance.\nformat = 1\n";
         set("description", literal("captured on " + copy.device));
         set("config_id", literal(copy.configId));
+        if (!copy.includesFrom.empty())
+            set("include_dirs", includeFolders(copy));
         for (const auto& memory : copy.memory)
             addMemory(memory);
         for (const auto& sampler : copy.samplers) {
@@ -164,8 +166,6 @@ private:
         set("kernel", literal(copy.kernel));
         if (!trimmed(copy.options).empty())
             set("options", literal(trimmed(copy.options)));
-        if (!copy.includesFrom.empty())
-            set("include_dirs", includeFolders(copy));
         set("global", list(geometry.gws, geometry.dimensions));
         if (geometry.offset != Size3{})
             set("offset", list(geometry.offset, geometry.dimensions));

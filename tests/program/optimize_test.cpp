@@ -126,6 +126,16 @@ TEST_F(Optimizing, OtherArgumentsGetTheRowWithoutConstants)
     EXPECT_EQ(applied.out, runAlone(other).out);
 }
 
+TEST_F(Optimizing, ASourceThatIncludesFilesIsAnalysedAndTuned)
+{
+    m_scratch.write("unused.h", "#define UNUSED 1\n");
+    m_options.runs = 2;
+    const ProgramCommand command{scene({"decorated", "#include \"unused.h\"\n", ""}), m_scratch.path(), m_environment};
+    const OptimizeReport report = optimizeProgram(command, m_options, *this);
+    EXPECT_EQ(report.searches, 1U) << report.comparison.lastOutput;
+    EXPECT_NE(report.kernels.at(0).outcome, KernelOutcome::OutOfReach) << report.kernels[0].detail;
+}
+
 TEST_F(Optimizing, SaysWhyItCannotStartAndLeavesNothing)
 {
     EXPECT_EQ(optimizeCommand(scene({"plain", "5"})).status, 5);
