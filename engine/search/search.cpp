@@ -81,7 +81,9 @@ Result decide(SearchState& state)
         const Trial* baseline = device.find(state.baseline);
         if (auto why =
                 baseline != nullptr && !device.stopped() ? device.assessBaseline(state.baseline) : std::nullopt) {
-            Result result{.baseline = state.baseline, .baselineMs = baseline->medianMs()};
+            Result result;
+            result.baseline = state.baseline;
+            result.baselineMs = baseline->medianMs();
             result.makeInconclusive(*std::move(why));
             return result;
         }

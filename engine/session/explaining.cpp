@@ -88,10 +88,12 @@ private:
     {
         Choice choice = table != nullptr ? chooseFromTable(m_whole, table).choice : m_own;
         for (const Run& run : runs) {
-            const auto first = run.info.stages.empty() ? std::nullopt : m_problem.findStage(run.info.stages.front());
+            const std::size_t none = m_problem.stages.size();
+            const std::size_t first =
+                run.info.stages.empty() ? none : m_problem.findStage(run.info.stages.front()).value_or(none);
             TuningUnit unit = m_whole;
-            unit.scope = {first.value_or(0), first.value_or(0) + run.info.stages.size()};
-            if (!first || unit.scope.end > m_problem.stages.size() || unit.key() != run.info.key || !run.result)
+            unit.scope = {first, first + run.info.stages.size()};
+            if (first == none || unit.scope.end > m_problem.stages.size() || unit.key() != run.info.key || !run.result)
                 continue;
             const Configuration& best = run.result->best;
             const Choice own = ownChoice(m_problem, m_whole.device, best.parameters);
