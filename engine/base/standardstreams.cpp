@@ -1,5 +1,7 @@
 #include "engine/base/standardstreams.h"
 
+#include <initializer_list>
+
 #include <fcntl.h>
 #include <unistd.h>
 

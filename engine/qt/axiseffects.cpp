@@ -65,7 +65,7 @@ bool TrialFilter::admits(const Configuration& configuration) const
 {
     return std::ranges::all_of(m_terms, [&](const Term& term) {
         const std::optional<Value> value = valueOn(configuration, term.axis);
-        const auto ours = value ? toNumber(*value) : std::nullopt;
+        const auto ours = toNumber(value.value_or(std::string()));
         const auto theirs = toNumber(term.value);
         if (!ours || !theirs)
             return value == term.value ? term.equal : term.less && term.greater;

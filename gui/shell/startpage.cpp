@@ -11,6 +11,8 @@
 #include <QListWidget>
 #include <QListWidgetItem>
 
+#include <ranges>
+
 namespace ndtune {
 
 namespace {
