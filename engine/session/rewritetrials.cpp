@@ -285,7 +285,7 @@ Gain RewriteTrials::gain(const std::vector<double>& slowerMs, const std::vector<
     std::vector<double> differences;
     for (std::size_t pair = 0; pair < std::min(slowerMs.size(), fasterMs.size()); ++pair)
         differences.push_back(std::log(slowerMs[pair] / fasterMs[pair]));
-    return estimateGain(std::move(differences), pooledNoise(groups));
+    return estimateGain(differences, pooledNoise(groups));
 }
 
 } // namespace ndtune

@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <csignal>
 
 namespace ndtune::test {
@@ -72,7 +73,11 @@ TEST(Commands, ATunedRowIsWhatRunLaunches)
         words.push_back(widths);
         return jsonOf(runNdtune(words));
     };
-    const Json results = call({"tune", "--max-launches", "30"}, "width=64,128").at("results");
+    // A search that was too noisy saves no row, and the same command then repeats only that search.
+    const auto isNoisy = [](const Json& result) { return result.value("reason", Json()) == "too_noisy"; };
+    Json results;
+    for (int attempt = 0; attempt == 0 || (attempt < 20 && std::ranges::any_of(results, isNoisy)); ++attempt)
+        results = call({"tune", "--max-launches", "30"}, "width=64,128").at("results");
     ASSERT_EQ(results.size(), 4U);
     const Json launches = call({"run", "--output", "dst=" + scratch.path("out.png")}, "width=128").at("launches");
     for (std::size_t stage = 0; stage < 2; ++stage) {

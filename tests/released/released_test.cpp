@@ -52,15 +52,14 @@ protected:
     /// Gives the released rows this machine's device, and leaves their config ids and hashes as they are.
     void moveTableToThisDevice() const
     {
-        tune({"scale.toml", "--table", "here.json"});
-        const Json here = Json::parse(m_copy.read("here.json")).at("rows").at(0);
-        const auto key = here.at("key").get<std::string>();
+        tune({"scale.toml", "--journal", "here.jsonl"});
+        const RunInfo here = readJournal(m_copy.path("here.jsonl")).runs.at(0).run.info;
         Json table = Json::parse(m_copy.read("table.json"));
         for (Json& row : table.at("rows")) {
             const auto old = row.at("key").get<std::string>();
-            row["key"] = old.substr(0, old.rfind("_MP")) + key.substr(key.rfind("_MP"));
-            row["device"] = here.at("device");
-            row["driver"] = here.at("driver");
+            row["key"] = old.substr(0, old.rfind("_MP")) + here.key.substr(here.key.rfind("_MP"));
+            row["device"] = here.device.name;
+            row["driver"] = here.device.driver;
         }
         m_copy.write("table.json", table.dump());
     }
@@ -77,8 +76,11 @@ TEST_P(Released, AProblemsRowStillServesIt)
 
 TEST_P(Released, ACaptureIsTunedAndItsRowStillServesIt)
 {
-    const auto verdict = tune({"capture"}).at("verdict");
-    EXPECT_TRUE(verdict == "faster" || verdict == "no_gain" || verdict == "inconclusive") << verdict;
+    const Json result = tune({"capture"});
+    EXPECT_TRUE(result.at("verdict") == "faster" || result.at("verdict") == "no_gain" ||
+                result.at("reason") == "too_noisy")
+        << result;
+    EXPECT_EQ(result.at("reference"), "captured");
     moveTableToThisDevice();
     EXPECT_EQ(tune({"capture", "--table", "table.json"}).at("verdict"), "from_table");
 }

@@ -75,6 +75,12 @@ TEST_F(Window, AProgramsNewLaunchesAreTunedIntoATableThatDidNotExist)
     settle();
     const std::size_t launches = readCapture(path("first").toStdString()).problemPaths().size();
     ASSERT_GT(launches, 1U) << banner();
+    // A search that was too noisy saves no row, so its launch is new again in the next run.
+    for (int again = 0; again < 10 && readTableOrNew(m_scratch.path("new.json")).size() < launches; ++again) {
+        find<QLineEdit>("folder").setText("again" + QString::number(again));
+        find<QAbstractButton>("start").click();
+        settle();
+    }
     EXPECT_EQ(readTable(m_scratch.path("new.json")).size(), launches);
     EXPECT_TRUE(waitUntil([&] { return tables().table()->size() == launches; }));
 

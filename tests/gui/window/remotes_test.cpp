@@ -76,7 +76,7 @@ TEST_F(WindowRemotes, OneIsAddedTunedOnKeptRenamedAndRemoved)
     open(writeProblem("out[i] = i;"));
     tune();
     const RunPointer onBoard = selection().run();
-    ASSERT_TRUE(onBoard->hasChoice()) << banner();
+    ASSERT_TRUE(isSearched()) << banner();
     EXPECT_CONTAINS(onBoard->title().toStdString(), "board");
     EXPECT_CONTAINS(tuneCommand(*target(), tuning().options(), devices(), {}).toStdString(), "--runner ");
 
@@ -200,7 +200,7 @@ TEST_F(WindowRemotes, ALinkLostInASearchKeepsItsTrialsAndResumes)
     tuning().setOptions(options);
     action("Resume").trigger();
     settle();
-    EXPECT_TRUE(run().hasChoice());
+    EXPECT_TRUE(isSearched());
     EXPECT_EQ(target()->runs().size(), 1U);
     EXPECT_EQ(banner(), "");
 }
@@ -231,7 +231,7 @@ TEST_F(WindowRemotes, NoOpenedFileNamesARunner)
         tune();
     }
     EXPECT_EQ(target()->kind(), TargetDocument::Kind::Journal);
-    EXPECT_TRUE(run().hasChoice()) << banner();
+    EXPECT_TRUE(isSearched()) << banner();
     EXPECT_FALSE(QFile::exists(path("ran")));
     EXPECT_EQ(runnerPids(m_scratch).size(), runners);
     EXPECT_TRUE(models().jobs.device().runner.empty());

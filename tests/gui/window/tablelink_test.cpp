@@ -68,7 +68,7 @@ TEST_F(WindowTable, ARowIsShownMeasuredAndRetunedAtItsOwnSize)
         EXPECT_EQ(run().index().times(run().index().run().find({.lws = lws}).value()).count, 9U);
 
     ask(1, "retune");
-    ASSERT_TRUE(waitUntil([&] { return selection().run() && run().hasChoice(); })) << banner();
+    ASSERT_TRUE(waitUntil([&] { return isSearched(); })) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{32, 1, 1}));
     EXPECT_EQ(run().info().baseline.lws, (Size3{4, 1, 1}));
 }
