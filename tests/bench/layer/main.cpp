@@ -70,7 +70,11 @@ cl_icd_dispatch loaderCalls()
     calls.clBuildProgram = clBuildProgram;
     calls.clGetProgramInfo = clGetProgramInfo;
     calls.clGetProgramBuildInfo = clGetProgramBuildInfo;
+    calls.clRetainProgram = clRetainProgram;
+    calls.clReleaseProgram = clReleaseProgram;
     calls.clCreateKernel = clCreateKernel;
+    calls.clReleaseKernel = clReleaseKernel;
+    calls.clSetKernelArg = clSetKernelArg;
     calls.clGetKernelInfo = clGetKernelInfo;
     calls.clGetKernelWorkGroupInfo = clGetKernelWorkGroupInfo;
     calls.clEnqueueNDRangeKernel = clEnqueueNDRangeKernel;
@@ -177,7 +181,7 @@ void measureClpeak(const std::string& table, int pairs)
         const bool applied = run % 4 == 1 || run % 4 == 2;
         wall[applied].push_back(runChild(clpeak(), applied ? variables : std::vector<std::string>(), {}).wallSeconds);
         const std::string_view label = "launch latency :";
-        if (output.find(label) == std::string::npos || applied != (output.find("1 row applied") != std::string::npos))
+        if (output.find(label) == std::string::npos || applied != (output.find("1 row matched") != std::string::npos))
             throw Error("clpeak did not run as planned:\n" + output);
         latency[applied].push_back(std::stod(output.substr(output.find(label) + label.size())));
     }
