@@ -59,7 +59,7 @@ void Exports::saveRuns(const QString& path, const std::vector<RunPointer>& runs,
         .run(
             Worker::Files,
             [copies = RunCopies(runs), file = path.toStdString()] { writeJournal(file, copies.addresses()); }, done,
-            m_messages.reporter("The run was not saved"))
+            m_messages.saveReporter("The run was not saved"))
         .detach(this);
 }
 
@@ -76,7 +76,7 @@ void Exports::exportRuns(const std::string& format, const QString& path, const s
         if (then && !exported.files.empty())
             then(toQt(exported.files.front()));
     };
-    m_jobs.run(Worker::Files, work, done, m_messages.reporter("The run was not exported")).detach(this);
+    m_jobs.run(Worker::Files, work, done, m_messages.saveReporter("The run was not exported")).detach(this);
 }
 
 void Exports::saveFile(const QString& path, const std::function<QByteArray()>& content)
@@ -84,7 +84,7 @@ void Exports::saveFile(const QString& path, const std::function<QByteArray()>& c
     m_jobs
         .run(
             Worker::Files, [file = path.toStdString(), content] { replaceFile(file, content().toStdString()); },
-            [this, path] { m_messages.note("Saved " + path); }, m_messages.reporter("Cannot write " + path))
+            [this, path] { m_messages.note("Saved " + path); }, m_messages.saveReporter("Cannot write " + path))
         .detach(this);
 }
 

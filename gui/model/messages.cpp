@@ -26,6 +26,11 @@ OnFailure Messages::reporter(const QString& what)
     return [this, what](const Failure& failure) { report(what, failure); };
 }
 
+OnFailure Messages::saveReporter(const QString& what)
+{
+    return [this, what](const Failure& failure) { error(what + ": " + failure.message); };
+}
+
 void Messages::setDiagnosis(const QString& text)
 {
     if (text.isEmpty() && m_diagnosis.isEmpty())

@@ -38,6 +38,8 @@ public:
     /// An error that begins with `what`, unless the job was only stopped.
     void report(const QString& what, const Failure& failure);
     OnFailure reporter(const QString& what);
+    /// For a file that was not written. It sets no diagnosis, which the next kernel that builds would withdraw.
+    OnFailure saveReporter(const QString& what);
 
     /// The latest failure's full text, which may hold a compiler's log.
     const QString& diagnosis() const { return m_diagnosis; }

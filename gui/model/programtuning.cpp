@@ -193,7 +193,7 @@ void ProgramTuning::saveReport(const QString& path, const std::function<void(con
         exportRuns(runs, options);
     };
     m_jobs.run(
-              Worker::Files, work, [then, path] { then(path); }, m_messages.reporter("The report was not saved"))
+              Worker::Files, work, [then, path] { then(path); }, m_messages.saveReporter("The report was not saved"))
         .detach(this);
 }
 
