@@ -290,7 +290,7 @@ void SourcePanel::save(const QString& path, const std::function<void()>& then)
                     m_selection.target()->reload();
                 then();
             },
-            m_messages.reporter("The file was not saved"))
+            m_messages.saveReporter("The file was not saved"))
         .detach(this);
 }
 
