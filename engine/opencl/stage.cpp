@@ -21,27 +21,6 @@ cl::NDRange rangeOf(const Size3& size, std::size_t dimensions)
                              : cl::NDRange(size[0], size[1], size[2]);
 }
 
-/// An idle NVIDIA GPU stamps a launch's start before the host has delivered the kernel, which adds about 2 us and most
-/// of a short kernel's noise. This kernel keeps it busy for some 10 us meanwhile, and touches no memory.
-cl::Kernel leadInFor(Workspace& workspace)
-{
-    if (workspace.context.info.platform != "NVIDIA CUDA")
-        return {};
-    constexpr const char* source = R"(
-kernel void ndtune_lead_in(global float* never, int rounds, float value)
-{
-    for (int i = 0; i < rounds; ++i)
-        value = fma(value, 0.999f, 0.25f);
-    if (value < 0)
-        *never = value;
-})";
-    cl::Kernel kernel(workspace.programs.get(source, ""), "ndtune_lead_in");
-    kernel.setArg(0, sizeof(cl_mem), nullptr);
-    kernel.setArg(1, cl_int{4500});
-    kernel.setArg(2, 0.0F);
-    return kernel;
-}
-
 void addOnce(std::vector<std::size_t>& list, std::size_t item)
 {
     if (std::ranges::count(list, item) == 0)
@@ -67,7 +46,7 @@ Stage::Stage(Workspace& workspace, std::size_t index, Variables variables)
     const Build build = buildOf(workspace.problem, m_spec, m_variables, context.info);
     workspace.monitor.enter(Monitor::Activity::Build, index);
     createKernel(build);
-    m_leadIn = leadInFor(workspace);
+    m_leadIn.emplace(context, workspace.programs);
     // Asked before any argument is set, the local memory is the kernel's own.
     m_facts.kernel = queryKernel(m_kernel(), context.device());
     m_facts.nonUniformGroups = m_spec.nonUniform.value_or(allowsNonUniformGroups(context.info, build.options));
@@ -221,8 +200,7 @@ cl::Event Stage::enqueueAndWait(const Size3& gws, const Size3& lws)
 
     cl::Event event;
     m_workspace.monitor.enter(Monitor::Activity::Launch, m_index);
-    if (m_leadIn() != nullptr)
-        context.queue.enqueueNDRangeKernel(m_leadIn, cl::NullRange, cl::NDRange(1), cl::NDRange(1));
+    m_leadIn->enqueue(context.queue);
     context.queue.enqueueNDRangeKernel(m_kernel, rangeOf(offset, dimensions), rangeOf(gws, dimensions),
                                        rangeOf(lws, dimensions), nullptr, &event);
     // PoCL compiles for each new local size after the enqueue, and tells when it is done.
@@ -234,6 +212,7 @@ cl::Event Stage::enqueueAndWait(const Size3& gws, const Size3& lws)
         });
     }
     context.queue.finish();
+    m_leadIn->launchEnded();
     m_workspace.monitor.enter(Monitor::Activity::Other, m_index);
     if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
         throw cl::Error(status, "the launch");

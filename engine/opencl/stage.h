@@ -1,8 +1,11 @@
 #pragma once
 
 #include "engine/opencl/deviceharness.h"
+#include "engine/opencl/leadin.h"
 #include "engine/opencl/memory.h"
 #include "engine/opencl/signature.h"
+
+#include <optional>
 
 namespace ndtune {
 
@@ -67,7 +70,7 @@ private:
     const StageSpec& m_spec;
     Variables m_variables;
     cl::Kernel m_kernel;
-    cl::Kernel m_leadIn; ///< null where the device needs none
+    std::optional<LeadIn> m_leadIn; ///< made after the kernel, as part of the build
     StageFacts m_facts;
     std::vector<Argument> m_arguments;
     std::vector<std::string> m_argumentNames;
