@@ -1,13 +1,18 @@
 #include "engine/capture/capturejson.h"
 
+#include "engine/base/enumnames.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 
 #include <nlohmann/json.hpp>
 
+#include <array>
+
 namespace ndtune {
 
 namespace {
+
+constexpr std::array<std::string_view, 4> timeVerdictNames{"unmeasured", "no_gain", "faster", "slower"};
 
 RowUse parseRowUse(const std::string& text)
 {
@@ -20,7 +25,7 @@ RowUse parseRowUse(const std::string& text)
 
 Json toJson(const ComparedTime& time)
 {
-    return {{"verdict", time.verdict},
+    return {{"verdict", timeVerdictNames.at(static_cast<std::size_t>(time.verdict))},
             {"speedup", time.speedup},
             {"speedup_ci", time.speedupInterval},
             {"without_ms", time.withoutMeanMs},
@@ -33,9 +38,10 @@ Json toJson(const ComparedTime& time)
 
 ComparedTime comparedTimeFromJson(const Json& json)
 {
+    const auto verdict = valueNamed<TimeVerdict>(timeVerdictNames, json.at("verdict").get<std::string>());
     return {json.at("runs_without_ms"), json.at("runs_with_ms"), json.at("without_ms"),
             json.at("with_ms"),         json.at("without_ci"),   json.at("with_ci"),
-            json.at("speedup"),         json.at("speedup_ci"),   json.at("verdict")};
+            json.at("speedup"),         json.at("speedup_ci"),   verdict.value()};
 }
 
 } // namespace

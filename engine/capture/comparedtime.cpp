@@ -32,7 +32,7 @@ ComparedTime compareTimes(std::vector<double> withoutMs, std::vector<double> wit
     const std::size_t pairs = std::min(withoutMs.size(), withMs.size());
     withoutMs.resize(pairs);
     withMs.resize(pairs);
-    ComparedTime time{.withoutMs = withoutMs, .withMs = withMs, .verdict = "unmeasured"};
+    ComparedTime time{.withoutMs = withoutMs, .withMs = withMs};
     if (pairs < 2 || std::ranges::min(withoutMs) <= 0 || std::ranges::min(withMs) <= 0)
         return time;
 
@@ -42,10 +42,10 @@ ComparedTime compareTimes(std::vector<double> withoutMs, std::vector<double> wit
     std::tie(time.withoutMeanMs, time.withoutInterval) = estimate(withoutMs);
     std::tie(time.withMeanMs, time.withInterval) = estimate(withMs);
     std::tie(time.speedup, time.speedupInterval) = estimate(ratios);
-    time.verdict = !tableChangedLaunches         ? "no_gain"
-                   : time.speedupInterval[0] > 1 ? "faster"
-                   : time.speedupInterval[1] < 1 ? "slower"
-                                                 : "no_gain";
+    time.verdict = !tableChangedLaunches         ? TimeVerdict::NoGain
+                   : time.speedupInterval[0] > 1 ? TimeVerdict::Faster
+                   : time.speedupInterval[1] < 1 ? TimeVerdict::Slower
+                                                 : TimeVerdict::NoGain;
     return time;
 }
 

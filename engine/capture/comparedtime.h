@@ -5,7 +5,7 @@
 namespace ndtune {
 
 /// Runs at the same place in the two lists are a pair; a run without a partner is left out. Where the table changed
-/// no launch, any difference is chance, and the verdict is "no_gain".
+/// no launch, any difference is chance, and the verdict is NoGain.
 ComparedTime compareTimes(std::vector<double> withoutMs, std::vector<double> withMs, bool tableChangedLaunches);
 
 } // namespace ndtune

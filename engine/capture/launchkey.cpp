@@ -1,8 +1,8 @@
 #include "engine/capture/launchkey.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
-#include "engine/capture/summary.h"
 #include "engine/table/keyparts.h"
 
 #include <algorithm>
@@ -32,7 +32,12 @@ std::string shortName(const std::string& kernel)
     if (isIdentifier(kernel) && kernel.size() <= maxLength)
         return kernel;
     std::string name = "k" + kernel.substr(0, maxLength);
-    std::ranges::replace_if(name, [](char c) { return !isIdentifier(std::string{'_', c}); }, '_');
+    std::ranges::replace_if(
+        name,
+        [](char c) {
+            return !isIdentifier(std::string{'_', c});
+        },
+        '_');
     return name + "_" + contentHash(kernel).substr(0, codeDigits);
 }
 

@@ -55,6 +55,8 @@ ProgramRun runCaptured(const ProgramCommand& command, const CaptureOptions& opti
 ProgramRun runApplied(const ProgramCommand& command, const std::string& tablePath,
                       const CaptureOptions* newLaunches = nullptr, const std::stop_token& stop = {});
 
+enum class TimeVerdict { Unmeasured, NoGain, Faster, Slower };
+
 /// One measure of a program without and with a table, from paired runs.
 struct ComparedTime {
     std::vector<double> withoutMs;
@@ -65,7 +67,7 @@ struct ComparedTime {
     std::array<double, 2> withInterval{};
     double speedup = 1;
     std::array<double, 2> speedupInterval{1, 1};
-    std::string verdict; ///< "faster", "slower", "no_gain", or "unmeasured"
+    TimeVerdict verdict = TimeVerdict::Unmeasured;
 };
 
 struct Comparison {

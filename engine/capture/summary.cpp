@@ -43,7 +43,7 @@ std::string outcomeOf(const CapturedLaunch& launch)
 
 Lines timeRow(const char* name, const ComparedTime& time)
 {
-    if (time.verdict == "unmeasured")
+    if (time.verdict == TimeVerdict::Unmeasured)
         return {name, "not measured"};
     const auto withInterval = [](double ms, const std::array<double, 2>& interval) {
         return formatText("{} ({} to {})", formatMilliseconds(ms), formatMilliseconds(interval[0]),
@@ -61,33 +61,21 @@ std::string conclusion(const Comparison& comparison)
     if (std::ranges::none_of(comparison.applied.launches, &CapturedLaunch::changedCount))
         return "No gain: the table changed no launch of this program.";
     const auto phrase = [](const ComparedTime& time, const char* measure) {
-        if (time.verdict == "faster")
+        if (time.verdict == TimeVerdict::Faster)
             return formatText("is {:.2f}x faster in {}", time.speedup, measure);
-        if (time.verdict == "slower")
+        if (time.verdict == TimeVerdict::Slower)
             return formatText("is {:.2f}x slower in {}", 1 / time.speedup, measure);
         return formatText("shows no measurable gain in {}", measure);
     };
-    if (comparison.device.verdict == "no_gain" && comparison.wall.verdict == "no_gain")
+    if (comparison.device.verdict == TimeVerdict::NoGain && comparison.wall.verdict == TimeVerdict::NoGain)
         return "No measurable gain, in device time or in wall time.";
-    const bool gains = comparison.device.verdict == "faster" || comparison.wall.verdict == "faster";
+    const bool gains =
+        comparison.device.verdict == TimeVerdict::Faster || comparison.wall.verdict == TimeVerdict::Faster;
     return formatText("{} the table, the program {} and {}.", gains ? "With" : "No gain: with",
                       phrase(comparison.device, "device time"), phrase(comparison.wall, "wall time"));
 }
 
 } // namespace
-
-std::string sizeText(const Size3& size, unsigned dimensions)
-{
-    if (size == driverChoice)
-        return "driver";
-    std::string text = std::to_string(size[0]);
-    // A typed row can have more dimensions than its launch.
-    for (unsigned axis = 1; axis < 3; ++axis) {
-        if (axis < dimensions || size[axis] > 1 || size[2] > 1)
-            text += "x" + std::to_string(size[axis]);
-    }
-    return text;
-}
 
 Lines captureSummary(const Capture& capture, std::size_t maxRows)
 {
@@ -144,7 +132,7 @@ Lines comparisonSummary(const Comparison& comparison)
 {
     if (!comparison.failure.empty())
         return {"No comparison: " + comparison.failure};
-    if (comparison.wall.verdict == "unmeasured")
+    if (comparison.wall.verdict == TimeVerdict::Unmeasured)
         return {"No comparison: it was stopped before two runs each way had ended."};
     Lines lines{formatText("{} runs each way, interleaved; 95% intervals in brackets", comparison.wall.withMs.size())};
     addRows(lines,

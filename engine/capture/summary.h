@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/figuretext.h"
 #include "engine/capture/programrun.h"
 
 #include <string>
@@ -8,9 +9,6 @@
 namespace ndtune {
 
 // Lines for people. They hold users' text as it is, so escape them for where they go.
-
-/// "1920x1080", or "driver" for the driver's choice.
-std::string sizeText(const Size3& size, unsigned dimensions);
 
 /// A table of the launches under a line of totals, or why there are none. Past `maxRows` it says how many are left.
 std::vector<std::string> captureSummary(const Capture& capture, std::size_t maxRows = 40);

@@ -29,9 +29,9 @@ void reject(const AclProposal& proposal, KernelOutcome outcome, const std::strin
 /// The size has already won a replay, so winning every pair will do where the pairs are too few for an interval.
 bool isConfirmed(const ComparedTime& row, const ComparedTime& program)
 {
-    if (row.speedup <= 1 || program.verdict == "slower")
+    if (row.speedup <= 1 || program.verdict == TimeVerdict::Slower)
         return false;
-    return row.verdict == "faster" || program.verdict == "faster" ||
+    return row.verdict == TimeVerdict::Faster || program.verdict == TimeVerdict::Faster ||
            std::ranges::equal(row.withMs, row.withoutMs, std::less());
 }
 
@@ -84,10 +84,10 @@ bool AclConfirmation::needsAnotherPair(const PairedRuns& runs, const std::vector
         return runs.pairs() < m_options.runs.value_or(fewestAclPairs);
     if (proposals.empty())
         return false;
-    if (runs.pairs() < undecidedAclPairs && runs.comparison().device.verdict != "faster")
+    if (runs.pairs() < undecidedAclPairs && runs.comparison().device.verdict != TimeVerdict::Faster)
         return true;
     const auto isUndecided = [&](const AclProposal& proposal) {
-        return runs.groupTime(proposal.work->row.key).verdict == "no_gain";
+        return runs.groupTime(proposal.work->row.key).verdict == TimeVerdict::NoGain;
     };
     return seconds < cheapAclSeconds && (runs.pairs() < usualAclPairs ||
                                          (runs.pairs() < mostAclPairs && std::ranges::any_of(proposals, isUndecided)));
@@ -161,7 +161,7 @@ Comparison AclConfirmation::confirm(std::vector<AclProposal>& proposals)
         // A size that goes was no faster, so the table that is left is at least as fast as the one that was measured.
         dropSlow(proposals, runs);
         if (proposals.empty())
-            comparison.device.verdict = comparison.wall.verdict = "no_gain";
+            comparison.device.verdict = comparison.wall.verdict = TimeVerdict::NoGain;
         return comparison;
     }
 }

@@ -51,7 +51,10 @@ PairedRuns Confirmation::runsWith(const Kernels& kernels)
              .checkFiles = m_job.options.checkFiles,
              .groupOf = kernelIdOf,
              .maxSizes = ProgramJob::listedSizes,
-             .beforeRun = [this] { m_job.observer.stepped({OptimizeStep::Confirm, ++m_runCount}); }},
+             .beforeRun =
+                 [this] {
+                     m_job.observer.stepped({OptimizeStep::Confirm, ++m_runCount});
+                 }},
             m_job.output,
             m_job.stop};
 }
@@ -66,7 +69,7 @@ bool Confirmation::needsAnotherPair(const PairedRuns& runs, double seconds) cons
         return true;
     const auto isUndecided = [&](const KernelTrial& kernel) {
         const ComparedTime time = runs.groupTime(kernel.id());
-        return kernel.isOpen() && runs.isChanged(kernel.id()) && time.verdict != "faster" &&
+        return kernel.isOpen() && runs.isChanged(kernel.id()) && time.verdict != TimeVerdict::Faster &&
                time.speedupInterval[1] > negligibleSpeedup;
     };
     return runs.pairs() < mostPairs && seconds < mostPairsSeconds && std::ranges::any_of(m_kernels, isUndecided);
@@ -126,7 +129,7 @@ bool Confirmation::dropSlow(const PairedRuns& runs)
             leastGain = &kernel;
     }
     // One kernel's size can slow the next, through what it leaves in the caches.
-    if (dropped || leastGain == nullptr || comparison.device.verdict != "slower")
+    if (dropped || leastGain == nullptr || comparison.device.verdict != TimeVerdict::Slower)
         return dropped;
     leastGain->drop(KernelOutcome::NotConfirmed, "made the whole program slower");
     return true;

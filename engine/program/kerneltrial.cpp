@@ -84,15 +84,16 @@ bool KernelTrial::judge(const ComparedTime& time, bool isChanged, const std::str
     if (!hasRows())
         return true;
     // A gain that was shown once is not asked for again in every round, or noise would drop it in the end.
-    if (time.verdict == "slower" || (isOpen() && time.verdict != "faster")) {
+    if (time.verdict == TimeVerdict::Slower || (isOpen() && time.verdict != TimeVerdict::Faster)) {
         drop(KernelOutcome::NotConfirmed,
-             !isChanged                 ? "changed no launch" + whyUnchanged
-             : time.verdict == "slower" ? formatText("was {:.2f}x slower in the program", 1 / time.speedup)
-                                        : formatText("showed no clear gain in the program ({:.2f}x, {:.2f} to {:.2f})",
-                                                     time.speedup, time.speedupInterval[0], time.speedupInterval[1]));
+             !isChanged ? "changed no launch" + whyUnchanged
+             : time.verdict == TimeVerdict::Slower
+                 ? formatText("was {:.2f}x slower in the program", 1 / time.speedup)
+                 : formatText("showed no clear gain in the program ({:.2f}x, {:.2f} to {:.2f})", time.speedup,
+                              time.speedupInterval[0], time.speedupInterval[1]));
         return false;
     }
-    m_isConfirmed = m_isConfirmed || time.verdict == "faster";
+    m_isConfirmed = m_isConfirmed || time.verdict == TimeVerdict::Faster;
     if (!m_isConfirmed)
         return true;
     m_report->outcome = KernelOutcome::Faster;

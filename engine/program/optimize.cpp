@@ -167,7 +167,7 @@ void Optimizer::confirmAndSave()
         for (const KernelTrial& trial : trials)
             trial.applyTo(saved);
     });
-    if (std::ranges::count(m_report.kernels, KernelOutcome::Faster, &KernelReport::outcome) != 0) {
+    if (m_report.hasGain()) {
         std::vector<std::string> words{"ndtune", "apply", "--table", m_job.options.table, "--"};
         words.insert(words.end(), m_job.command.words.begin(), m_job.command.words.end());
         m_report.commandLine = joinShellWords(words);

@@ -3,6 +3,7 @@
 #include "engine/capture/programrun.h"
 #include "engine/table/row.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -56,6 +57,8 @@ struct OptimizeReport {
     std::string tablePath;
     /// Runs the program with the table, quoted for a shell. Empty where no kernel gained.
     std::string commandLine;
+
+    bool hasGain() const { return std::ranges::count(kernels, KernelOutcome::Faster, &KernelReport::outcome) != 0; }
 };
 
 /// The kernels in columns, with a last line for those that do not fit one screen.

@@ -1,7 +1,9 @@
 #include "engine/base/alignment.h"
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
-#include "engine/capture/summary.h"
+#include "engine/base/text.h"
 #include "engine/program/optimizeobserver.h"
+#include "engine/program/optimizewording.h"
 #include "engine/table/limits.h"
 
 #include <algorithm>
@@ -15,32 +17,15 @@ constexpr std::size_t shownKernels = 14;
 /// Below this share of the wall time, no gain in the kernels will be felt.
 constexpr double feltShareOfWall = 0.1;
 
-std::string percentText(double share)
-{
-    return share > 0 && share < 0.0095 ? formatText("{:.1f}%", 100 * share) : formatText("{:.0f}%", 100 * share);
-}
-
 std::vector<std::string> kernelCells(const KernelReport& kernel)
 {
     const bool gains = kernel.afterMs > 0 && kernel.afterMs != kernel.beforeMs;
-    return {formatText("{:>5}", percentText(kernel.share)),
+    return {formatText("{:>5}", formatPercent(kernel.share)),
             kernel.name,
             formatMilliseconds(kernel.beforeMs),
             gains ? formatMilliseconds(kernel.afterMs) : "-",
             gains ? formatText("{:.2f}x", kernel.beforeMs / kernel.afterMs) : "-",
             kernel.detail};
-}
-
-std::string wholeGain(const char* measure, const ComparedTime& time)
-{
-    if (time.verdict == "unmeasured")
-        return formatText("{}: not measured", measure);
-    return formatText("{}: {} to {}, {} ({:.2f} to {:.2f})", measure, formatMilliseconds(time.withoutMeanMs),
-                      formatMilliseconds(time.withMeanMs),
-                      time.verdict == "faster"   ? formatText("{:.2f}x faster", time.speedup)
-                      : time.verdict == "slower" ? formatText("{:.2f}x slower", 1 / time.speedup)
-                                                 : "no measurable gain",
-                      time.speedupInterval[0], time.speedupInterval[1]);
 }
 
 } // namespace
@@ -81,7 +66,7 @@ std::vector<std::string> kernelTable(const std::vector<KernelReport>& kernels)
     }
     std::vector<std::string> lines = alignColumns(rows);
     if (hidden != 0)
-        lines.push_back(formatText("{:>5}  {} more, which --json lists", percentText(hiddenShare), hidden));
+        lines.push_back(formatText("{:>5}  {} more, which --json lists", formatPercent(hiddenShare), hidden));
     return lines;
 }
 
@@ -93,35 +78,28 @@ std::vector<std::string> profileSummary(const OptimizeReport& report)
     std::vector<std::string> lines{
         formatText("{} {} {}, which is {} of the wall time.{}", countOf(report.kernels.size(), "kernel"),
                    report.kernels.size() == 1 ? "takes" : "take", formatMilliseconds(deviceMs),
-                   percentText(report.kernelShareOfWall),
+                   formatPercent(report.kernelShareOfWall),
                    report.kernelShareOfWall < feltShareOfWall ? " Faster kernels will hardly shorten this run." : "")};
     for (const KernelReport& kernel : report.kernels) {
         if (kernel.outcome == KernelOutcome::OutOfReach)
             lines.push_back(
-                formatText("Out of reach: {} ({}): {}", kernel.name, percentText(kernel.share), kernel.detail));
+                formatText("Out of reach: {} ({}): {}", kernel.name, formatPercent(kernel.share), kernel.detail));
     }
     return lines;
 }
 
 std::vector<std::string> optimizeSummary(const OptimizeReport& report)
 {
-    const Comparison& comparison = report.comparison;
-    if (!comparison.failure.empty())
-        return {"Nothing was saved: " + comparison.failure};
-    if (comparison.stopped)
-        return {"Stopped, and the table is unchanged. The same command resumes."};
+    if (report.comparison.stopped || !report.comparison.failure.empty())
+        return {programVerdict(report)};
     std::vector<std::string> lines = kernelTable(report.kernels);
     lines.emplace_back();
-    if (report.commandLine.empty()) {
-        lines.push_back(formatText("No kernel became faster, so {} has no new rows.", report.tablePath));
+    lines.push_back(programVerdict(report));
+    if (!report.hasGain())
         return lines;
-    }
-    lines.push_back(wholeGain("Device time", comparison.device));
-    lines.push_back(wholeGain("Wall time  ", comparison.wall));
-    lines.push_back(formatText("{} runs each way, with 95% intervals. {}", comparison.wall.withMs.size(),
-                               comparison.sameOutput == true ? "The output is the same."
-                               : comparison.sameOutput       ? "The output differs."
-                                                             : "The output was checked only in the replays."));
+    const std::string times = programTimes(report);
+    for (const std::string_view line : splitLines(times))
+        lines.emplace_back(line);
     lines.push_back("Run it with: " + report.commandLine);
     return lines;
 }

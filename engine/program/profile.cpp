@@ -1,7 +1,7 @@
 #include "engine/program/profile.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/capture/launchkey.h"
-#include "engine/capture/summary.h"
 
 #include <algorithm>
 #include <functional>

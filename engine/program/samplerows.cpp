@@ -1,8 +1,8 @@
 #include "engine/program/samplerows.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/rewrittenkernel.h"
-#include "engine/capture/summary.h"
 #include "engine/program/generalise.h"
 #include "engine/rewrite/recipe.h"
 #include "engine/session/rewritestage.h"

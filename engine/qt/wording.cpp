@@ -1,6 +1,7 @@
 #include "engine/qt/wording.h"
 
 #include "engine/base/error.h"
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
@@ -33,7 +34,7 @@ QString intervalText(const std::array<double, 2>& ratios)
 
 QString percentText(double part)
 {
-    return QString::number(part * 100, 'f', part > 0 && part < 0.0995 ? 1 : 0) + "%";
+    return toQt(formatPercent(part));
 }
 
 QString modeText(Mode mode)
@@ -135,10 +136,7 @@ QString axisTitle(const std::string& name)
 
 QString extentText(const Size3& size)
 {
-    QString text = QString::number(size[0]);
-    for (std::size_t axis = 1; axis < (size[2] > 1 ? 3U : size[1] > 1 ? 2U : 1U); ++axis)
-        text += "×" + QString::number(size[axis]);
-    return text;
+    return toQt(sizeText(size)).replace('x', "×");
 }
 
 QString csvCell(const QString& text)

@@ -1,5 +1,6 @@
 #include "engine/report/runreport.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/report/htmlmap.h"
@@ -99,7 +100,7 @@ Html rewritesOf(const RewriteOutcome& outcome)
         notes.push_back(formatText("{} was refused{}: {}", toString(refusal.kind),
                                    refusal.line > 0 ? formatText(" at line {}", refusal.line) : "", refusal.reason));
     const Html launch = outcome.winner
-                            ? Html::element("p", "Launch it with a global size of " + extentName(outcome.gws) + ".")
+                            ? Html::element("p", "Launch it with a global size of " + sizeText(outcome.gws) + ".")
                             : Html::element("p", "No rewrite beat the original kernel.");
     return htmlTable({"Rewrite", "What it adds"}, gains) + launch + htmlList(notes) + htmlPatch(outcome.patch);
 }
@@ -140,7 +141,7 @@ Html setupOf(const Run& run)
 std::string titleOf(const RunInfo& info)
 {
     return (info.kernel.empty() ? info.key : info.kernel) +
-           (volume(info.rules.gws) > 0 ? ", " + extentName(info.rules.gws) : "") +
+           (volume(info.rules.gws) > 0 ? ", " + sizeText(info.rules.gws) : "") +
            (info.device.name.empty() ? "" : ", on " + info.device.name);
 }
 

@@ -1,23 +1,16 @@
 #include "engine/report/runwording.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 
 namespace ndtune {
 
-std::string extentName(const Size3& size)
-{
-    std::string text = std::to_string(size[0]);
-    for (std::size_t axis = 1; axis < (size[2] > 1 ? 3U : size[1] > 1 ? 2U : 1U); ++axis)
-        text += "x" + std::to_string(size[axis]);
-    return text;
-}
-
 std::string configurationName(const Configuration& configuration)
 {
     std::vector<std::string> parts;
     if (configuration.lws != driverChoice)
-        parts.push_back(extentName(configuration.lws));
+        parts.push_back(sizeText(configuration.lws));
     if (configuration.wbsm != 0)
         parts.push_back(formatText("WBSM {}", configuration.wbsm));
     if (!configuration.parameters.empty())

@@ -9,9 +9,6 @@ namespace ndtune {
 /// "32x4", "32x4, TILE=2" or "the driver's choice".
 std::string configurationName(const Configuration& configuration);
 
-/// "1920x1080".
-std::string extentName(const Size3& size);
-
 /// The verdict in one or two sentences.
 std::string verdictSentence(const Run& run);
 

@@ -163,11 +163,11 @@ TEST(ComparedTimes, GivesStudentsInterval)
     const ComparedTime time = compareTimes({10, 20, 40, 99}, {10, 10, 10}, true);
     EXPECT_NEAR(time.speedup, 2, 1e-12);
     EXPECT_NEAR(time.speedupInterval[1], 11.19, 0.01);
-    EXPECT_EQ(time.verdict, "no_gain");
-    EXPECT_EQ(compareTimes({20, 21, 20}, {10, 10, 11}, true).verdict, "faster");
-    EXPECT_EQ(compareTimes({10, 10, 11}, {20, 21, 20}, true).verdict, "slower");
-    EXPECT_EQ(compareTimes({20, 21, 20}, {10, 10, 11}, false).verdict, "no_gain");
-    EXPECT_EQ(compareTimes({0, 0}, {0, 0}, true).verdict, "unmeasured");
+    EXPECT_EQ(time.verdict, TimeVerdict::NoGain);
+    EXPECT_EQ(compareTimes({20, 21, 20}, {10, 10, 11}, true).verdict, TimeVerdict::Faster);
+    EXPECT_EQ(compareTimes({10, 10, 11}, {20, 21, 20}, true).verdict, TimeVerdict::Slower);
+    EXPECT_EQ(compareTimes({20, 21, 20}, {10, 10, 11}, false).verdict, TimeVerdict::NoGain);
+    EXPECT_EQ(compareTimes({0, 0}, {0, 0}, true).verdict, TimeVerdict::Unmeasured);
 }
 
 TEST(ComparedTimes, NoiseSeldomPassesForAGain)
@@ -179,7 +179,7 @@ TEST(ComparedTimes, NoiseSeldomPassesForAGain)
         std::array<std::vector<double>, 2> times;
         for (int run = 0; run < 20; ++run)
             times[run % 2 == 0].push_back(noise(random));
-        gains += compareTimes(times[0], times[1], true).verdict == "faster";
+        gains += compareTimes(times[0], times[1], true).verdict == TimeVerdict::Faster;
     }
     EXPECT_LT(gains, 40);
 }

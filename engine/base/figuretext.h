@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/base/size3.h"
+
+#include <string>
+
+namespace ndtune {
+
+/// "1920x1080", or "driver" for the driver's choice. Axes past `dimensions` are shown only where they are not 1.
+/// Launch keys contain this text, so it must not change.
+std::string sizeText(const Size3& size, unsigned dimensions = 1);
+
+/// "34%" for 0.34, with a decimal below 10%.
+std::string formatPercent(double part);
+
+} // namespace ndtune
