@@ -65,6 +65,7 @@ LayerSettings layerSettingsFromEnvironment()
     settings.maxSizes = wholeNumber("NDTUNE_MAX_SIZES", variable("NDTUNE_MAX_SIZES"));
     settings.wantsSources = wholeNumber("NDTUNE_SOURCES", variable("NDTUNE_SOURCES")) != 0;
     settings.listsEachLaunch = wholeNumber("NDTUNE_EACH_LAUNCH", variable("NDTUNE_EACH_LAUNCH")) != 0;
+    settings.reusesBuilds = wholeNumber("NDTUNE_REUSE_BUILDS", variable("NDTUNE_REUSE_BUILDS")) != 0;
     const std::string samples = variable("NDTUNE_SAMPLES");
     for (const std::string_view sample : split(samples, ",")) {
         if (const auto parts = split(sample, "@"); parts.size() == 2)
@@ -98,6 +99,7 @@ std::vector<std::string> layerEnvironment(const LayerSettings& settings, const s
             formatText("NDTUNE_MAX_SIZES={}", settings.maxSizes),
             formatText("NDTUNE_SOURCES={:d}", settings.wantsSources),
             formatText("NDTUNE_EACH_LAUNCH={:d}", settings.listsEachLaunch),
+            formatText("NDTUNE_REUSE_BUILDS={:d}", settings.reusesBuilds),
             "NDTUNE_SAMPLES=" + join(samples, ","),
             formatText("NDTUNE_RECORD={}", recordNames[static_cast<std::size_t>(settings.record)])};
 }

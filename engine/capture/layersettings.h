@@ -30,6 +30,8 @@ struct LayerSettings {
     bool wantsSources = false;
     /// Gives every launch an entry of its own in the log, in order. readCapture still sums them.
     bool listsEachLaunch = false;
+    /// Keeps the binaries of the sources that the program builds, and loads them in later runs. See CachedBuild.
+    bool reusesBuilds = false;
 
     bool times() const { return !capture.folder.empty() && record != Record::Counts; }
     bool profiles() const { return !capture.folder.empty() && record >= Record::Profile; }

@@ -4,6 +4,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/capture/summary.h"
+#include "engine/layer/buildreuse.h"
 #include "engine/layer/hooks.h"
 
 #include <CL/cl_layer.h>
@@ -91,6 +92,10 @@ void install()
     if (inEffect.table.empty() && inEffect.capture.folder.empty())
         return;
     stayInEnvironment();
+    if (inEffect.reusesBuilds) {
+        reuseBuilds(next);
+        hooked = next;
+    }
     hookPrograms(hooked);
     hookLaunches(hooked);
     if (inEffect.times()) {
