@@ -114,13 +114,15 @@ TablePatch Table::apply(const TablePatch& patch)
         undo.layout = std::exchange(m_layout, patch.layout);
 
     if (patch.onlyReplaces()) {
-        bool renamed = false;
+        std::vector<bool> isRenamed(size());
         for (const auto& [index, entry] : patch.inserted) {
-            renamed = renamed || entry->row.key != row(index).key || entry->row.device != row(index).device;
+            isRenamed[index] = entry->row.key != row(index).key || entry->row.device != row(index).device;
             m_entries[index] = entry;
         }
-        if (renamed)
+        if (std::ranges::any_of(patch.removed, [&](std::size_t index) { return isRenamed[index]; })) {
+            std::erase_if(m_slots, [&](const Slot& slot) { return slot.row != 0 && isRenamed[slot.row - 1]; });
             rebuildIndex();
+        }
         return undo;
     }
 
@@ -135,16 +137,21 @@ TablePatch Table::apply(const TablePatch& patch)
 
     Entries entries;
     entries.reserve(size() + patch.inserted.size() - patch.removed.size());
+    std::vector<std::uint32_t> newRows(size() + 1); // counted as a slot counts them
     auto removal = patch.removed.begin();
     auto insertion = patch.inserted.begin();
     for (std::size_t index = 0; index <= size(); ++index) {
         for (; insertion != patch.inserted.end() && insertion->index == entries.size(); ++insertion)
             entries.push_back(insertion->entry);
-        if (removal != patch.removed.end() && *removal == index)
+        if (removal != patch.removed.end() && *removal == index) {
             ++removal;
-        else if (index < size())
+        } else if (index < size()) {
             entries.push_back(std::move(m_entries[index]));
+            newRows[index + 1] = static_cast<std::uint32_t>(entries.size());
+        }
     }
+    for (Slot& slot : m_slots)
+        slot.row = newRows[slot.row];
     m_entries = std::move(entries);
     rebuildIndex();
     return undo;
@@ -168,19 +175,32 @@ void Table::addToIndex(std::size_t index, std::uint32_t hash)
         slot = {hash, static_cast<std::uint32_t>(index + 1)};
 }
 
+/// The rows that the old slots name keep their hashes. A visit to every key of a large table would take most of an
+/// edit's time.
 void Table::rebuildIndex()
 {
+    std::vector<Slot> byRow(size() + 1);
+    for (const Slot& slot : m_slots)
+        byRow[slot.row] = slot;
+    for (std::size_t index = 0; index < size(); ++index) {
+        if (byRow[index + 1].row == 0)
+            byRow[index + 1] = {identityHash(row(index).key, row(index).device), static_cast<std::uint32_t>(index + 1)};
+    }
     m_slots.assign(std::bit_ceil(size() * 2 + 8), {});
-    std::vector<std::uint32_t> hashes;
-    hashes.reserve(size());
-    for (const auto& entry : m_entries)
-        hashes.push_back(identityHash(entry->row.key, entry->row.device));
+    const std::size_t mask = m_slots.size() - 1;
     // A large index is not in the cache, so its slots are fetched some rows ahead.
     constexpr std::size_t ahead = 16;
-    for (std::size_t index = 0; index < size(); ++index) {
-        if (index + ahead < size())
-            __builtin_prefetch(&m_slots[hashes[index + ahead] & (m_slots.size() - 1)]);
-        addToIndex(index, hashes[index]);
+    for (std::size_t number = 1; number <= size(); ++number) {
+        if (number + ahead <= size())
+            __builtin_prefetch(&m_slots[byRow[number + ahead].hash & mask]);
+        const Slot added = byRow[number];
+        std::size_t at = added.hash & mask;
+        while (m_slots[at].row != 0 && m_slots[at].hash != added.hash)
+            at = (at + 1) & mask;
+        if (m_slots[at].row == 0)
+            m_slots[at] = added;
+        else
+            addToIndex(number - 1, added.hash);
     }
 }
 
