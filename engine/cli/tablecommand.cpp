@@ -31,6 +31,7 @@ void addTableCommand(Command program)
     addTableShow(table);
     addTableReports(table);
     addTableContents(table);
+    addTableGemm(table);
     addTableLink(table);
     addTableEdits(table);
     addTableTransforms(table);

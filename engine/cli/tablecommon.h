@@ -9,6 +9,7 @@ namespace ndtune {
 // The parts of `ndtune table`.
 void addTableShow(Command table);
 void addTableContents(Command table);
+void addTableGemm(Command table);
 void addTableLink(Command table);
 void addTableReports(Command table);
 void addTableEdits(Command table);
@@ -22,10 +23,6 @@ std::shared_ptr<const TableLinks> readLinksAloud(const std::string& tablePath);
 
 /// Throws InputError where the file has none.
 ProgramHashes programHashesOf(const std::string& path);
-
-/// A sentence on what the other file's hashes void in the table, if anything.
-std::optional<std::string> describeVoided(const Table& table, const std::string& name, const ProgramHashes& hashes,
-                                          const std::string& otherName);
 
 /// What `table check` compares rows with: the built-in kernels and `targets`, and the device where one is named.
 struct CheckOptions {

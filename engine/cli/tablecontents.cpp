@@ -8,7 +8,6 @@
 #include "engine/table/limits.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace ndtune {
@@ -34,34 +33,12 @@ void printContentsAsJson(const Table& table, const std::vector<TableContent>& pa
                          join(items, ", ")));
 }
 
-/// One line for each program of each device, the largest first.
-void printPrograms(const std::vector<TableContent>& parts, const ProgramHashes& hashes)
+void printPrograms(const std::vector<ProgramContents>& programs, const ProgramHashes& hashes)
 {
-    struct Program {
-        std::vector<std::string> holds;
-        std::uint64_t bytes = 0;
-        const TableContent* first = nullptr;
-    };
-    std::map<std::array<std::string, 3>, Program> byIdentity;
-    std::uint64_t total = 0;
-    for (const TableContent& part : parts) {
-        Program& program = byIdentity[{part.device, part.program, part.hash}];
-        program.holds.push_back(countOf(part.count, part.kind));
-        program.bytes += part.bytes;
-        program.first = &part;
-        total += part.bytes;
-    }
-    std::vector<Program> programs;
-    programs.reserve(byIdentity.size());
-    for (const auto& [identity, program] : byIdentity)
-        programs.push_back(program);
-    std::ranges::stable_sort(programs, std::greater(), &Program::bytes);
     std::vector<std::vector<std::string>> lines{{"Size", "Share", "Program", "Holds", "Device"}};
-    for (const auto& [holds, bytes, part] : programs)
-        lines.push_back({formatBytes(bytes),
-                         formatText("{:.1f}%", 100 * static_cast<double>(bytes) / static_cast<double>(total)),
-                         part->program, join(holds, ", "), part->device,
-                         hashes.voids(part->program, part->hash) ? "(voided)" : ""});
+    for (const ProgramContents& each : programs)
+        lines.push_back({formatBytes(each.bytes), formatText("{:.1f}%", 100 * each.share), each.program, each.holds,
+                         each.device, hashes.voids(each.program, each.hash) ? "(voided)" : ""});
     printColumns(lines);
 }
 
@@ -75,7 +52,7 @@ int showContents(const ContentsOptions& options)
         return 0;
     }
     if (!parts.empty())
-        printPrograms(parts, hashes);
+        printPrograms(contentsByProgram(parts), hashes);
     auto phrases = describeExtras(table);
     phrases.insert(phrases.begin(), countOf(table.size()));
     printLine(formatText("{}: {}.", table.format().title, join(phrases, ", ")));
@@ -93,6 +70,8 @@ int showContents(const ContentsOptions& options)
     };
     if (std::ranges::count(parts, ContentKind::Binaries, &TableContent::kind) > 0)
         offer("To drop the binaries, which are built again on the next start: ", {"--binaries"});
+    if (std::ranges::count(parts, ContentKind::GemmRows, &TableContent::kind) > 0)
+        printNote("To list the GEMM rows: " + joinShellWords({"ndtune", "table", "gemm", options.file}));
     if (devices.size() > 1)
         offer("To keep one device: ", {"--device", *devices.begin()});
     return 0;
@@ -106,27 +85,6 @@ ProgramHashes programHashesOf(const std::string& path)
     if (hashes.ofProgram.empty())
         throw InputError(path, 0, "has no md5s of programs to compare with; caches have them from MNN 3.2.1 on");
     return hashes;
-}
-
-std::optional<std::string> describeVoided(const Table& table, const std::string& name, const ProgramHashes& hashes,
-                                          const std::string& otherName)
-{
-    std::map<ContentKind, std::size_t> counts;
-    std::set<std::string> programs;
-    for (const TableContent& part : table.format().contents(table)) {
-        if (hashes.voids(part.program, part.hash)) {
-            counts[part.kind] += part.count;
-            programs.insert(part.program);
-        }
-    }
-    if (counts.empty())
-        return std::nullopt;
-    std::vector<std::string> phrases;
-    phrases.reserve(counts.size());
-    for (const auto& [kind, count] : counts)
-        phrases.push_back(countOf(count, kind));
-    return formatText("The release that wrote {} would void {} of {}: it has another md5 for {}.", otherName,
-                      join(phrases, ", "), name, join({programs.begin(), programs.end()}, ", "));
 }
 
 void addTableContents(Command table)

@@ -6,6 +6,8 @@
 #include "engine/table/format.h"
 #include "engine/table/layout.h"
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 namespace ndtune {
@@ -50,6 +52,26 @@ std::string countOf(std::size_t count, ContentKind kind)
     return formatText("{} {}", count, count == 1 ? words.one : words.many);
 }
 
+std::vector<ProgramContents> contentsByProgram(const std::vector<TableContent>& parts)
+{
+    std::vector<ProgramContents> programs;
+    std::map<std::array<std::string, 3>, std::size_t> places;
+    std::uint64_t total = 0;
+    for (const TableContent& part : parts) {
+        const auto [place, isNew] = places.try_emplace({part.device, part.program, part.hash}, programs.size());
+        if (isNew)
+            programs.push_back({part.device, part.program, part.hash});
+        ProgramContents& program = programs[place->second];
+        program.holds += (isNew ? "" : ", ") + countOf(part.count, part.kind);
+        program.bytes += part.bytes;
+        total += part.bytes;
+    }
+    for (ProgramContents& program : programs)
+        program.share = static_cast<double>(program.bytes) / static_cast<double>(total);
+    std::ranges::stable_sort(programs, std::greater(), &ProgramContents::bytes);
+    return programs;
+}
+
 std::vector<std::string> describeExtras(const Table& table)
 {
     std::vector<std::string> phrases;
@@ -90,6 +112,27 @@ bool ProgramHashes::voids(const std::string& program, const std::string& hash) c
 {
     const auto found = ofProgram.find(program);
     return found != ofProgram.end() && found->second != hash;
+}
+
+std::optional<std::string> describeVoided(const Table& table, const std::string& name, const ProgramHashes& hashes,
+                                          const std::string& otherName)
+{
+    std::map<ContentKind, std::size_t> counts;
+    std::set<std::string> programs;
+    for (const TableContent& part : table.format().contents(table)) {
+        if (hashes.voids(part.program, part.hash)) {
+            counts[part.kind] += part.count;
+            programs.insert(part.program);
+        }
+    }
+    if (counts.empty())
+        return std::nullopt;
+    std::vector<std::string> phrases;
+    phrases.reserve(counts.size());
+    for (const auto& [kind, count] : counts)
+        phrases.push_back(countOf(count, kind));
+    return formatText("The release that wrote {} would void {} of {}: it has another md5 for {}.", otherName,
+                      join(phrases, ", "), name, join({programs.begin(), programs.end()}, ", "));
 }
 
 TablePatch patchToTrim(const Table& table, const Trim& trim)

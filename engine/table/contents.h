@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,19 @@ struct TableContent {
     std::string digest; ///< differs where the things do
 };
 
+/// All that a file holds for one program on one device.
+struct ProgramContents {
+    std::string device;
+    std::string program;
+    std::string hash;
+    std::string holds; ///< "20 program binaries, 30 rows"
+    std::uint64_t bytes = 0;
+    double share = 0; ///< of the file, from 0 to 1
+};
+
+/// The largest first.
+std::vector<ProgramContents> contentsByProgram(const std::vector<TableContent>& parts);
+
 /// Such as "123 program binaries (3.5 MiB)", for each kind but the rows. Empty for a file that has only rows.
 std::vector<std::string> describeExtras(const Table& table);
 
@@ -46,6 +60,10 @@ struct ProgramHashes {
     /// False where the program is not known here.
     bool voids(const std::string& program, const std::string& hash) const;
 };
+
+/// A sentence on what the other file's hashes void in the table, if anything.
+std::optional<std::string> describeVoided(const Table& table, const std::string& name, const ProgramHashes& hashes,
+                                          const std::string& otherName);
 
 /// What to drop from a file.
 struct Trim {

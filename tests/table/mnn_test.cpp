@@ -183,6 +183,36 @@ TEST_F(MnnCache, TrimDropsBinariesOrDevices)
     EXPECT_CONTAINS(table({"trim", path, "--device", "Mali", "--out", out}).err, "it names Adreno 740, Mali-G78");
 }
 
+TEST_F(MnnCache, AGemmRowIsListedChangedAndRemoved)
+{
+    const std::string gemm = R"({"shape": [64, 128, 16, 0, 1, 0, 2], "md5": "g",
+        "parameters": [16, 2, 4, 4, 16, 4, 4, 16, 0, 0, 1, 0, 2, 2]})";
+    const std::string path =
+        make("a", R"({"backends": [{"device": "A", "gemms": [)" + gemm +
+                      R"(]}, {"device": "B", "gemms": [{"shape": [8], "parameters": [1]}, )" + gemm + "]}]}");
+    const std::string key = "gemm_64_128_16_0_1_0_2@B";
+    const Json listed = parseJson(table({"gemm", path, "--json"}).out, "gemm")["gemm_rows"];
+    ASSERT_EQ(listed.size(), 3U);
+    EXPECT_EQ(listed[2]["key"], key);
+    EXPECT_EQ(listed[2]["parameters"]["STRM"], 1);
+
+    Json expected = dump(path);
+    EXPECT_CONTAINS(table({"gemm", path, key, "--parameter", "MWG=128"}).err, "M (64) must be a multiple of MWG (128)");
+    EXPECT_CONTAINS(table({"gemm", path, key, "--parameter", "VWN=8"}).err, "multiple of NDIMC*VWN (32)");
+    EXPECT_CONTAINS(table({"gemm", path, key, "--parameter", "MWG=0"}).err, "MWG must be at least 1");
+    EXPECT_CONTAINS(table({"gemm", path, key, "--parameter", "TILE=2"}).err, "is not a GEMM parameter");
+    EXPECT_CONTAINS(table({"gemm", path, "gemm_8", "--parameter", "MWG=8"}).err, "the 14 parameters");
+    EXPECT_EQ(dump(path), expected);
+
+    EXPECT_EQ(table({"gemm", path, key, "--parameter", "NWG=64", "--parameter", "VWN=8"}).status, 0);
+    EXPECT_EQ(table({"gemm", path, "gemm_8", "--remove"}).status, 0);
+    Json& gemms = expected["backends"][1]["gemms"];
+    gemms[1]["parameters"][7] = 64;
+    gemms[1]["parameters"][13] = 8;
+    gemms.erase(0);
+    EXPECT_EQ(dump(path), expected);
+}
+
 TEST_F(MnnCache, RowsSurviveJson)
 {
     const Table cache = readTable(make("a", twoDeviceCache));
