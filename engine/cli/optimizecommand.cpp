@@ -48,7 +48,7 @@ OptimizeReport runOptimize(const OptimizeArguments& arguments, const ProgramComm
     Comparison& comparison = report.comparison;
     std::ranges::for_each(comparison.warnings, printWarning);
     if (comparison.stopped) {
-        printNote(isAcl ? "Stopped, and the table is unchanged." : optimizeSummary(report).front());
+        printNote(optimizeSummary(report).front());
         comparison.status = interruption.exitStatus();
     } else if (!comparison.failure.empty()) {
         if (!comparison.lastOutput.empty())
@@ -56,7 +56,7 @@ OptimizeReport runOptimize(const OptimizeArguments& arguments, const ProgramComm
         printError(optimizeSummary(report).front());
         comparison.status = comparison.status != 0 ? comparison.status : 1;
     } else if (!arguments.json) {
-        std::ranges::for_each(optimizeSummary(report), printLine);
+        std::ranges::for_each(isAcl ? aclSummary(report) : optimizeSummary(report), printLine);
     }
     return report;
 }

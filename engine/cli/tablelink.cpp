@@ -65,8 +65,7 @@ int linkTable(const LinkArguments& arguments)
     if (!arguments.report.empty())
         requireFolderOf(arguments.report);
     const auto beforeRun = [](unsigned number) {
-        printNote(formatText("Run {} of the program, on a copy of the table{}", number,
-                             number == 1 ? "" : " with marks for sizes"));
+        printNote(formatText("Run {} of the program, on a copy of the table", number));
     };
     const Interruption interruption;
     AclLinks result;

@@ -2,7 +2,6 @@
 
 #include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
-#include "engine/capture/summary.h"
 
 #include <algorithm>
 
@@ -10,19 +9,17 @@ namespace ndtune {
 
 namespace {
 
-/// ACL builds its kernels anew in each run, which takes seconds, and each size has already won in a replay. So the
-/// program gets two pairs of runs, two more while its gain is unclear, and further ones only while they are cheap.
+/// Each size has already won in a replay. So the program gets two pairs of runs, up to four while a row wins some and
+/// loses some, and further ones only in spare time.
 constexpr std::size_t fewestAclPairs = 2;
 constexpr std::size_t undecidedAclPairs = 4;
-constexpr std::size_t usualAclPairs = 5;
 constexpr std::size_t mostAclPairs = 16;
-constexpr double cheapAclSeconds = 8;
 
 void reject(const AclProposal& proposal, KernelOutcome outcome, const std::string& why)
 {
     KernelReport& report = *proposal.report;
     report.outcome = outcome;
-    report.detail = sizeText(proposal.lws, 3) + " " + why;
+    report.detail = aclSettingsText(proposal.row) + " " + why;
     report.afterMs = report.beforeMs;
 }
 
@@ -40,7 +37,7 @@ bool isConfirmed(const ComparedTime& row, const ComparedTime& program)
 Table withProposals(Table table, const std::vector<AclProposal>& proposals)
 {
     for (const AclProposal& proposal : proposals)
-        table.put({proposal.work->row.key, proposal.lws, proposal.work->row.wbsm});
+        table.put(proposal.row);
     return table;
 }
 
@@ -78,19 +75,20 @@ PairedRuns AclConfirmation::runsWith(const std::vector<AclProposal>& proposals)
 }
 
 bool AclConfirmation::needsAnotherPair(const PairedRuns& runs, const std::vector<AclProposal>& proposals,
-                                       double seconds) const
+                                       bool hasSpareTime) const
 {
     if (m_options.runs || runs.pairs() < fewestAclPairs)
         return runs.pairs() < m_options.runs.value_or(fewestAclPairs);
-    if (proposals.empty())
-        return false;
-    if (runs.pairs() < undecidedAclPairs && runs.comparison().device.verdict != TimeVerdict::Faster)
-        return true;
-    const auto isUndecided = [&](const AclProposal& proposal) {
-        return runs.groupTime(proposal.work->row.key).verdict == TimeVerdict::NoGain;
-    };
-    return seconds < cheapAclSeconds && (runs.pairs() < usualAclPairs ||
-                                         (runs.pairs() < mostAclPairs && std::ranges::any_of(proposals, isUndecided)));
+    const ComparedTime program = runs.comparison().device;
+    bool isUndecided = false;
+    bool isClear = program.verdict != TimeVerdict::NoGain;
+    for (const AclProposal& proposal : proposals) {
+        const ComparedTime row = runs.groupTime(proposal.row.key);
+        isUndecided = isUndecided || (row.speedup > 1 && !isConfirmed(row, program));
+        isClear = isClear && row.verdict != TimeVerdict::NoGain;
+    }
+    return (isUndecided && runs.pairs() < undecidedAclPairs) ||
+           (!isClear && hasSpareTime && runs.pairs() < mostAclPairs);
 }
 
 /// What the new table did to the program in the runs so far, as a clause.
@@ -129,8 +127,8 @@ void AclConfirmation::dropSlow(std::vector<AclProposal>& proposals, const Paired
 {
     const Comparison comparison = runs.comparison();
     std::erase_if(proposals, [&](const AclProposal& proposal) {
-        const ComparedTime time = runs.groupTime(proposal.work->row.key);
-        if (m_dropped.contains(proposal.work->row.key)) {
+        const ComparedTime time = runs.groupTime(proposal.row.key);
+        if (m_dropped.contains(proposal.row.key)) {
             reject(proposal, KernelOutcome::NotConfirmed, "did not reach all of the row's launches");
         } else if (!isConfirmed(time, comparison.device)) {
             reject(proposal, KernelOutcome::NotConfirmed, "won in the replay, but not in the program");
@@ -142,13 +140,20 @@ void AclConfirmation::dropSlow(std::vector<AclProposal>& proposals, const Paired
     });
 }
 
-Comparison AclConfirmation::confirm(std::vector<AclProposal>& proposals)
+Comparison AclConfirmation::confirm(std::vector<AclProposal>& proposals, double spareSeconds)
 {
+    const Stopwatch watch;
     for (;;) {
+        // The table stays as it is, so there is nothing to compare unless runs were asked for.
+        if (proposals.empty() && !m_options.runs) {
+            Comparison unchanged{.sameOutput = true};
+            unchanged.device.verdict = unchanged.wall.verdict = TimeVerdict::NoGain;
+            return unchanged;
+        }
         PairedRuns runs = runsWith(proposals);
         std::optional<std::string> fault;
         bool going = true;
-        for (const Stopwatch watch; going && !fault && needsAnotherPair(runs, proposals, watch.seconds());
+        for (; going && !fault && needsAnotherPair(runs, proposals, watch.seconds() < spareSeconds);
              fault = faultIn(runs))
             going = runs.addPair();
         Comparison comparison = runs.comparison();

@@ -13,8 +13,7 @@ namespace ndtune {
 
 /// A row's new size, to be tried in the program. `report` gets what came of it.
 struct AclProposal {
-    const AclRowWork* work = nullptr;
-    Size3 lws = driverChoice;
+    Row row;
     KernelReport* report = nullptr;
 };
 
@@ -27,13 +26,13 @@ public:
                     OutputCheck& output, OptimizeObserver& observer, std::stop_token stop);
 
     /// Removes the proposals that fail. Where the program fails with the old table, or is stopped, the comparison says
-    /// so.
-    Comparison confirm(std::vector<AclProposal>& proposals);
+    /// so. Runs that only narrow the result are made for up to `spareSeconds`.
+    Comparison confirm(std::vector<AclProposal>& proposals, double spareSeconds);
 
 private:
     PairedRuns runsWith(const std::vector<AclProposal>& proposals);
     ObservedRun runOnce(const Table& table, bool isChanged, std::map<std::string, double>& rowMs);
-    bool needsAnotherPair(const PairedRuns& runs, const std::vector<AclProposal>& proposals, double seconds) const;
+    bool needsAnotherPair(const PairedRuns& runs, const std::vector<AclProposal>& proposals, bool hasSpareTime) const;
     std::optional<std::string> faultIn(PairedRuns& runs) const;
     void dropFaulty(std::vector<AclProposal>& proposals, const std::string& fault);
     void dropSlow(std::vector<AclProposal>& proposals, const PairedRuns& runs) const;

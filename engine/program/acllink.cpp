@@ -30,7 +30,7 @@ public:
     AclLinks link()
     {
         try {
-            if (runFirst() && runMarked())
+            if (runFirst() && runMarked() && runCopied())
                 listLinks();
         } catch (const Stopped&) {
             m_result.stopped = true;
@@ -46,32 +46,32 @@ private:
         return false;
     }
 
-    bool run(const Table& table, bool isFirst, ListedRun& listed)
+    bool run(const Table& table, ListedRun& listed, const CaptureOptions& copies = {})
     {
         ++m_result.runs;
         if (m_options.beforeRun)
             m_options.beforeRun(m_result.runs);
-        listed = m_program.run(table, isFirst ? m_options.capture : CaptureOptions(), m_options.checkFiles, m_stop);
+        listed = m_program.run(table, copies, m_options.checkFiles, m_stop);
         if (m_stop.stop_requested())
             throw Stopped();
         if (listed.status == 0)
             return !listed.sequence.empty() || fail(listed.capture.whyEmpty().value_or("no kernel was launched"));
         m_result.lastOutput = listed.lastOutput;
         return fail(formatText("the program ended with status {}{}", listed.status,
-                               isFirst ? "" : " when its table had other sizes"),
+                               &table == &m_result.table ? "" : " when its table had other sizes"),
                     listed.status);
     }
 
     bool runFirst()
     {
-        if (!run(m_result.table, true, m_result.first))
+        if (!run(m_result.table, m_result.first))
             return false;
         // ACL's tuner launches a kernel without a row at many sizes, and keeps whichever won that time.
         if (const auto added = m_program.rowsAddedTo(m_result.table); !added.empty()) {
             m_result.warnings.push_back(
                 formatText("the program's own tuner added {} to its copy of the table", countOf(added.size())));
             putAndNameLosses(m_result.table, added);
-            if (!run(m_result.table, true, m_result.first))
+            if (!run(m_result.table, m_result.first))
                 return false;
         }
         std::ranges::copy(m_result.first.capture.warnings, std::back_inserter(m_result.warnings));
@@ -102,7 +102,7 @@ private:
             for (std::size_t row = 0; row < rows.size(); ++row)
                 marked.put({rows[row].key, marks[row], rows[row].wbsm});
             ListedRun later;
-            if (!run(marked, false, later))
+            if (!run(marked, later))
                 return false;
             varies = varies || !launchInSameOrder(m_result.first, later);
             std::vector<std::optional<Size3>> sizes;
@@ -125,6 +125,13 @@ private:
         return std::ranges::any_of(m_result.keys, [](const std::string& key) { return !key.empty(); }) ||
                fail("the program ignores the table: no launch changed with its sizes. Check that it loads {table}, and "
                     "that the keys are for this device, this network and this release of ACL");
+    }
+
+    /// Not in the first run, whose times the copying would disturb.
+    bool runCopied()
+    {
+        ListedRun copied;
+        return m_options.capture.folder.empty() || run(m_result.table, copied, m_options.capture);
     }
 
     void listLinks()
@@ -185,6 +192,8 @@ AclLinks linkAclTable(const ProgramCommand& command, const std::string& tablePat
                       const std::stop_token& stop)
 {
     const Table table = readAclTable(tablePath, false);
+    if (!options.capture.folder.empty())
+        prepareCaptureFolder(options.capture.folder);
     AclLinks result = findAclLinks(AclProgram(command, tablePath), table, options, stop);
     std::erase_if(result.links.rows, [&](const auto& row) { return table.find(row.first, "") == nullptr; });
     if (const auto warning = result.succeeded() ? keepLinks(result.links, command, tablePath) : std::nullopt)

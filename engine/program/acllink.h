@@ -8,7 +8,7 @@
 namespace ndtune {
 
 struct AclLinkOptions {
-    CaptureOptions capture;              ///< with a folder, the first run's launches are copied there
+    CaptureOptions capture;              ///< with a folder, one more run copies the launches there
     std::vector<std::string> checkFiles; ///< read into the first run's output
     /// Runs with marks, at the least. From the second on they test the links again.
     unsigned leastMarkedRuns = 2;

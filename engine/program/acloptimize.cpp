@@ -1,43 +1,30 @@
 #include "engine/program/acloptimize.h"
 
-#include "engine/base/format.h"
 #include "engine/base/shellwords.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
-#include "engine/program/aclconfirm.h"
 #include "engine/program/aclrows.h"
+#include "engine/program/aclsearches.h"
 #include "engine/program/optimizejson.h"
+#include "engine/program/workfolder.h"
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
-
-#include <fnmatch.h>
+#include <filesystem>
 
 namespace ndtune {
 
 namespace {
 
-/// A row is searched if it has this share of the time that is left after the larger rows' gains.
-constexpr double leastRowShare = 0.01;
-/// Below this share of the first run, it is not even considered.
-constexpr double negligibleRowShare = 0.0005;
-constexpr const char* tooSmallRow = "its share of the time is too small";
-/// Without a budget, a row's search gets as many launches as fit into this time, within the bounds below. A count does
-/// not shrink on a busy machine, or where each new size is compiled.
-constexpr double rowDeviceSeconds = 0.5;
-constexpr double fewestRowLaunches = 50;
-constexpr double mostRowLaunches = 200;
-/// A launch may take this many times the program's own before it counts as hung.
-constexpr double aclTimeoutFactor = 200;
+/// The confirmation may spend this share of the searches' time on runs that only narrow its result.
+constexpr double spareShareOfSearches = 0.5;
 
 class AclOptimizer {
 public:
     AclOptimizer(const ProgramCommand& command, const OptimizeOptions& options, OptimizeObserver& observer,
                  const std::stop_token& stop, const std::vector<std::string>& keys)
         : m_command(command), m_options(options), m_observer(observer), m_stop(stop), m_keys(keys),
-          m_original(readAclTable(options.table, true)), m_program(command, options.table), m_capture(options.capture)
+          m_original(readAclTable(options.table, true)), m_program(command, options.table)
     {
         if (const auto why = whyUnsavable(options.table))
             throw Error(*why);
@@ -47,29 +34,26 @@ public:
             if (m_original.find(key, "") == nullptr)
                 throw InputError(options.table, 0, "has no row " + inQuotes(key));
         }
-        // The patterns may name keys, which the layer does not know.
-        m_capture.kernels.clear();
-        if (m_capture.folder.empty())
-            m_capture.folder = m_temporary.emplace().path();
+        if (!options.capture.folder.empty())
+            prepareCaptureFolder(options.capture.folder);
     }
 
     OptimizeReport run()
     {
         const Stopwatch watch;
         m_report.tablePath = m_options.table;
+        std::optional<WorkFolder> folder;
         try {
-            if (link()) {
-                tune(chooseRows());
-                confirm();
-            }
+            if (link())
+                searchAndConfirm(folder.emplace(m_command, m_options));
         } catch (const Stopped&) {
             m_report.comparison.stopped = true;
         }
         auto& warnings = m_report.comparison.warnings;
         warnings.insert(warnings.begin(), m_linked.warnings.begin(), m_linked.warnings.end());
         m_report.seconds = watch.seconds();
-        if (!m_temporary && !m_report.comparison.stopped && m_report.comparison.failure.empty())
-            saveOptimizeReport(m_capture.folder, m_report);
+        if (folder && !m_report.comparison.stopped)
+            finish(*folder);
         return std::move(m_report);
     }
 
@@ -78,7 +62,7 @@ private:
     {
         // The confirmation tests the links again, so one run with marks may do.
         const auto beforeRun = [this](unsigned number) { m_observer.stepped({OptimizeStep::Profile, number}); };
-        m_linked = findAclLinks(m_program, m_original, {m_capture, m_options.checkFiles, 1, beforeRun}, m_stop);
+        m_linked = findAclLinks(m_program, m_original, {{}, m_options.checkFiles, 1, beforeRun}, m_stop);
         m_report.comparison = {.status = m_linked.status,
                                .failure = m_linked.failure,
                                .lastOutput = m_linked.lastOutput,
@@ -88,145 +72,76 @@ private:
         if (!m_linked.first.unwrittenFiles.empty())
             throw InputError(m_linked.first.unwrittenFiles.front(), 0,
                              "is to be checked, but the program did not write it");
+        m_output.addWithoutTable(m_linked.first.output);
         m_rows = usedRows(m_linked);
         for (const AclRowWork& work : m_rows)
             m_report.kernels.push_back(reportOfRow(work, m_linked.links.deviceMs));
-        m_report.kernelShareOfWall = m_linked.links.deviceMs / (1000 * m_linked.first.wallSeconds);
+        m_report.kernelShareOfWall = std::min(1.0, m_linked.links.deviceMs / (1000 * m_linked.first.wallSeconds));
         return true;
     }
 
-    std::optional<std::string> whySkipped(const KernelReport& row) const
+    void copy(const std::vector<AclRowWork*>& rows, const WorkFolder& folder)
     {
-        if (!m_keys.empty())
-            return std::ranges::count(m_keys, row.id) > 0 ? std::nullopt : std::optional("it was not chosen");
-        const auto matches = [&](const std::string& pattern) {
-            return ::fnmatch(pattern.c_str(), row.name.c_str(), 0) == 0 ||
-                   ::fnmatch(pattern.c_str(), row.id.c_str(), 0) == 0;
-        };
-        if (const auto& patterns = m_options.capture.kernels; !patterns.empty())
-            return std::ranges::any_of(patterns, matches) ? std::nullopt : std::optional("--kernel leaves it out");
-        return row.share >= negligibleRowShare ? std::nullopt : std::optional(tooSmallRow);
-    }
-
-    std::vector<AclRowWork*> chooseRows()
-    {
-        std::vector<AclRowWork*> chosen;
-        for (AclRowWork& work : m_rows) {
-            if (const auto why = whySkipped(reportOf(work))) {
-                reportOf(work).outcome = KernelOutcome::Skipped;
-                reportOf(work).detail = *why;
-            } else {
-                chosen.push_back(&work);
+        m_observer.stepped({OptimizeStep::Capture});
+        const ObservedRun run = copyLaunches(rows, m_program, m_linked.table,
+                                             {.folder = folder.capturePath(), .maxBytes = m_options.capture.maxBytes},
+                                             m_options.checkFiles, m_stop);
+        if (m_stop.stop_requested())
+            throw Stopped();
+        // A second sample shows where the program's output varies by itself.
+        if (run.status == 0 && run.unwrittenFiles.empty())
+            m_output.addWithoutTable(run.output);
+        for (std::size_t place = 0; folder.isKept() && place < m_rows.size(); ++place) {
+            for (const auto& [launch, occurrence] : m_rows[place].launches) {
+                if (!launch.problemPath.empty())
+                    m_report.kernels[place].problemPaths.push_back(launch.problemPath);
             }
         }
+    }
+
+    void searchAndConfirm(const WorkFolder& folder)
+    {
+        AclSearches searches(m_rows, m_report, m_options, m_keys);
         m_observer.profiled(m_report);
-        copyOwnLaunches(chosen, m_program, m_linked.table, m_capture, m_stop);
-        return chosen;
-    }
-
-    KernelReport& reportOf(const AclRowWork& work)
-    {
-        return m_report.kernels[static_cast<std::size_t>(&work - m_rows.data())];
-    }
-
-    TuneOptions tuneOptions(const AclRowWork& work, std::optional<double> seconds) const
-    {
-        const CapturedLaunch& longest = work.launches.front().launch;
-        const double launchSeconds = longest.deviceMs / 1000 / static_cast<double>(longest.count);
-        TuneOptions options{.seed = m_options.seed};
-        options.budget.maxSeconds = seconds;
-        if (!seconds)
-            options.budget.maxLaunches = std::llround(
-                std::clamp(rowDeviceSeconds / std::max(launchSeconds, 1e-9), fewestRowLaunches, mostRowLaunches));
-        options.timeoutSeconds =
-            m_options.timeoutSeconds.value_or(std::max(options.timeoutSeconds, aclTimeoutFactor * launchSeconds));
-        return options;
-    }
-
-    void tune(const std::vector<AclRowWork*>& chosen)
-    {
-        std::map<std::string, Session> sessions;
-        double shareLeft = 0;
-        for (const AclRowWork* work : chosen)
-            shareLeft += reportOf(*work).share;
+        if (!searches.candidates().empty())
+            copy(searches.candidates(), folder);
         const Stopwatch watch;
-        const bool isNamed = !m_keys.empty() || !m_options.capture.kernels.empty();
-        double expectedMs = m_linked.links.deviceMs;
-        std::size_t number = 0;
-        for (const AclRowWork* work : chosen) {
-            KernelReport& report = reportOf(*work);
-            const auto left =
-                m_options.maxSeconds ? std::optional(*m_options.maxSeconds - watch.seconds()) : std::nullopt;
-            AclRowChoice choice{.outcome = KernelOutcome::Skipped, .detail = "no time was left"};
-            if (!isNamed && report.beforeMs < leastRowShare * expectedMs) {
-                choice.detail = tooSmallRow;
-            } else if (!left || *left > 0) {
-                m_observer.stepped({OptimizeStep::Tune, ++number, 0, report.name, left});
-                const double part = shareLeft > report.share ? report.share / shareLeft : 1;
-                Session& session =
-                    sessions.try_emplace(report.device, DeviceChoice{.device = report.device}, m_observer)
-                        .first->second;
-                choice = chooseRowSize(*work, session, tuneOptions(*work, left ? std::optional(*left * part) : left),
-                                       m_stop);
-            }
-            shareLeft -= report.share;
-            m_report.searches += choice.searches;
-            report.outcome = choice.outcome;
-            report.detail = choice.detail;
-            report.afterMs = report.beforeMs / choice.speedup;
-            expectedMs -= report.beforeMs - report.afterMs;
-            for (const auto& [launch, occurrence] : work->launches) {
-                if (!m_temporary && !launch.problemPath.empty())
-                    report.problemPaths.push_back(launch.problemPath);
-            }
-            if (choice.outcome == KernelOutcome::Pending)
-                m_proposals.push_back({work, choice.lws, &report});
-            m_observer.updated(m_report);
-        }
-    }
-
-    void confirm()
-    {
-        OutputCheck output;
-        output.addWithoutTable(m_linked.first.output);
+        auto proposals = searches.run(m_linked.table.format(), folder.journalPath(), m_observer, m_stop);
         Comparison& comparison = m_report.comparison;
-        comparison = AclConfirmation(m_program, m_linked, m_options, output, m_observer, m_stop).confirm(m_proposals);
+        comparison = AclConfirmation(m_program, m_linked, m_options, m_output, m_observer, m_stop)
+                         .confirm(proposals, spareShareOfSearches * watch.seconds());
         if (!comparison.stopped && comparison.failure.empty())
-            save();
+            save(proposals);
         m_observer.updated(m_report);
     }
 
-    void save()
+    void save(const std::vector<AclProposal>& proposals)
     {
         // The rows that ACL's own tuner added were in every run, so they are saved too.
-        const Table tuned = withProposals(m_linked.table, m_proposals);
-        std::vector<Row> rows = tuned.rowsInEffect();
+        std::vector<Row> rows = withProposals(m_linked.table, proposals).rowsInEffect();
         std::erase_if(rows, [this](const Row& row) {
             const Row* old = m_original.find(row.key, "");
             return old != nullptr && *old == row;
         });
         if (!rows.empty())
             m_observer.noted(Severity::Note, putRows(m_options.table, rows));
-        if (!m_proposals.empty())
+        if (!proposals.empty())
             m_report.commandLine = joinShellWords(withTablePath(m_command.words, m_options.table));
-
-        // The shares become those of the new table.
-        TableLinks& links = m_linked.links;
-        double total = 1;
-        for (const AclProposal& proposal : m_proposals) {
-            KernelReport& report = *proposal.report;
-            report.rows = {*tuned.find(report.id, "")};
-            total -= report.share * (1 - report.afterMs / report.beforeMs);
-            for (RowLaunch& launch : links.rows[report.id])
-                launch.share *= report.afterMs / report.beforeMs;
-        }
-        links.deviceMs *= total;
-        for (auto& [key, launches] : links.rows) {
-            for (RowLaunch& launch : launches)
-                launch.share /= total;
-        }
-        if (const auto warning = keepLinks(links, m_command, m_options.table))
+        for (const AclProposal& proposal : proposals)
+            proposal.report->rows = {proposal.row};
+        applyGains(m_linked.links, m_report.kernels);
+        if (const auto warning = keepLinks(m_linked.links, m_command, m_options.table))
             m_linked.warnings.push_back(*warning);
+    }
+
+    void finish(const WorkFolder& folder) const
+    {
+        // The searches ran on binaries and generated data, which the folder lacks, so their runs could not be reopened.
+        std::error_code error;
+        std::filesystem::remove(folder.journalPath(), error);
+        folder.finish();
+        if (folder.isKept() && m_report.comparison.failure.empty())
+            saveOptimizeReport(folder.capturePath(), m_report);
     }
 
     const ProgramCommand& m_command;
@@ -236,12 +151,10 @@ private:
     const std::vector<std::string>& m_keys;
     const Table m_original;
     const AclProgram m_program;
-    CaptureOptions m_capture;
-    std::optional<TemporaryFolder> m_temporary;
 
     AclLinks m_linked;
     std::vector<AclRowWork> m_rows; ///< in the order of the report's kernels
-    std::vector<AclProposal> m_proposals;
+    OutputCheck m_output;
     OptimizeReport m_report;
 };
 
@@ -252,6 +165,17 @@ OptimizeReport optimizeAclTable(const ProgramCommand& command, const OptimizeOpt
                                 const std::vector<std::string>& keys)
 {
     return AclOptimizer(command, options, observer, stop, keys).run();
+}
+
+std::vector<std::string> aclSummary(OptimizeReport report)
+{
+    // Most kernels serve several rows.
+    for (KernelReport& row : report.kernels)
+        row.name += " " + row.sizes;
+    std::vector<std::string> lines = optimizeSummary(report);
+    if (report.hasGain())
+        lines.insert(lines.end() - 1, "These runs loaded ACL's kernels from a cache, so yours take longer to start.");
+    return lines;
 }
 
 } // namespace ndtune

@@ -14,9 +14,13 @@ namespace ndtune {
 ///
 /// With `keys`, those rows are retuned, whatever their share. `options.capture.kernels` has patterns of kernels' names
 /// or of keys. Where the program fails or cannot be linked, or a stop is requested, the report says so and the table is
-/// unchanged. Throws InputError for an unusable table or command, CannotStart, or Error.
+/// unchanged. After a stop, the same call resumes. Throws InputError for an unusable table or command, CannotStart, or
+/// Error.
 OptimizeReport optimizeAclTable(const ProgramCommand& command, const OptimizeOptions& options,
                                 OptimizeObserver& observer, const std::stop_token& stop = {},
                                 const std::vector<std::string>& keys = {});
+
+/// As optimizeSummary, for such a report.
+std::vector<std::string> aclSummary(OptimizeReport report);
 
 } // namespace ndtune

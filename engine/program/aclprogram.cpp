@@ -98,9 +98,11 @@ ListedRun AclProgram::run(const Table& table, const CaptureOptions& copies, cons
 {
     give(table);
     const TemporaryFolder logs;
-    LayerSettings settings{.capture = copies, .listsEachLaunch = true};
-    if (copies.folder.empty())
-        settings = {.capture = {logs.path()}, .record = LayerSettings::Record::Times, .listsEachLaunch = true};
+    LayerSettings settings{.capture = copies, .listsEachLaunch = true, .reusesBuilds = true};
+    if (copies.folder.empty()) {
+        settings.capture = {logs.path()};
+        settings.record = LayerSettings::Record::Times;
+    }
     const std::string& folder = settings.capture.folder;
     prepareCaptureFolder(folder);
     const auto earlierLogs = captureLogs(folder);

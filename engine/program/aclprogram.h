@@ -12,7 +12,7 @@ struct ListedRun : ObservedRun {
 };
 
 /// A program that loads an ACL table by itself. It gets a copy, always under the same name, so the user's file is safe
-/// from it and from us.
+/// from it and from us. Nearly all of an ACL program's start is the build of its kernels, so the runs reuse those.
 class AclProgram {
 public:
     /// `{table}` in the command's words stands for the table, and so does the table's own path. Throws InputError

@@ -1,20 +1,38 @@
 #pragma once
 
-#include "engine/search/runinfo.h"
+#include "engine/capture/capture.h"
+#include "engine/problem/problem.h"
+#include "engine/session/session.h"
 
-#include <string>
 #include <vector>
 
 namespace ndtune {
 
-/// A captured launch, with the data on which its sizes are checked.
-struct AclReplay {
-    TargetRequest target; ///< holds its problem
-    bool isGenerated = false;
-};
+/// A captured launch as problems to search, each with other data on which its sizes are checked.
+class AclReplays {
+public:
+    enum class Data {
+        Captured,
+        Generated,
+        /// Only the buffers that held one value are generated, since a buffer of indices must stay as it is.
+        PartlyGenerated
+    };
 
-/// The ways to replay a captured launch, the most telling first. Where the program computed on zeros, a wrong size
-/// would give the same zeros, so generated data comes first. No size above `maxLocal` is searched. Throws InputError.
-std::vector<AclReplay> replaysOf(const std::string& problemPath, const Size3& maxLocal);
+    /// No size above `maxLocal` is searched. The session tells whether the program's own binary will do. Throws
+    /// InputError, Error or Stopped.
+    AclReplays(const CapturedLaunch& launch, const Size3& maxLocal, Session& session, const std::stop_token& stop);
+
+    /// The most telling first. Where the program computed on zeros, a wrong size would give the same zeros, so the
+    /// captured data is left out.
+    std::vector<Data> dataToTry() const;
+    /// It holds its problem.
+    TargetRequest target(Data data) const;
+
+private:
+    void preferBinary(const CapturedLaunch& launch, Session& session, const std::stop_token& stop);
+
+    Problem m_captured;
+    Size3 m_maxLocal;
+};
 
 } // namespace ndtune

@@ -1,6 +1,6 @@
 #include "engine/program/aclrows.h"
 
-#include "engine/capture/summary.h"
+#include "engine/base/figuretext.h"
 
 #include <algorithm>
 #include <map>
@@ -21,9 +21,6 @@ double rowMs(const AclRowWork& work)
 
 std::vector<AclRowWork> usedRows(const AclLinks& linked)
 {
-    std::map<std::string, const CapturedLaunch*> copies;
-    for (const CapturedLaunch& launch : linked.first.capture.launches)
-        copies[launch.key] = &launch;
     std::map<std::string, std::uint64_t> occurrences;
     std::map<std::string, AclRowWork> byKey;
     for (std::size_t index = 0; index < linked.keys.size(); ++index) {
@@ -36,12 +33,8 @@ std::vector<AclRowWork> usedRows(const AclLinks& linked)
         if (same != launches.end()) {
             same->launch.count += launch.count;
             same->launch.deviceMs += launch.deviceMs;
-            continue;
-        }
-        CapturedLaunch& added = launches.emplace_back(AclRowWork::Launch{launch, occurrence}).launch;
-        if (const CapturedLaunch* copy = copies[launch.key]) {
-            added.problemPath = copy->problemPath;
-            added.whyNotReplayed = copy->whyNotReplayed;
+        } else {
+            launches.push_back({launch, occurrence});
         }
     }
     std::vector<AclRowWork> rows;
@@ -68,34 +61,48 @@ KernelReport reportOfRow(const AclRowWork& work, double deviceMs)
     return report;
 }
 
-void copyOwnLaunches(const std::vector<AclRowWork*>& rows, const AclProgram& program, const Table& table,
-                     const CaptureOptions& capture, const std::stop_token& stop)
+ObservedRun copyLaunches(const std::vector<AclRowWork*>& rows, const AclProgram& program, const Table& table,
+                         const CaptureOptions& capture, const std::vector<std::string>& checkFiles,
+                         const std::stop_token& stop)
 {
-    LayerSettings settings{.capture = capture};
-    std::vector<AclRowWork::Launch*> lacking;
+    // The patterns may name keys, which the layer does not know.
+    LayerSettings settings{.capture = {.folder = capture.folder, .maxBytes = capture.maxBytes}, .reusesBuilds = true};
+    for (const AclRowWork* work : rows) {
+        for (const auto& [launch, occurrence] : work->launches)
+            settings.samples.push_back({launch.key, occurrence});
+    }
+    program.give(table);
+    ObservedRun run = runObserved(program.command(), settings, checkFiles, stop);
     for (AclRowWork* work : rows) {
-        for (AclRowWork::Launch& each : work->launches) {
-            if (each.occurrence > 0) {
-                settings.samples.push_back({each.launch.key, each.occurrence});
-                lacking.push_back(&each);
-            }
+        for (auto& [launch, occurrence] : work->launches) {
+            launch.whyNotReplayed = "it did not come again in another run of the program";
+            const auto same = std::ranges::find(run.capture.launches, launch.key, &CapturedLaunch::key);
+            if (same == run.capture.launches.end())
+                continue;
+            if (const auto own = std::ranges::find(same->samples, occurrence, &LaunchSample::occurrence);
+                own != same->samples.end())
+                launch.problemPath = own->problemPath;
+            else if (!same->whyNotReplayed.empty())
+                launch.whyNotReplayed = same->whyNotReplayed;
         }
     }
-    if (lacking.empty())
-        return;
-    program.give(table);
-    const ObservedRun run = runObserved(program.command(), settings, {}, stop);
-    for (AclRowWork::Launch* each : lacking) {
-        each->launch.problemPath.clear();
-        each->launch.whyNotReplayed = "it did not come again in another run of the program";
-        const auto same = std::ranges::find(run.capture.launches, each->launch.key, &CapturedLaunch::key);
-        if (same == run.capture.launches.end())
+    return run;
+}
+
+void applyGains(TableLinks& links, const std::vector<KernelReport>& rows)
+{
+    double total = 1;
+    for (const KernelReport& row : rows) {
+        if (row.outcome != KernelOutcome::Faster)
             continue;
-        if (const auto own = std::ranges::find(same->samples, each->occurrence, &LaunchSample::occurrence);
-            own != same->samples.end())
-            each->launch.problemPath = own->problemPath;
-        else if (!same->whyNotReplayed.empty())
-            each->launch.whyNotReplayed = same->whyNotReplayed;
+        total -= row.share * (1 - row.afterMs / row.beforeMs);
+        for (RowLaunch& launch : links.rows[row.id])
+            launch.share *= row.afterMs / row.beforeMs;
+    }
+    links.deviceMs *= total;
+    for (auto& [key, launches] : links.rows) {
+        for (RowLaunch& launch : launches)
+            launch.share /= total;
     }
 }
 

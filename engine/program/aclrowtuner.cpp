@@ -1,10 +1,9 @@
 #include "engine/program/aclrowtuner.h"
 
 #include "engine/base/error.h"
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
-#include "engine/capture/summary.h"
 #include "engine/program/aclreplay.h"
-#include "engine/table/acl/aclformat.h"
 #include "engine/table/limits.h"
 #include "engine/table/links.h"
 
@@ -16,8 +15,8 @@ namespace ndtune {
 
 namespace {
 
-/// So many of the search's best sizes are measured on the row's other launches, with so many samples.
-constexpr std::size_t sharedFinalists = 5;
+/// How many of the search's best sizes are measured again on each of the row's launches, and how often.
+constexpr std::size_t sharedFinalists = 4;
 constexpr unsigned sharedSamples = 5;
 /// A smaller gain over a row's launches together is within the noise of so few samples.
 constexpr double leastSharedGain = 1.02;
@@ -66,9 +65,14 @@ std::string failuresOf(const Run& run)
 
 class RowSizeChooser {
 public:
-    RowSizeChooser(const AclRowWork& work, Session& session, const TuneOptions& options, const std::stop_token& stop)
-        : m_work(work), m_session(session), m_options(options), m_stop(stop), m_limit(sharedLimit(work))
+    RowSizeChooser(const AclRowWork& work, const TableFormat& format, Session& session, const TuneOptions& options,
+                   const std::stop_token& stop)
+        : m_work(work), m_session(session), m_options(options), m_stop(stop), m_limit(sharedLimit(work)),
+          m_aclRules(format), m_hasWbsm(format.holds(Field::Wbsm) && session.device(stop).batchSizeModifier)
     {
+        // A copy of a launch does not have the modifier that ACL set.
+        if (m_hasWbsm)
+            m_options.baseline = Configuration{work.launches.front().launch.lws, work.row.wbsm};
     }
 
     AclRowChoice choose()
@@ -77,19 +81,16 @@ public:
         const Result& result = *run.result;
         if (result.verdict == Verdict::Failed)
             return finish(KernelOutcome::OutOfReach, result.failure);
-        // The row's launches together may still show a gain where the longest alone was too noisy.
-        if (result.verdict == Verdict::Inconclusive &&
-            (result.reason != Reason::TooNoisy || m_work.launches.size() == 1))
-            return finish(KernelOutcome::Inconclusive,
-                          result.reason == Reason::TooNoisy
-                              ? "too noisy to tell; quiet the device, or give a budget with --max-seconds"
-                              : result.advice);
+        if (result.reason == Reason::SizesDisagree)
+            return finish(KernelOutcome::Inconclusive, "its output depends on the local size" + failuresOf(run));
+        if (result.verdict == Verdict::Inconclusive && result.reason != Reason::TooNoisy)
+            return finish(KernelOutcome::Inconclusive, result.advice);
         const auto finalists = finalistsOf(run, m_work);
-        if (m_work.launches.size() > 1)
-            return chooseShared(run, finalists);
+        if (m_work.launches.size() > 1 || result.reason == Reason::TooNoisy)
+            return chooseOnFreshSamples(run, finalists);
         if (result.verdict != Verdict::Faster || finalists.empty() || finalists.front() != result.best)
             return finish(KernelOutcome::NoGain, "no size beat the row's" + failuresOf(run));
-        return win(result.best.lws, result.speedup);
+        return win(result.best, result.speedup);
     }
 
 private:
@@ -98,10 +99,11 @@ private:
         return {.outcome = outcome, .detail = std::move(detail), .searches = m_searches};
     }
 
-    AclRowChoice win(const Size3& lws, double speedup) const
+    AclRowChoice win(const Configuration& best, double speedup) const
     {
-        return {KernelOutcome::Pending, lws, speedup,
-                formatText("{} in place of {}{}", sizeText(lws, 3), sizeText(m_work.row.lws, 3),
+        const Row row{m_work.row.key, best.lws, m_hasWbsm ? best.wbsm : m_work.row.wbsm};
+        return {KernelOutcome::Pending, row, speedup,
+                formatText("{} in place of {}{}", aclSettingsText(row), aclSettingsText(m_work.row),
                            m_usedGenerated ? ", checked on generated data" : ""),
                 m_searches};
     }
@@ -109,16 +111,17 @@ private:
     Run search()
     {
         std::optional<Run> run;
-        for (const AclReplay& replay : replaysOf(m_work.launches.front().launch.problemPath, m_limit)) {
-            auto runs = m_session.tune(replay.target, m_options, &m_aclRules, m_stop);
+        const AclReplays replays(m_work.launches.front().launch, m_limit, m_session, m_stop);
+        for (const AclReplays::Data data : replays.dataToTry()) {
+            auto runs = m_session.tune(replays.target(data), m_options, &m_aclRules, m_stop);
             if (m_stop.stop_requested())
                 throw Stopped();
             ++m_searches;
             run = std::move(runs.at(0));
-            m_usedGenerated = replay.isGenerated;
+            m_usedGenerated = data != AclReplays::Data::Captured;
             const Result& result = *run->result;
             const bool mayBeTheData = result.verdict == Verdict::Failed
-                                          ? replay.isGenerated
+                                          ? m_usedGenerated
                                           : result.reason == Reason::NoWork || result.reason == Reason::NotFinite;
             if (!mayBeTheData)
                 break;
@@ -127,7 +130,7 @@ private:
     }
 
     /// The time of each size that gave the right output, over the baseline's.
-    std::map<Size3, double> relativeTimes(const RunInfo& info, std::vector<Configuration> sizes)
+    std::map<Configuration, double> relativeTimes(const RunInfo& info, std::vector<Configuration> sizes)
     {
         if (std::ranges::count(sizes, info.baseline) == 0)
             sizes.push_back(info.baseline);
@@ -138,59 +141,73 @@ private:
         if (m_stop.stop_requested())
             throw Stopped();
         const auto baseline = fresh.find(info.baseline);
-        std::map<Size3, double> times;
+        std::map<Configuration, double> times;
         for (const Trial& trial : fresh.trials()) {
             if (trial.verified && baseline && fresh.trials()[*baseline].verified)
-                times[trial.configuration.lws] = trial.medianMs() / fresh.trials()[*baseline].medianMs();
+                times[trial.configuration] = trial.medianMs() / fresh.trials()[*baseline].medianMs();
         }
         return times;
     }
 
-    std::map<Size3, double> relativeTimes(const CapturedLaunch& launch, const std::vector<Configuration>& sizes)
+    std::map<Configuration, double> relativeTimes(const CapturedLaunch& launch, const std::vector<Configuration>& sizes)
     {
-        for (const AclReplay& replay : replaysOf(launch.problemPath, m_limit)) {
-            const auto previews = m_session.preview(replay.target, m_options, &m_aclRules, m_stop);
+        TuneOptions options = m_options;
+        if (options.baseline)
+            options.baseline->lws = launch.lws;
+        const AclReplays replays(launch, m_limit, m_session, m_stop);
+        for (const AclReplays::Data data : replays.dataToTry()) {
+            const auto previews = m_session.preview(replays.target(data), options, &m_aclRules, m_stop);
             if (auto times = relativeTimes(previews.at(0).info, sizes); !times.empty())
                 return times;
         }
         return {};
     }
 
-    AclRowChoice chooseShared(const Run& run, std::vector<Configuration> finalists)
+    /// For a row with several launches, or one whose search was too noisy to confirm its leader.
+    AclRowChoice chooseOnFreshSamples(const Run& run, std::vector<Configuration> finalists)
     {
-        std::map<Size3, double> totalMs;
+        std::map<Configuration, double> totalMs;
         double beforeMs = 0;
         for (const auto& [launch, occurrence] : m_work.launches) {
             const bool isSearched = &launch == &m_work.launches.front().launch;
             const auto times = isSearched ? relativeTimes(run.info, finalists) : relativeTimes(launch, finalists);
-            std::erase_if(finalists, [&](const Configuration& size) { return !times.contains(size.lws); });
+            std::erase_if(finalists, [&](const Configuration& size) { return !times.contains(size); });
             for (const Configuration& size : finalists)
-                totalMs[size.lws] += launch.deviceMs * times.at(size.lws);
+                totalMs[size] += launch.deviceMs * times.at(size);
             beforeMs += launch.deviceMs;
         }
         const auto best =
-            std::ranges::min_element(finalists, {}, [&](const Configuration& size) { return totalMs[size.lws]; });
-        if (best == finalists.end() || totalMs[best->lws] * leastSharedGain >= beforeMs)
-            return finish(KernelOutcome::NoGain,
-                          formatText("no size beat the row's over its {} distinct launches", m_work.launches.size()));
-        return win(best->lws, beforeMs / totalMs[best->lws]);
+            std::ranges::min_element(finalists, {}, [&](const Configuration& size) { return totalMs[size]; });
+        if (best == finalists.end() || totalMs[*best] * leastSharedGain >= beforeMs)
+            return finish(
+                KernelOutcome::NoGain,
+                m_work.launches.size() == 1
+                    ? "no size beat the row's" + failuresOf(run)
+                    : formatText("no size beat the row's over its {} distinct launches", m_work.launches.size()));
+        return win(*best, beforeMs / totalMs[*best]);
     }
 
     const AclRowWork& m_work;
     Session& m_session;
-    const TuneOptions& m_options;
+    TuneOptions m_options;
     const std::stop_token& m_stop;
     const Size3 m_limit;
     /// With a table of ACL's, a search stays within what ACL would launch.
-    const Table m_aclRules{aclFormat()};
+    const Table m_aclRules;
+    const bool m_hasWbsm;
     std::uint64_t m_searches = 0;
     bool m_usedGenerated = false;
 };
 
 } // namespace
 
-AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneOptions& options,
-                           const std::stop_token& stop)
+std::string aclSettingsText(const Row& row)
+{
+    return sizeText(row.lws, 3) + (row.wbsm != 0 ? formatText(" wbsm={}", row.wbsm) : "");
+}
+
+AclRowChoice chooseRowSize(const AclRowWork& work, const TableFormat& format, Session& session,
+                           const TuneOptions& options, const std::stop_token& stop)
 {
     for (const auto& [launch, occurrence] : work.launches) {
         if (launch.problemPath.empty())
@@ -200,7 +217,7 @@ AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneO
     if (std::ranges::all_of(work.launches, [](const auto& each) { return volume(each.launch.gws) == 1; }))
         return {.detail = "it launches one work-item"};
     try {
-        return RowSizeChooser(work, session, options, stop).choose();
+        return RowSizeChooser(work, format, session, options, stop).choose();
     } catch (const InputError& error) {
         return {.outcome = KernelOutcome::OutOfReach, .detail = error.what()};
     }

@@ -2,6 +2,7 @@
 
 #include "engine/program/optimizereport.h"
 #include "engine/session/session.h"
+#include "engine/table/format.h"
 
 namespace ndtune {
 
@@ -9,8 +10,8 @@ namespace ndtune {
 struct AclRowWork {
     struct Launch {
         CapturedLaunch launch; ///< its count and time are those of all of the row's launches like it
-        std::uint64_t occurrence =
-            0; ///< how many launches with its key, of other rows too, came before the row's first
+        /// How many launches with its key, of other rows too, came before the row's first.
+        std::uint64_t occurrence = 0;
     };
     Row row;
     std::vector<Launch> launches; ///< the longest first
@@ -18,15 +19,19 @@ struct AclRowWork {
 
 struct AclRowChoice {
     KernelOutcome outcome = KernelOutcome::NoGain; ///< Pending where a size won
-    Size3 lws = driverChoice;
-    double speedup = 1; ///< over all of the row's launches, in the replay
+    Row row;                                       ///< with that size
+    double speedup = 1;                            ///< over all of the row's launches, in the replay
     std::string detail;
     std::uint64_t searches = 0;
 };
 
 /// Searches on the row's longest launch, and takes the size that is best over all of its launches, gives the right
-/// output in each, and that ACL would not drop in any. Throws Stopped or Error.
-AclRowChoice chooseRowSize(const AclRowWork& work, Session& session, const TuneOptions& options,
-                           const std::stop_token& stop);
+/// output in each, and that ACL would not drop in any. The batch size modifier is searched too, where the table's
+/// format and the device have one. Throws Stopped or Error.
+AclRowChoice chooseRowSize(const AclRowWork& work, const TableFormat& format, Session& session,
+                           const TuneOptions& options, const std::stop_token& stop);
+
+/// "64x4x1", "driver", or "64x4x1 wbsm=1".
+std::string aclSettingsText(const Row& row);
 
 } // namespace ndtune

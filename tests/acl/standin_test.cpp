@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <stop_token>
 
 using namespace ndtune;
 using namespace ndtune::test;
@@ -26,7 +27,7 @@ protected:
     {
         command.insert(command.end(), {"--", standIn, "{table}"});
         command.insert(command.end(), words.begin(), words.end());
-        return runNdtune(command, {"STANDIN_RUNS=" + folder.path("runs")});
+        return runNdtune(command, environment);
     }
 
     Finished link(const std::vector<std::string>& words = {}) { return run({"table", "link", path, "--json"}, words); }
@@ -51,6 +52,7 @@ protected:
 
     Scratch folder;
     std::string path = folder.write("t.csv", slowTable);
+    std::vector<std::string> environment{"STANDIN_RUNS=" + folder.path("runs")};
     std::string standIn = installedPath("tests/bin/acl_standin");
 };
 
@@ -138,4 +140,67 @@ TEST_F(AclStandIn, ASizeThatChangesTheProgramsOutputIsNotSaved)
     EXPECT_EQ(groupSize("heavy_f32_32"), 1U);
     EXPECT_NE(groupSize("mix_rows_f32_32"), 1U) << rowOf(report, "mix_rows_f32_32").detail;
     EXPECT_EQ(report.comparison.sameOutput, true);
+}
+
+TEST_F(AclStandIn, LaterRunsLoadTheBinaryThatTheFirstBuilt)
+{
+    namespace fs = std::filesystem;
+    environment.push_back("XDG_CACHE_HOME=" + folder.path("cache"));
+    ASSERT_EQ(link().status, 0);
+    const std::vector<fs::path> entries(fs::directory_iterator(folder.path("cache/ndtune/builds")), {});
+    ASSERT_EQ(entries.size(), 1U);
+    // A build from source stores its binary again, in a new file.
+    fs::create_hard_link(entries[0], folder.path("first"));
+    ASSERT_EQ(link().status, 0);
+    EXPECT_TRUE(fs::equivalent(entries[0], folder.path("first")));
+
+    fs::resize_file(entries[0], fs::file_size(entries[0]) / 2);
+    ASSERT_EQ(link().status, 0);
+    EXPECT_FALSE(fs::equivalent(entries[0], folder.path("first"))) << "a damaged entry is made anew";
+}
+
+TEST_F(AclStandIn, AStoppedCommandResumesAndLeavesOnlyTheTableAndItsLinks)
+{
+    struct Observer : OptimizeObserver {
+        void stepped(const OptimizeProgress& progress) override
+        {
+            if (stops && progress.step == OptimizeStep::Confirm)
+                source.request_stop();
+        }
+        void measured(const Measurement& measurement, bool resumed) override
+        {
+            explored += !resumed && measurement.phase == Phase::Explore;
+        }
+        bool stops = false;
+        int explored = 0;
+        std::stop_source source;
+    } first, second;
+    first.stops = true;
+    const auto optimizeHeavy = [&](Observer& observer) {
+        return optimizeAclTable({{standIn, "{table}"}}, {.table = path, .runs = 3}, observer,
+                                observer.source.get_token(), {"heavy_f32_32_midgard_MP2"});
+    };
+    EXPECT_TRUE(optimizeHeavy(first).comparison.stopped);
+    EXPECT_EQ(folder.read("t.csv"), slowTable);
+    EXPECT_TRUE(optimizeHeavy(second).hasGain());
+    EXPECT_GT(first.explored, 0);
+    EXPECT_EQ(second.explored, 0);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST_F(AclStandIn, TheBatchSizeModifierIsSearchedWhereTableAndDeviceHaveOne)
+{
+    const std::string slow = "lws wbsm\nheavy_f32_32_midgard_MP2;1;1;1;3\n";
+    folder.write("t.csv", slow);
+    ASSERT_EQ(run({"optimize", "--acl-table", path, "--runs", "3"}).status, 0);
+    EXPECT_NE(groupSize("heavy_f32_32"), 1U);
+    EXPECT_EQ(readTable(path).row(0).wbsm, 3) << "this device has none, so the row keeps its own";
+
+    folder.write("t.csv", slow);
+    environment = {"OPENCL_LAYERS=" + installedPath("tests/lib/libcapture_spy.so"), "SPY_DRIVER=arm",
+                   "SPY_LOG=" + folder.path("driver.log")};
+    const Finished optimized = run({"optimize", "--acl-table", path, "--runs", "3"});
+    EXPECT_CONTAINS(optimized.out, "in place of 1x1x1 wbsm=3");
+    EXPECT_CONTAINS(folder.read("driver.log"), "wbsm 3\n") << "the baseline has the row's";
+    EXPECT_LE(std::abs(readTable(path).row(0).wbsm), 2);
 }

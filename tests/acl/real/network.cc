@@ -1,6 +1,7 @@
 // A small image classifier on the real Arm Compute Library.
-// Usage: network TABLE [off|rapid|normal] [zeros]
-// It loads the table, or with a tuning mode adds to it, runs one inference and prints the output tensor's bits.
+// Usage: network TABLE [off|rapid|normal] [random|zeros] [INFERENCES] [SIDE]
+// It loads the table, or with a tuning mode adds to it, runs one inference on a picture of 224x224 unless told
+// otherwise, and prints the output tensor's bits.
 
 #include "arm_compute/runtime/CL/CLScheduler.h"
 #include "arm_compute/runtime/CL/CLTensor.h"
@@ -17,6 +18,7 @@
 #include <deque>
 #include <fstream>
 #include <random>
+#include <string>
 
 using namespace arm_compute;
 
@@ -61,7 +63,7 @@ public:
         add<CLSoftmaxLayer>().configure(&scores, m_last);
     }
 
-    void run(bool zeros)
+    void run(bool zeros, int inferences)
     {
         std::mt19937 random(1);
         for (auto& [held, range] : m_tensors) {
@@ -73,8 +75,10 @@ public:
                 data[index] = zeros || range == 0 ? 0 : values(random);
             held.unmap();
         }
-        for (const auto& layer : m_layers)
-            layer->run();
+        for (int done = 0; done < inferences; ++done) {
+            for (const auto& layer : m_layers)
+                layer->run();
+        }
         m_last->map();
         for (std::size_t index = 0; index < m_last->info()->dimension(0); ++index)
             std::printf("%a\n", *reinterpret_cast<const float*>(m_last->ptr_to_element(Coordinates(index))));
@@ -129,7 +133,7 @@ int main(int argc, char** argv)
         tuner.load_from_file(argv[1]);
     CLScheduler::get().default_init(&tuner);
 
-    Network network(224);
+    Network network(argc > 5 ? static_cast<unsigned>(std::stoi(argv[5])) : 224);
     network.convolve(3, 32, 2);
     for (const unsigned channels : {64U, 128U, 256U}) {
         network.convolveEachChannel(channels == 64 ? 1 : 2);
@@ -137,7 +141,7 @@ int main(int argc, char** argv)
         network.convolve(1, channels, 1);
     }
     network.classify(10);
-    network.run(argc > 3);
+    network.run(argc > 3 && argv[3] == std::string("zeros"), argc > 4 ? std::stoi(argv[4]) : 1);
     if (mode != "off")
         tuner.save_to_file(argv[1]);
 }
