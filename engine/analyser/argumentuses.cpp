@@ -114,8 +114,16 @@ void addArgumentUses(const IndexModel& model, KernelFacts& facts)
     ArgumentUseReader reader(model, facts);
     for (const IndexComparison& comparison : model.comparisons)
         reader.readComparison(comparison);
-    for (const IndexedAccess& access : model.accesses)
+    for (const IndexedAccess& access : model.accesses) {
         reader.readAccess(access);
+        const auto has = [&](IndexSymbol::Kind kind) {
+            return std::ranges::any_of(access.position,
+                                       [&](const Polynomial& at) { return model.dependsOn(at, kind); });
+        };
+        if (!access.isLocalArray && model.complete &&
+            (has(IndexSymbol::Kind::GlobalId) || (has(IndexSymbol::Kind::GroupId) && has(IndexSymbol::Kind::LocalId))))
+            facts.arguments[access.target].followsItem = true;
+    }
     for (ArgumentFacts& argument : facts.arguments) {
         using enum ArgumentFacts::Kind;
         if (!model.complete && (argument.kind == Buffer || argument.kind == Local || argument.kind == Image)) {

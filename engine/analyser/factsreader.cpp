@@ -60,7 +60,7 @@ void addHiddenKernels(const TranslationUnit& unit, TextRange branch, std::vector
     }
 }
 
-SourceFault faultOf(const TranslationUnit& unit, const TranslationUnit::Diagnostic& error)
+SourceFault faultOf(const TranslationUnit::Diagnostic& error)
 {
     using enum SourceFault::Missing;
     // libclang gives a diagnostic no identity but its English text.
@@ -71,9 +71,7 @@ SourceFault faultOf(const TranslationUnit& unit, const TranslationUnit::Diagnost
     const std::vector<std::string_view> quoted = split(error.message, "'");
     if (quoted.size() < 3)
         return {error.place, error.message};
-    // An include that a macro names is left to the driver, which may well find it.
-    const bool isSpelt = unit.text()[error.offset] == '"' || unit.text()[error.offset] == '<';
-    if (quoted[2].starts_with(" file not found") && isSpelt)
+    if (quoted[2].starts_with(" file not found"))
         return {error.place, error.message, Include, std::string(quoted[1])};
     const auto found = openings.find(quoted[0]);
     return found == openings.end() ? SourceFault{error.place, error.message}
@@ -115,7 +113,7 @@ KernelList readKernelList(const KernelSource& source)
     for (const TextRange& branch : unit.skippedRanges())
         addHiddenKernels(unit, branch, list.hidden);
     for (const TranslationUnit::Diagnostic& error : unit.errors())
-        list.faults.push_back(faultOf(unit, error));
+        list.faults.push_back(faultOf(error));
     return list;
 }
 

@@ -36,6 +36,10 @@ public:
     /// The strongest evidence that fits the arrays.
     std::pair<std::int64_t, Place> size() const
     {
+        // Tiles that overlap, as in a filter, lie a little closer than the array that each work-item has a place in.
+        if (!m_stepping && m_tiling && m_room && 4 * m_tiling->first > 3 * m_room->first &&
+            std::bit_ceil(static_cast<std::uint64_t>(m_tiling->first)) == static_cast<std::uint64_t>(m_room->first))
+            return {m_room->first, m_tiling->second};
         for (const auto& each : {m_stepping, m_tiling, m_flattening}) {
             if (each && (!m_room || each->first <= m_room->first))
                 return *each;

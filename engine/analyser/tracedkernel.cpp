@@ -43,10 +43,10 @@ void TracedKernel::withLocalSize(const Size3& lws, const std::function<void()>& 
         });
 }
 
-GroupLog TracedKernel::runGroup(const Size3& id, const GroupBudget& budget, GroupRun::Order order)
+GroupLog TracedKernel::runGroup(const Size3& id, const GroupBudget& budget, const GroupConditions& conditions)
 {
-    GroupRun run(*m_invocation, m_code, m_recorder, id);
-    GroupLog log = run.run(budget, order);
+    GroupRun run(*m_invocation, m_code, m_recorder, id, conditions);
+    GroupLog log = run.run(budget);
     m_spent += run.spent();
     return log;
 }

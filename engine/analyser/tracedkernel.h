@@ -12,7 +12,7 @@ public:
 
     /// Within `use`, runGroup runs groups of that size.
     void withLocalSize(const Size3& lws, const std::function<void()>& use);
-    GroupLog runGroup(const Size3& id, const GroupBudget& budget, GroupRun::Order order = GroupRun::Order::Forward);
+    GroupLog runGroup(const Size3& id, const GroupBudget& budget, const GroupConditions& conditions = {});
 
     const TracedLaunch& launch() const { return m_launch; }
     const KernelCode& code() const { return m_code; }

@@ -21,8 +21,7 @@ Size3 sizeOfGroup(const oclgrind::KernelInvocation& launch, const Size3& id)
     return size;
 }
 
-/// Words of 1, so that storing a zero changes something, and an index that was never set does no harm.
-void presetLocalMemory(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup& group)
+void presetLocalMemory(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup& group, std::uint32_t word)
 {
     for (auto value = kernel.values_begin(); value != kernel.values_end(); ++value) {
         LLVMTypeRef type = LLVMTypeOf(irHandle(value->first));
@@ -30,19 +29,19 @@ void presetLocalMemory(const oclgrind::Kernel& kernel, const oclgrind::WorkGroup
             LLVMGetPointerAddressSpace(type) != oclgrind::AddrSpaceLocal)
             continue;
         const auto* buffer = group.getLocalMemory()->getBuffer(group.getLocalMemoryAddress(value->first));
-        for (std::size_t byte = 0; byte < buffer->size; byte += 4)
-            buffer->data[byte] = 1;
+        for (std::size_t byte = 0; byte < buffer->size; ++byte)
+            buffer->data[byte] = static_cast<unsigned char>(word >> byte % 4 * 8);
     }
 }
 
 } // namespace
 
 GroupRun::GroupRun(const oclgrind::KernelInvocation& launch, const KernelCode& code, AccessRecorder& recorder,
-                   const Size3& id)
-    : m_code(code), m_recorder(recorder), m_log{id, sizeOfGroup(launch, id)},
+                   const Size3& id, const GroupConditions& conditions)
+    : m_code(code), m_recorder(recorder), m_backward(conditions.backward), m_log{id, sizeOfGroup(launch, id)},
       m_group(&launch, {id[0], id[1], id[2]}, {m_log.size[0], m_log.size[1], m_log.size[2]})
 {
-    presetLocalMemory(*launch.getKernel(), m_group);
+    presetLocalMemory(*launch.getKernel(), m_group, conditions.localWord);
     for (std::uint64_t index = 0; index < volume(m_log.size); ++index) {
         oclgrind::WorkItem* item = m_group.getWorkItem({index, m_group.getGroupSize()});
         const oclgrind::Size3 globalId = item->getGlobalID();
@@ -106,7 +105,7 @@ bool GroupRun::releaseBarrier()
 }
 
 /// False where the budget ends first.
-bool GroupRun::runTogether(std::uint64_t budget, Order order)
+bool GroupRun::runTogether(std::uint64_t budget)
 {
     constexpr std::uint64_t leastTurn = 200;
     std::vector<std::size_t> ready;
@@ -123,7 +122,7 @@ bool GroupRun::runTogether(std::uint64_t budget, Order order)
         }
         if (m_spent >= end)
             return false;
-        if (order == Order::Backward)
+        if (m_backward)
             std::ranges::reverse(ready);
         const std::uint64_t turn = std::max(leastTurn, (end - m_spent) / ready.size());
         for (const std::size_t index : ready)
@@ -158,9 +157,9 @@ void GroupRun::finishAlone(const GroupBudget& budget)
             rank < models ? static_cast<double>(unfinished.size()) / static_cast<double>(models) : 0;
 }
 
-GroupLog GroupRun::run(const GroupBudget& budget, Order order)
+GroupLog GroupRun::run(const GroupBudget& budget)
 {
-    m_log.cutShort = !runTogether(budget.together, order);
+    m_log.cutShort = !runTogether(budget.together);
     for (ItemLog& item : m_log.items)
         item.sharedVisits = item.path.size() - (item.finished || item.path.empty() ? 0 : 1);
     if (m_log.cutShort)

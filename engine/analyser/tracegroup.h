@@ -11,15 +11,21 @@ struct GroupBudget {
     std::uint32_t lanes = 0;
 };
 
+/// What OpenCL leaves open about how a group runs.
+struct GroupConditions {
+    bool backward = false; ///< the order of its work-items
+    /// Each word of its local memory at the start. With 1, storing a zero changes something, and an index that was
+    /// never set does no harm.
+    std::uint32_t localWord = 1;
+};
+
 /// Runs one group of a launch, barrier by barrier.
 class GroupRun {
 public:
-    enum class Order { Forward, Backward };
-
     GroupRun(const oclgrind::KernelInvocation& launch, const KernelCode& code, AccessRecorder& recorder,
-             const Size3& id);
+             const Size3& id, const GroupConditions& conditions);
 
-    GroupLog run(const GroupBudget& budget, Order order = Order::Forward);
+    GroupLog run(const GroupBudget& budget);
     /// The instructions that it ran, and the like of them for setting up work-items and pages.
     std::uint64_t spent() const { return m_spent; }
 
@@ -32,12 +38,13 @@ private:
     };
 
     void advance(std::size_t index, std::uint64_t instructions);
-    bool runTogether(std::uint64_t budget, Order order);
+    bool runTogether(std::uint64_t budget);
     bool releaseBarrier();
     void finishAlone(const GroupBudget& budget);
 
     const KernelCode& m_code;
     AccessRecorder& m_recorder;
+    bool m_backward;
     GroupLog m_log;
     oclgrind::WorkGroup m_group;
     std::vector<Cursor> m_cursors;

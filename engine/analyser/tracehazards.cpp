@@ -2,6 +2,7 @@
 
 #include "engine/analyser/traceraces.h"
 #include "engine/analyser/tracesampling.h"
+#include "engine/analyser/traceunwritten.h"
 
 #include <algorithm>
 #include <set>
@@ -28,6 +29,20 @@ void addOverruns(const TraceLog& log, const KernelCode& code, bool inputIsGuesse
     }
 }
 
+/// What the groups write, when they run on the memory as the launch found it.
+auto outputOfGroups(TracedKernel& kernel, TraceMemory& memory, std::vector<Size3> ids,
+                    const GroupConditions& conditions)
+{
+    if (conditions.backward)
+        std::ranges::reverse(ids);
+    memory.undo();
+    kernel.withLocalSize(kernel.localSize(), [&] {
+        for (const Size3& id : ids)
+            kernel.runGroup(id, {2 * usualGroupBudget.together}, conditions);
+    });
+    return memory.undo();
+}
+
 /// Kernels often race on a flag, or compute values from a racing read and never use them. Such races leave the output
 /// the same when the work-items run in the opposite order.
 bool orderChangesOutput(TracedKernel& kernel, TraceMemory& memory, const std::vector<Conflict>& conflicts)
@@ -45,17 +60,7 @@ bool orderChangesOutput(TracedKernel& kernel, TraceMemory& memory, const std::ve
             return true;
         ids.push_back(kernel.log().groups[index].id);
     }
-    const auto outputIn = [&](GroupRun::Order order) {
-        kernel.withLocalSize(kernel.localSize(), [&] {
-            for (const Size3& id : ids)
-                kernel.runGroup(id, {2 * usualGroupBudget.together}, order);
-        });
-        std::ranges::reverse(ids);
-        return memory.undo();
-    };
-    memory.undo();
-    const auto forward = outputIn(GroupRun::Order::Forward);
-    return forward != outputIn(GroupRun::Order::Backward);
+    return outputOfGroups(kernel, memory, ids, {}) != outputOfGroups(kernel, memory, ids, {.backward = true});
 }
 
 void addRaces(TracedKernel& kernel, TraceMemory& memory, std::vector<Hazard>& hazards)
@@ -67,6 +72,23 @@ void addRaces(TracedKernel& kernel, TraceMemory& memory, std::vector<Hazard>& ha
         std::erase_if(conflicts, [](const Conflict& conflict) { return !conflict.losesUpdate; });
     for (const Conflict& conflict : conflicts)
         hazards.push_back(conflict.hazard);
+}
+
+/// A device's local memory holds what an earlier group left there, which is often just what a smaller group has failed
+/// to write. The output then matches by luck.
+void addUninitialisedReads(TracedKernel& kernel, TraceMemory& memory, std::vector<Hazard>& hazards)
+{
+    // Large as an integer, as a float, and as the upper half of a double.
+    constexpr std::uint32_t otherWord = 0x4b434343;
+    const std::vector<UnwrittenRead> reads = findUnwrittenReads(kernel.log());
+    if (reads.empty())
+        return;
+    const std::vector ids{reads.front().group};
+    // Kernels often read past what they have loaded, and use only the rest.
+    if (outputOfGroups(kernel, memory, ids, {}) == outputOfGroups(kernel, memory, ids, {.localWord = otherWord}))
+        return;
+    for (const UnwrittenRead& read : reads)
+        hazards.push_back(read.hazard);
 }
 
 } // namespace
@@ -81,6 +103,9 @@ std::vector<Hazard> findHazards(TracedKernel& kernel, TraceMemory& memory, bool 
     }
     if (!inputIsGuessed && !kernel.launch().isRepeated)
         addRaces(kernel, memory, hazards);
+    // Another hazard may well be the cause of such a read.
+    if (!inputIsGuessed && hazards.empty())
+        addUninitialisedReads(kernel, memory, hazards);
 
     std::set<std::tuple<HazardKind, std::size_t, std::string>> seen;
     constexpr std::ptrdiff_t maxLines = 8;

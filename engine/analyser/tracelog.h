@@ -17,9 +17,11 @@ struct LoggedAccess {
     std::int64_t offset = 0;
     std::uint32_t bytes = 0;
     bool inBounds = true;
-    bool pastRow = false;        ///< within an array of arrays, but beyond the row that it names
-    bool unsynchronised = false; ///< its work-item has passed a barrier without its group, so its data may be wrong
-    std::uint64_t changed = 0;   ///< a bit for each byte that a store changes, modulo 64
+    bool pastRow = false;          ///< within an array of arrays, but beyond the row that it names
+    bool unsynchronised = false;   ///< its work-item has passed a barrier without its group, so its data may be wrong
+    bool repeatsLastStore = false; ///< of its site, in the bytes that it stores
+    bool storesNotFinite = false;  ///< if those are floats
+    std::uint64_t changed = 0;     ///< a bit for each byte that a store changes, modulo 64
 };
 
 struct ItemLog {

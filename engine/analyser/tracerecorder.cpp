@@ -1,5 +1,7 @@
 #include "engine/analyser/tracerecorder.h"
 
+#include "engine/data/elementtype.h"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -16,6 +18,15 @@ std::uint64_t changedBytes(const unsigned char* old, const MemoryEvent& event)
     for (std::size_t index = 0; index < event.bytes; ++index)
         changed |= std::uint64_t{old[index] != event.stored[index]} << index % 64;
     return changed;
+}
+
+bool holdsNotFinite(std::string_view bytes)
+{
+    for (; bytes.size() >= sizeof(float); bytes.remove_prefix(sizeof(float))) {
+        if (!std::isfinite(loadScalar(Scalar::Float, bytes.data())))
+            return true;
+    }
+    return false;
 }
 
 MemorySpace spaceOf(unsigned addressSpace, LLVMValueRef variable)
@@ -96,6 +107,13 @@ void AccessRecorder::record(const MemoryEvent& event)
         access.changed = event.kind != AccessKind::Load ? changedBytes(old, event) : 0;
         if (access.changed != 0 && event.memory.getAddressSpace() == oclgrind::AddrSpaceGlobal)
             m_memory.remember({old, event.bytes});
+        if (memory && event.kind == AccessKind::Store) {
+            const std::string_view stored(reinterpret_cast<const char*>(event.stored), event.bytes);
+            std::string& last = m_lastStores[access.site];
+            access.repeatsLastStore = stored == last;
+            access.storesNotFinite = holdsNotFinite(stored);
+            last = stored;
+        }
     }
     if (position.step->column != nullptr && (site.space == MemorySpace::Local || site.space == MemorySpace::Private))
         access.pastRow = position.item->getOperand(irValue(position.step->column)).getUInt() >= position.step->columns;

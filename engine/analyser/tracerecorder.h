@@ -50,6 +50,7 @@ private:
     TraceLog& m_log;
     std::unordered_map<const CodeStep*, StepSites> m_steps;
     std::map<std::pair<unsigned, std::size_t>, std::uint32_t> m_objects;
+    std::unordered_map<std::uint32_t, std::string> m_lastStores; ///< by site
     bool m_imageAccessIsLogged = false;
 };
 

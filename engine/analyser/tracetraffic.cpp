@@ -56,6 +56,8 @@ struct BufferCounters {
     TrafficCounter read;
     TrafficCounter written;
     std::uint64_t unchangedWrites = 0;
+    std::uint64_t repeatedWrites = 0;
+    std::uint64_t notFiniteWrites = 0;
 };
 
 } // namespace
@@ -83,6 +85,8 @@ void countTraffic(const TraceLog& log, const TraceRequest& request, Trace& trace
                 continue;
             counters.written.add(access, group.items[access.item].weight);
             counters.unchangedWrites += access.inBounds && access.changed == 0 ? 1 : 0;
+            counters.repeatedWrites += access.repeatsLastStore ? 1 : 0;
+            counters.notFiniteWrites += access.storesNotFinite ? 1 : 0;
             wrote[access.item] = true;
         }
         for (auto& [index, counters] : buffers) {
@@ -103,8 +107,8 @@ void countTraffic(const TraceLog& log, const TraceRequest& request, Trace& trace
     for (auto& [index, counters] : buffers) {
         const TracedMemory& memory = request.memory[index];
         trace.buffers.push_back({memory.name, memory.bytes, counters.read.result(memory.bytes, trace.isWholeLaunch()),
-                                 counters.written.result(memory.bytes, trace.isWholeLaunch()),
-                                 counters.unchangedWrites});
+                                 counters.written.result(memory.bytes, trace.isWholeLaunch()), counters.unchangedWrites,
+                                 counters.repeatedWrites, counters.notFiniteWrites});
     }
 }
 

@@ -88,8 +88,7 @@ void TranslationUnit::parse(const std::vector<std::string>& arguments)
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, index);
         const CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-            m_errors.push_back({placeOf(location), takeString(clang_getDiagnosticSpelling(diagnostic)),
-                                textRangeOf(clang_getRange(location, location)).begin});
+            m_errors.push_back({placeOf(location), takeString(clang_getDiagnosticSpelling(diagnostic))});
         clang_disposeDiagnostic(diagnostic);
     }
 }

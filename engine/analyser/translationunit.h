@@ -22,7 +22,6 @@ public:
     struct Diagnostic {
         Place place;
         std::string message;
-        std::size_t offset = 0; ///< in the text
     };
     const std::vector<Diagnostic>& errors() const { return m_errors; }
 

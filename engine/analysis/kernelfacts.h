@@ -69,13 +69,14 @@ struct ArgumentFacts {
     bool written = false;
     bool atomic = false;
     bool holdsIndices = false; ///< its values go into an index, a coordinate or a loop's bound
+    bool followsItem = false;  ///< an address in it differs from work-item to work-item, all through the launch
     std::vector<ScalarUse> uses;
 
     template <typename Archive>
     void serialize(Archive& archive)
     {
         archive(name, kind, typeName, type, bytes, members, accessedAs, readOnly, read, written, atomic, holdsIndices,
-                uses);
+                followsItem, uses);
     }
 };
 

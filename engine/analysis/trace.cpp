@@ -30,6 +30,9 @@ std::string hazardText(const Hazard& hazard)
 {
     if (hazard.kind == HazardKind::OutOfBounds)
         return overrunText(hazard);
+    if (hazard.kind == HazardKind::UninitialisedRead)
+        return formatText("reads byte {} of the local array {}, which no work-item of its group writes", hazard.offset,
+                          inQuotes(hazard.buffer));
     if (hazard.kind == HazardKind::BarrierDivergence)
         return "waits at a barrier that others of its group do not reach";
     return formatText("{} byte {} of {} in a race with another work-item's access on line {}",
@@ -46,7 +49,8 @@ std::string toString(MemorySpace space)
 
 std::string toString(HazardKind kind)
 {
-    return std::array{"out_of_bounds", "race", "barrier_divergence"}.at(static_cast<std::size_t>(kind));
+    return std::array{"out_of_bounds", "race", "barrier_divergence", "uninitialised_read"}.at(
+        static_cast<std::size_t>(kind));
 }
 
 std::string toString(const Hazard& hazard)

@@ -15,15 +15,16 @@ namespace ndtune {
 
 enum class MemorySpace { Global, Constant, Local, Private, Image };
 enum class AccessKind { Load, Store, Atomic };
-enum class HazardKind { OutOfBounds, Race, BarrierDivergence };
+enum class HazardKind { OutOfBounds, Race, BarrierDivergence, UninitialisedRead };
 
 /// "global", "constant", "local", "private", "image".
 std::string toString(MemorySpace space);
-/// "out_of_bounds", "race", "barrier_divergence".
+/// "out_of_bounds", "race", "barrier_divergence", "uninitialised_read".
 std::string toString(HazardKind kind);
 
 /// Behaviour that OpenCL leaves undefined. Writes of equal values, atomics, and races that leave the output the same
-/// in either order of the work-items are not hazards.
+/// in either order of the work-items are not hazards. Nor is a read of uninitialised local memory that has no effect on
+/// the output.
 struct Hazard {
     HazardKind kind = HazardKind::OutOfBounds;
     Place place;
@@ -54,7 +55,10 @@ struct BufferUse {
     std::uint64_t bytes = 0;
     Traffic read;
     Traffic written;
-    std::uint64_t unchangedWrites = 0; ///< those of `written.accesses` that stored what was there
+    // Of `written.accesses`:
+    std::uint64_t unchangedWrites = 0; ///< they stored what was there
+    std::uint64_t repeatedWrites = 0;  ///< they stored the same as their instruction's last store
+    std::uint64_t notFiniteWrites = 0; ///< what they stored, taken as floats, holds a NaN or an infinity
 };
 
 struct Trace {

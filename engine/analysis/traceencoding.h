@@ -54,7 +54,7 @@ void serialize(Archive& archive, Hazard& hazard)
 template <typename Archive>
 void serialize(Archive& archive, BufferUse& use)
 {
-    archive(use.name, use.bytes, use.unchangedWrites);
+    archive(use.name, use.bytes, use.unchangedWrites, use.repeatedWrites, use.notFiniteWrites);
     for (Traffic* traffic : {&use.read, &use.written})
         archive(traffic->accesses, traffic->bytes, traffic->begin, traffic->end, traffic->launchBytes);
 }

@@ -27,9 +27,7 @@ struct NewArguments {
 
 void reportDraft(const ProblemDraft& draft, const std::string& out)
 {
-    printNote(
-        formatText("Wrote {}.{}", out,
-                   std::string(draft.warnings.empty() ? " In a trial the kernel filled its output, in bounds." : "")));
+    printNote(formatText("Wrote {}.{}", out, draft.trialNote.empty() ? "" : " " + draft.trialNote));
     for (const std::string& warning : draft.warnings)
         printWarning(warning);
     if (!draft.groupNote.empty())

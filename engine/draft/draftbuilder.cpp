@@ -54,8 +54,8 @@ bool halve(DraftChoices& choices)
 }
 
 /// Sets a scalar's value, from those of its parts.
-void describeScalar(const std::vector<ScalarPart>& parts, ScalarSolver& solver, const Amounts& amounts,
-                    ProblemDraft::Argument& argument)
+void describeScalar(const std::vector<ScalarPart>& parts, const DraftChoices& choices, ScalarSolver& solver,
+                    const Amounts& amounts, ProblemDraft::Argument& argument)
 {
     const ArgumentFacts& declared = argument.declared;
     std::vector<std::string> values;
@@ -66,7 +66,8 @@ void describeScalar(const std::vector<ScalarPart>& parts, ScalarSolver& solver, 
         values.push_back(amounts.textOf(amount));
         auto number = static_cast<double>(amounts.valueOf(amount));
         if (isFloating(part.type)) {
-            values.back() = part.meaning.usualReal(part.isCompared);
+            values.back() = choices.reals.contains(part.name) ? choices.reals.at(part.name)
+                                                              : part.meaning.usualReal(part.isCompared);
             number = *parseReal(values.back());
             reason = {"", part.isUsed || !part.symbol || parts.size() > 1};
         }
@@ -122,7 +123,7 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
     ScalarSolver solver(m_kernel, m_parts, choices, launch, ranges, amounts);
     DraftMemory memory(m_kernel, choices, launch, ranges, amounts);
 
-    Built built{.choices = choices, .trialSize = launch.trialSize(), .perGroupOutputs = m_kernel.facts.perGroupOutputs};
+    Built built{.choices = choices, .trialSize = launch.trialSize(), .guessesLocalSize = launch.guessesLocalSize()};
     ProblemDraft& draft = built.draft;
     draft = {m_file.request.path, m_file.request.includeFolders, m_file.request.options, m_file.guessedDefines,
              m_kernel.facts.name};
@@ -134,7 +135,7 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
         std::vector<ScalarPart> own = m_parts;
         std::erase_if(own, [&](const ScalarPart& part) { return part.argument != index; });
         if (argument.declared.kind == ArgumentFacts::Kind::Scalar)
-            describeScalar(own, solver, amounts, argument);
+            describeScalar(own, choices, solver, amounts, argument);
     }
     launch.writeTo(draft);
     draft.sizes = amounts.sizesText();
@@ -151,6 +152,11 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
                                               reason.mayBeZero && !part.divides && !part.multipliesPosition);
         }
     }
+    for (const ScalarPart& part : m_parts) {
+        if (isFloating(part.type) && (part.isUsed || !part.symbol))
+            built.reals.push_back(part.name);
+    }
+    built.growsWithGroup = memory.growsWithGroup();
     built.isModest = fitsTypes && memory.fitsUsualDevices() && memory.bytes() <= modestBytes &&
                      workOf(m_kernel.model, launch, ranges, amounts) <= modestWork;
     return built;
@@ -159,6 +165,10 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
 DraftBuilder::Built DraftBuilder::build(DraftChoices choices) const
 {
     Built built = buildExactly(choices);
+    if (built.growsWithGroup) {
+        choices.keepsGlobalSize = true;
+        built = buildExactly(choices);
+    }
     while (!built.isModest && halve(choices))
         built = buildExactly(choices);
     return built;

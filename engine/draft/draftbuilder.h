@@ -19,7 +19,9 @@ public:
         Size3 trialSize{};
         /// The integer arguments that a trial may change, by their symbols, the least certain first; and whether to 0.
         std::vector<std::pair<std::size_t, bool>> adjustable;
-        std::vector<std::size_t> perGroupOutputs;
+        std::vector<std::string> reals; ///< the names of the floating-point parts that it may change
+        bool guessesLocalSize = false;
+        bool growsWithGroup = false;
         bool isModest = true; ///< in memory and in work
     };
 

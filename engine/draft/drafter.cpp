@@ -1,10 +1,10 @@
 #include "engine/draft/drafter.h"
 
+#include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
-#include "engine/draft/drafttrial.h"
+#include "engine/draft/draftroom.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace ndtune {
 
@@ -20,15 +20,15 @@ public:
 
     DraftTrial adjusted()
     {
-        while (m_best.trace.ran() && !m_best.isSound() && (tryOtherGroups() || tryOtherScalars())) {
+        m_texts.insert(textOf(m_best.built.choices));
+        while (m_best.trace.ran() && !m_best.isComplete() &&
+               (tryOtherGroups() || tryOtherReals() || tryOtherScalars())) {
         }
         // A buffer that is exactly as large as the launch can take a picture.
         DraftChoices tight = m_best.built.choices;
         tight.trustsGuards = true;
-        DraftBuilder::Built built = m_builder.build(tight);
-        if (m_best.isSound() && !m_best.trace.cutShort &&
-            problemText(built.draft, "") != problemText(m_best.built.draft, "")) {
-            if (DraftTrial trial(std::move(built), m_stop); trial.isSound() && !trial.trace.cutShort)
+        if (m_best.isSound() && !m_best.trace.cutShort && textOf(tight) != textOf(m_best.built.choices)) {
+            if (DraftTrial trial = trialOf(tight); trial.isSound() && !trial.trace.cutShort)
                 return trial;
         }
         return m_best;
@@ -40,58 +40,22 @@ private:
 
     bool hasTime() const { return m_trials < maxTrials && m_watch.seconds() < maxSeconds; }
 
-    /// Gives false where more room cannot bring the trial's accesses in bounds.
-    bool addRoom(const DraftTrial& trial, DraftChoices& choices) const
+    std::string textOf(const DraftChoices& choices) const { return problemText(m_builder.build(choices).draft, ""); }
+
+    DraftTrial trialOf(const DraftChoices& choices)
     {
-        constexpr std::int64_t maxGrowth = 64;
-        constexpr std::int64_t maxHalo = 16;
-        const auto& arguments = m_builder.kernel().facts.arguments;
-        bool changed = false;
-        bool needsOffset = false;
-        for (std::size_t index = 0; index < arguments.size(); ++index) {
-            std::int64_t factor = 1;
-            for (const Hazard& hazard : trial.trace.hazards) {
-                const BufferUse* use = trial.useOf(index);
-                if (hazard.kind != HazardKind::OutOfBounds ||
-                    hazard.buffer != (use != nullptr ? use->name : arguments[index].name))
-                    continue;
-                const std::int64_t end =
-                    std::max(hazard.offset + 1, use != nullptr ? std::max(use->read.end, use->written.end) : 0);
-                const auto times = static_cast<std::uint64_t>(std::max<std::int64_t>(end, 1) - 1) /
-                                       std::max<std::uint64_t>(hazard.bufferBytes, 1) +
-                                   1;
-                // A read outside an image does not tell on which side, so it is taken for a halo on both.
-                if (hazard.offset >= 0 && !(hazard.space == MemorySpace::Image && hazard.access == AccessKind::Load))
-                    factor = std::max<std::int64_t>(
-                        static_cast<std::int64_t>(std::bit_ceil(std::min<std::uint64_t>(times, 2 * maxGrowth))), 2);
-                else if (trial.built.choices.shifted.contains(index))
-                    needsOffset = true;
-                else if (use != nullptr)
-                    changed = choices.shifted.insert(index).second || changed;
-            }
-            const std::int64_t grown = (choices.growth.contains(index) ? choices.growth[index] : 1) * factor;
-            if (factor > 1 && grown <= maxGrowth) {
-                choices.growth[index] = grown;
-                changed = true;
-            }
-        }
-        // With no argument to move the buffer's start, the launch begins inside the halo.
-        if (needsOffset && choices.launchOffset < maxHalo) {
-            choices.launchOffset += std::max<std::int64_t>(choices.launchOffset / 2, 1);
-            changed = true;
-        }
-        return changed;
+        ++m_trials;
+        return {m_builder.kernel().facts, m_builder.build(choices), m_stop};
     }
 
     /// Tries the choices, with as much room in the buffers as helps.
     DraftTrial tryWithRoom(DraftChoices choices)
     {
-        DraftTrial best(m_builder.build(choices), m_stop);
-        ++m_trials;
+        DraftTrial best = trialOf(choices);
         constexpr int patience = 4;
         DraftTrial latest = best;
-        for (int fruitless = 0; fruitless < patience && hasTime() && addRoom(latest, choices); ++m_trials) {
-            latest = DraftTrial(m_builder.build(choices), m_stop);
+        for (int fruitless = 0; fruitless < patience && hasTime() && addRoom(latest, choices);) {
+            latest = trialOf(choices);
             const bool isBetter = latest.trace.ran() && latest.trace.hazards.size() < best.trace.hazards.size();
             fruitless = isBetter ? 0 : fruitless + 1;
             if (isBetter)
@@ -103,36 +67,100 @@ private:
     bool improves(DraftChoices choices)
     {
         constexpr double leastGain = 0.02;
-        if (!hasTime())
+        if (!hasTime() || !m_texts.insert(textOf(choices)).second)
             return false;
         const DraftChoices first = m_builder.firstChoices();
-        choices = {first.extents, first.inner, choices.group, 0, choices.scalars};
+        choices = {.extents = first.extents,
+                   .inner = first.inner,
+                   .group = choices.group,
+                   .groupIsProven = choices.groupIsProven,
+                   .scalars = choices.scalars,
+                   .reals = choices.reals,
+                   .realRange = choices.realRange};
         DraftTrial trial = tryWithRoom(choices);
-        // Smaller strides always cover more, but a sparse output is better than a race.
-        const bool addsHazards = m_best.coverage() > 0 && trial.trace.hazards.size() > m_best.trace.hazards.size();
-        if (addsHazards || trial.merit() <= m_best.merit() + leastGain)
+        // Smaller strides always cover more, but a sparse output is better than a race. And a race is better than a
+        // bound that ends it by leaving most work-items idle.
+        const bool isWorse =
+            m_best.fault() > DraftTrial::Fault::Idle && (trial.trace.hazards.size() > m_best.trace.hazards.size() ||
+                                                         4 * trial.trace.writingShare < m_best.trace.writingShare);
+        if (isWorse || trial.merit() <= m_best.merit() + leastGain)
             return false;
         m_best = std::move(trial);
         return true;
     }
 
+    /// Work-items that a group lacks leave their part of local memory unwritten.
+    bool tryLargerGroups(const Size3& group)
+    {
+        constexpr std::uint64_t largestGroup = 1024;
+        for (const Size3& times : {Size3{2, 1, 1}, {1, 2, 1}, {2, 2, 1}, {4, 1, 1}, {1, 4, 1}, {8, 1, 1}, {16, 1, 1}}) {
+            DraftChoices other = m_best.built.choices;
+            other.group = {group[0] * times[0], group[1] * times[1], group[2]};
+            other.groupIsProven = true;
+            if (volume(m_best.built.trialSize) * volume(times) <= largestGroup && improves(other))
+                return true;
+        }
+        return false;
+    }
+
+    bool trySmallerGroups(const Size3& group)
+    {
+        for (const std::uint64_t divisor : {2U, 4U}) {
+            for (const unsigned axes : {3U, 1U, 2U}) {
+                DraftChoices other = m_best.built.choices;
+                other.groupIsProven = false;
+                for (std::size_t axis = 0; axis < 2; ++axis)
+                    other.group[axis] =
+                        group[axis] / ((axes >> axis & 1U) != 0 && group[axis] >= divisor ? divisor : 1);
+                if (other.group != group && improves(other))
+                    return true;
+            }
+        }
+        return false;
+    }
+
     bool tryOtherGroups()
     {
-        const DraftChoices choices = m_best.built.choices;
+        const KernelFacts& facts = m_builder.kernel().facts;
+        const std::vector<Hazard>& hazards = m_best.trace.hazards;
+        if (facts.requiredSize != Size3{})
+            return false;
+        if (std::ranges::count(hazards, HazardKind::UninitialisedRead, &Hazard::kind) > 0) {
+            Size3 group{};
+            std::copy_n(m_best.built.trialSize.begin(), facts.dimensions, group.begin());
+            return tryLargerGroups(group);
+        }
         const auto isOfGroup = [](const Hazard& hazard) {
             return hazard.space == MemorySpace::Local || hazard.kind != HazardKind::OutOfBounds;
         };
-        if (m_builder.kernel().facts.requiredSize != Size3{} || choices.group == Size3{} ||
-            std::ranges::none_of(m_best.trace.hazards, isOfGroup))
+        return std::ranges::any_of(hazards, isOfGroup) && trySmallerGroups(Size3(m_best.built.choices.group));
+    }
+
+    bool tryOtherReals()
+    {
+        constexpr std::size_t maxChangedAlone = 6;
+        const DraftBuilder::Built now = m_best.built;
+        const DraftTrial::Fault fault = m_best.fault();
+        if (fault != DraftTrial::Fault::NotFinite && fault != DraftTrial::Fault::Constant &&
+            fault != DraftTrial::Fault::WritesNothing)
             return false;
-        for (const std::uint64_t divisor : {2U, 4U}) {
-            for (const unsigned axes : {3U, 1U, 2U}) {
-                DraftChoices other = choices;
-                for (std::size_t axis = 0; axis < 2; ++axis)
-                    other.group[axis] = (axes >> axis & 1U) != 0 && other.group[axis] >= divisor
-                                            ? other.group[axis] / divisor
-                                            : other.group[axis];
-                if (other.group != choices.group && m_groups.insert(other.group).second && improves(other))
+        // Equal values cancel, and 1 changes nothing.
+        DraftChoices distinct = now.choices;
+        for (std::size_t index = 0; index < now.reals.size(); ++index)
+            distinct.reals[now.reals[index]] = formatText("{:.2f}", 0.35 + 0.1 * static_cast<double>(index % 6));
+        if (improves(distinct))
+            return true;
+        for (const char* range : {"1, 2", "0, 255", "-1, 1"}) {
+            DraftChoices other = now.choices;
+            other.realRange = range;
+            if (improves(other))
+                return true;
+        }
+        for (const char* value : {"0.0", "100.0"}) {
+            for (std::size_t index = 0; index < std::min(now.reals.size(), maxChangedAlone); ++index) {
+                DraftChoices other = now.choices;
+                other.reals[now.reals[index]] = value;
+                if (improves(other))
                     return true;
             }
         }
@@ -149,8 +177,7 @@ private:
                     continue;
                 DraftChoices other = now.choices;
                 other.scalars[symbol] = value;
-                if (hasTime() && m_texts.insert(problemText(m_builder.build(other).draft, "")).second &&
-                    improves(other))
+                if (improves(other))
                     return true;
             }
         }
@@ -161,7 +188,6 @@ private:
     std::stop_token m_stop;
     Stopwatch m_watch;
     int m_trials = 0;
-    std::set<Size3> m_groups;
     std::set<std::string> m_texts; ///< of the drafts that have been tried
     DraftTrial m_best;
 };
@@ -174,16 +200,14 @@ ProblemDraft draftProblem(const KernelFile& file, const std::string& kernel, con
     if (!file.fault.empty()) {
         const DraftBuilder builder(file, {declared, {.complete = false}});
         ProblemDraft draft = builder.build(builder.firstChoices()).draft;
-        draft.warnings = {
+        markAsUntried(
+            draft,
             "Clang cannot read the source, so the draft follows the kernel's signature alone and was not tried: " +
-            file.fault};
+                file.fault);
         return draft;
     }
     const DraftBuilder builder(file, modelKernel(file.source, declared.name, {stop}));
-    const DraftTrial trial = DraftAdjuster(builder, stop).adjusted();
-    ProblemDraft draft = trial.built.draft;
-    draft.warnings = trial.warnings();
-    return draft;
+    return DraftAdjuster(builder, stop).adjusted().reviewed();
 }
 
 } // namespace ndtune

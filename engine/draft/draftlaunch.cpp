@@ -7,6 +7,7 @@
 #include "engine/draft/scalarparts.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ndtune {
 
@@ -51,6 +52,10 @@ DraftLaunch::Need DraftLaunch::needOf(std::size_t axis) const
     Need need;
     const bool adapts = facts.impliedByArrays && (uses(LocalSize, 0) || uses(LocalSize, 1) || uses(LocalSize, 2));
     (facts.requiredSize[axis] == 0 && adapts ? need.most : need.fixed) = m_choices.group[axis];
+    // An array that is padded against bank conflicts has room for more than any group that it is meant for.
+    constexpr std::uint64_t warp = 32;
+    if (need.most > warp && need.most % warp != 0)
+        need.most = std::bit_floor(need.most);
     if (!model.complete)
         return need;
     need.hasExtent = movesAlong(model, axis);
@@ -78,6 +83,10 @@ DraftLaunch::Need DraftLaunch::needOf(std::size_t axis) const
     const auto isGroupSize = [&](std::size_t symbol) { return givesGroupSize(model, symbol, axis); };
     need.isGuessed = need.fixed == 0 && need.countsGroups && uses(LocalId, axis) && !uses(LocalSize, axis) &&
                      !uses(GlobalSize, axis) && std::ranges::none_of(model.used, isGroupSize);
+    if (m_choices.keepsGlobalSize && need.fixed == 0 && !need.isGuessed) {
+        need.isGuessed = !need.hasExtent;
+        need.countsGroups = !need.hasExtent;
+    }
     if (need.isGuessed)
         need.fixed = uses(LocalId, 1) || uses(LocalId, 2) ? (uses(LocalId, 2) ? 4 : 16) : 64;
     return need;
@@ -106,12 +115,15 @@ DraftLaunch::DraftLaunch(const ModelledKernel& kernel, const DraftChoices& choic
         const Need& need = m_needs[index];
         Axis& axis = m_axes[index];
         const std::vector<std::uint64_t> sizes = groupSizes(open, need.most != 0 ? need.most : room);
-        if (need.fixed != 0) {
+        if (need.isGuessed) {
+            axis.local = amounts.addSize(std::string("group_") + "xyz"[index], static_cast<std::int64_t>(need.fixed));
+        } else if (need.fixed != 0) {
             axis.local = static_cast<std::int64_t>(need.fixed);
         } else if (index == 1 && hasSquareGroup) {
             axis.local = m_axes[0].local;
         } else if (m_isTied) {
             m_parameters.push_back({std::string("TUNED_GROUP_") + "XYZ"[index], sizes});
+            axis.isTuned = true;
             axis.local = amounts.addName(m_parameters.back().name, static_cast<std::int64_t>(sizes.front()));
         } else {
             axis.isFree = true;
@@ -119,7 +131,7 @@ DraftLaunch::DraftLaunch(const ModelledKernel& kernel, const DraftChoices& choic
                                          static_cast<std::int64_t>(need.most != 0 ? need.most : sizes.front()));
         }
         // With a fixed group, a size in work-items reads better than one in groups.
-        const bool inGroups = !need.hasExtent || (need.countsGroups && need.fixed <= 1);
+        const bool inGroups = !need.hasExtent || need.isGuessed || (need.countsGroups && need.fixed <= 1);
         const std::int64_t unit = inGroups ? 1 : amounts.valueOf(axis.local);
         const std::int64_t extent =
             std::max<std::int64_t>(static_cast<std::int64_t>(choices.extents[index]) / unit, 1) * unit;
@@ -144,6 +156,21 @@ Size3 DraftLaunch::trialSize() const
     return size;
 }
 
+bool DraftLaunch::hasDefaultLocal() const
+{
+    return !m_isTied &&
+           std::ranges::any_of(m_needs, [](const Need& need) { return need.hasExtent && need.most + need.fixed != 0; });
+}
+
+bool DraftLaunch::guessesLocalSize() const
+{
+    const KernelFacts& facts = m_kernel.facts;
+    if (facts.requiredSize != Size3{} || !facts.dependsOnGroup())
+        return false;
+    return hasDefaultLocal() || !m_parameters.empty() || std::ranges::any_of(m_needs, &Need::isGuessed) ||
+           (m_choices.group != facts.impliedSize && !m_choices.groupIsProven);
+}
+
 std::string DraftLaunch::groupNote() const
 {
     const KernelFacts& facts = m_kernel.facts;
@@ -161,6 +188,13 @@ std::string DraftLaunch::groupNote() const
     const std::string start = formatText("The kernel depends on its group, through {}.", join(signs, ", "));
     if (std::ranges::any_of(m_needs, &Need::isGuessed))
         return formatText("{} It is written for one size, which its source does not state: {} is a GUESS.", start,
+                          toString(trialSize()));
+    if (m_choices.groupIsProven)
+        return formatText("{} A trial shows that it is written for {}, since a smaller group leaves local memory "
+                          "unwritten.",
+                          start, toString(trialSize()));
+    if (m_choices.group != facts.impliedSize && facts.impliedSize == Size3{})
+        return formatText("{} Its source states no size: {} works in a trial, and is a GUESS.", start,
                           toString(trialSize()));
     if (m_choices.group != facts.impliedSize)
         return formatText("{} The size that {} suggests did not work in a trial: {} is a GUESS.", start,
@@ -185,13 +219,12 @@ void DraftLaunch::writeTo(ProblemDraft& draft) const
             items.push_back(textAlong(m_axes[index], m_needs[index]));
         return join(items, ", ");
     };
-    const auto any = [&](const auto& holds) { return std::ranges::any_of(m_needs, holds); };
     draft.global = list([&](const Axis& axis, const Need&) { return m_amounts.textOf(axis.global); });
     if (m_choices.launchOffset != 0)
         draft.offset = list([](const Axis& axis, const Need&) { return std::to_string(axis.offset); });
     if (m_isTied)
         draft.local = list([&](const Axis& axis, const Need&) { return m_amounts.textOf(axis.local); });
-    if (!m_isTied && any([](const Need& need) { return need.hasExtent && need.most + need.fixed != 0; })) {
+    if (hasDefaultLocal()) {
         draft.maxLocal = list([](const Axis&, const Need& need) {
             return std::to_string(need.fixed != 0 ? need.fixed : need.most != 0 ? need.most : 1024);
         });

@@ -16,7 +16,8 @@ public:
         Amount extent = 1; ///< the size that is named after the axis
         Amount global = 1, local = 1, groups = 1;
         std::int64_t offset = 0;
-        bool isFree = false; ///< the search chooses `local`, which is then lws_x or its kin
+        bool isTuned = false; ///< `local` is a parameter
+        bool isFree = false;  ///< the search chooses `local`, which is then lws_x or its kin
     };
     const Axis& axis(std::size_t index) const { return m_axes[index]; }
     Amount items() const { return m_axes[0].global * m_axes[1].global * m_axes[2].global; }
@@ -24,6 +25,8 @@ public:
     /// A size to try the draft at.
     Size3 trialSize() const;
 
+    /// Whether the draft names a local size that the source neither requires nor shows to be the only one.
+    bool guessesLocalSize() const;
     /// Sets the draft's global size, offset, local sizes and parameters.
     void writeTo(ProblemDraft& draft) const;
 
@@ -39,6 +42,7 @@ private:
 
     Need needOf(std::size_t axis) const;
     bool uses(IndexSymbol::Kind kind, std::size_t axis) const;
+    bool hasDefaultLocal() const;
     std::string groupNote() const;
 
     const ModelledKernel& m_kernel;

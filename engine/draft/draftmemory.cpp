@@ -91,6 +91,16 @@ std::int64_t DraftMemory::growthOf(std::size_t index) const
     return m_choices.growth.contains(index) ? m_choices.growth.at(index) : 1;
 }
 
+void DraftMemory::noteGrowthWithGroup(const Amount& size)
+{
+    for (std::size_t index = 0; index < 3; ++index) {
+        const DraftLaunch::Axis& axis = m_launch.axis(index);
+        if (axis.isTuned &&
+            2 * m_amounts.valueOf(m_amounts.with(size, axis.local, axis.local * 2)) > 3 * m_amounts.valueOf(size))
+            m_growsWithGroup = true;
+    }
+}
+
 void DraftMemory::describeBuffer(std::size_t index, ProblemDraft::Argument& argument)
 {
     const ArgumentFacts& declared = argument.declared;
@@ -101,6 +111,7 @@ void DraftMemory::describeBuffer(std::size_t index, ProblemDraft::Argument& argu
     if (!m_kernel.model.complete)
         ends.push_back(m_launch.extents() * itemBytes);
     ends.emplace_back(itemBytes);
+    noteGrowthWithGroup(std::ranges::max(ends, {}, [&](const Amount& end) { return m_amounts.valueOf(end); }));
     // The search may choose any local size, and the buffer must do for the least and for a large one.
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const DraftLaunch::Axis& along = m_launch.axis(axis);
@@ -150,6 +161,10 @@ void DraftMemory::describeContent(std::size_t index, ProblemDraft::Argument& arg
                                                     : "0, " + m_amounts.textOf(m_launch.axis(0).extent - 1);
         argument.note = role == ContentRole::Small ? "lengths or indices" : "indices to read at";
     }
+    if (argument.fill == "random" && isFloating(scalar))
+        argument.range = m_choices.realRange;
+    if (argument.note.empty() && !argument.range.empty())
+        argument.note = "its range was found by trial";
     argument.isGuess = !argument.note.empty();
 
     // A list that is filled through an atomic counter comes out in any order.
@@ -174,6 +189,11 @@ void DraftMemory::describeImage(std::size_t index, ProblemDraft::Argument& argum
                     : pixel == Scalar::Half ? "half_float"
                                             : "float";
     argument.fill = declared.read || declared.readOnly ? "random" : "0";
+    if (argument.fill == "random" && isFloating(pixel) && !m_choices.realRange.empty()) {
+        argument.range = m_choices.realRange;
+        argument.note = "its range was found by trial";
+        argument.isGuess = true;
+    }
     const std::vector<std::string> keys = imageSizeKeys(declared.typeName);
     const std::size_t sides = keys.size();
     std::vector<std::string> texts;
@@ -192,6 +212,7 @@ void DraftMemory::describeImage(std::size_t index, ProblemDraft::Argument& argum
         }
         for (std::size_t axis = 0; axis < 3; ++axis)
             size = m_launch.axis(axis).isFree ? m_amounts.with(size, m_launch.axis(axis).local, 1) : size;
+        noteGrowthWithGroup(size);
         const bool isKnown = m_amounts.valueOf(size) > 1 || (declared.written && m_kernel.model.complete && size == 1);
         const bool followsLaunch =
             side < m_kernel.facts.dimensions && keys[side] != "layers" && (m_kernel.facts.dimensions > 1 || sides == 1);

@@ -1,30 +1,45 @@
 #pragma once
 
-#include "engine/analysis/trace.h"
+#include "engine/analysis/launchreach.h"
 #include "engine/draft/draftbuilder.h"
 
 namespace ndtune {
 
 /// A draft, and what a few groups of its launch did under the analyser.
-struct DraftTrial {
+class DraftTrial {
+public:
+    /// What is wrong with the work that the launch does, the worst first.
+    enum class Fault { WritesNothing, Idle, WritesLittle, ReadsNothing, NotFinite, Constant, None };
+
     /// Throws Stopped.
-    DraftTrial(DraftBuilder::Built tried, const std::stop_token& stop);
+    DraftTrial(const KernelFacts& facts, DraftBuilder::Built tried, const std::stop_token& stop);
 
     DraftBuilder::Built built;
     Trace trace;
 
-    /// The share of its output that the launch writes, from 0 to 1.
-    double coverage() const;
-    /// The share of the buffers and images that the source reads which the launch reads too.
-    double inputShare() const;
-    bool isSound() const;
-    /// Greater for a draft that is nearer to sound.
+    Fault fault() const;
+    bool isSound() const { return trace.ran() && trace.hazards.empty() && fault() == Fault::None; }
+    /// Whether other values could do no better, or the trace cannot tell.
+    bool isComplete() const;
+    /// Greater for a draft that is nearer to that.
     double merit() const;
-    /// What is wrong and what to edit, in sentences.
-    std::vector<std::string> warnings() const;
+
+    /// The draft, with what is wrong with it and what to edit.
+    ProblemDraft reviewed() const;
 
     /// Null for an argument that is no buffer or image.
     const BufferUse* useOf(std::size_t argument) const;
+
+private:
+    void measureOutputs(const KernelFacts& facts);
+    std::string faultText() const;
+
+    LaunchReach m_reach;
+    double m_coverage = 0;         ///< the share of its output that the launch writes, from 0 to 1
+    double m_inputShare = 1;       ///< of the buffers and images that the source reads, those that the launch reads too
+    bool m_mostItemsWrite = false; ///< to places of their own
+    bool m_isConstant = false;
+    std::string m_notFinite; ///< an output that mostly is
 };
 
 } // namespace ndtune

@@ -39,7 +39,10 @@ KernelSource sourceOf(const KernelFileRequest& request)
         folders.push_back(pathBeside(request.path, folder));
     FileStore files;
     files.add(request.path, readFile(request.path, maxSourceBytes));
-    const std::string text = expandIncludes(request.path, pathBeside(request.path, ""), folders, files);
+    const std::string folder = pathBeside(request.path, "");
+    const std::string text = expandIncludes(request.path, folder, folders, files);
+    if (hasIncludeByMacro(text))
+        return {expandIncludesByMacro(request.path, folder, folders, files, request.options), request.options};
     return {withoutWrapperMacro(text, request.options), request.options};
 }
 

@@ -45,7 +45,8 @@ std::string commentOf(std::string_view text)
     constexpr std::size_t width = 110;
     // TOML refuses control characters and broken UTF-8 even in a comment.
     std::string plain(text);
-    std::ranges::replace_if(plain, [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::ranges::replace_if(
+        plain, [](char c) { return c < ' ' || c > '~'; }, '?');
     std::string lines;
     std::size_t length = width;
     for (const std::string_view word : split(plain, " ")) {
@@ -166,37 +167,10 @@ std::string topLevelText(const ProblemDraft& draft, const std::string& folder)
     return text + (folders.empty() ? "" : "include_dirs = [" + join(folders, ", ") + "]\n");
 }
 
-} // namespace
-
-std::vector<std::string> imageSizeKeys(const std::string& type)
+/// All that follows the keys of the top level.
+std::string tablesText(const ProblemDraft& draft, const std::string& folder)
 {
-    std::vector<std::string> keys{"width", "height", "depth"};
-    keys.resize(type.starts_with("image1d") ? 1 : type.starts_with("image2d") ? 2 : 3);
-    if (type.find("array") != std::string::npos)
-        keys.emplace_back("layers");
-    return keys;
-}
-
-std::vector<std::string> guessesOf(const ProblemDraft& draft)
-{
-    std::vector<std::string> guesses = draft.guessedDefines;
-    for (const ProblemDraft::Argument& argument : draft.arguments) {
-        const ArgumentFacts& declared = argument.declared;
-        if (!argument.isGuess)
-            continue;
-        if (declared.kind != ArgumentKind::Scalar || !declared.type)
-            guesses.push_back(formatText("{} ({})", declared.name, argument.note));
-        else
-            guesses.push_back(declared.name + " = " +
-                              (declared.type->lanes > 1 ? "(" + argument.value + ")" : argument.value));
-    }
-    return guesses;
-}
-
-std::string problemText(const ProblemDraft& draft, const std::string& folder)
-{
-    std::string text =
-        topLevelText(draft, folder) + "\n# GUESS: set these to the sizes of your real launch.\n[sizes]\n";
+    std::string text = "\n# GUESS: set these to the sizes of your real launch.\n[sizes]\n";
     std::vector<std::string> sizeNames;
     for (const std::string& size : listItems(draft.sizes)) {
         const std::vector<std::string_view> sides = split(size, "=");
@@ -227,6 +201,74 @@ std::string problemText(const ProblemDraft& draft, const std::string& folder)
     addSize("default_local", draft.defaultLocal);
     addSize("max_local", draft.maxLocal);
     return text + argumentsText(draft, passed);
+}
+
+std::string doubtsText(const ProblemDraft& draft, const Node& root)
+{
+    std::string text;
+    for (const Doubt& doubt : draft.doubts) {
+        if (doubt.about != doubtedPartHash(root, doubt.kind))
+            continue;
+        const char* effect = doubt.kind == Doubt::Kind::Work
+                                 ? "There is no verdict until you change a buffer or the stage, or delete this table."
+                                 : "The local size below is no reference until you change it, or delete this table.";
+        text += formatText("\n{}[doubts.{}]\ntext = {}\nabout = \"{}\"\n", commentOf(effect), toString(doubt.kind),
+                           tomlString(doubt.text), doubt.about);
+    }
+    return text;
+}
+
+} // namespace
+
+std::vector<std::string> imageSizeKeys(const std::string& type)
+{
+    std::vector<std::string> keys{"width", "height", "depth"};
+    keys.resize(type.starts_with("image1d") ? 1 : type.starts_with("image2d") ? 2 : 3);
+    if (type.find("array") != std::string::npos)
+        keys.emplace_back("layers");
+    return keys;
+}
+
+std::vector<std::string> guessesOf(const ProblemDraft& draft)
+{
+    std::vector<std::string> guesses = draft.guessedDefines;
+    for (const ProblemDraft::Argument& argument : draft.arguments) {
+        const ArgumentFacts& declared = argument.declared;
+        if (!argument.isGuess)
+            continue;
+        if (declared.kind != ArgumentKind::Scalar || !declared.type)
+            guesses.push_back(formatText("{} ({})", declared.name, argument.note));
+        else
+            guesses.push_back(declared.name + " = " +
+                              (declared.type->lanes > 1 ? "(" + argument.value + ")" : argument.value));
+    }
+    return guesses;
+}
+
+std::string problemText(const ProblemDraft& draft, const std::string& folder)
+{
+    const std::string top = topLevelText(draft, folder);
+    const std::string tables = tablesText(draft, folder);
+    return top + (draft.doubts.empty() ? "" : doubtsText(draft, parseToml(top + tables, "the draft"))) + tables;
+}
+
+void markAsUntried(ProblemDraft& draft, std::string warning)
+{
+    draft.warnings.push_back(std::move(warning));
+    std::vector<std::string> names;
+    for (const ProblemDraft::Argument& argument : draft.arguments) {
+        if (argument.isGuess && argument.declared.kind == ArgumentKind::Scalar && argument.value == "1")
+            names.push_back(argument.declared.name);
+    }
+    if (!names.empty())
+        addDoubt(draft, Doubt::Kind::Work,
+                 formatText("No trial could be made, and 1 is a placeholder for {}.", join(names, ", ")));
+}
+
+void addDoubt(ProblemDraft& draft, Doubt::Kind kind, std::string text)
+{
+    draft.doubts.push_back(
+        {kind, std::move(text), doubtedPartHash(parseToml(problemText(draft, ""), "the draft"), kind)});
 }
 
 } // namespace ndtune

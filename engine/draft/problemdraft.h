@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/kernelfacts.h"
+#include "engine/problem/doubts.h"
 
 #include <string>
 #include <vector>
@@ -36,9 +37,11 @@ struct ProblemDraft {
     std::string groupNote; ///< what the kernel asks of its group, in sentences
     std::vector<Argument> arguments;
 
-    /// What is still wrong, or could not be tried, in sentences. Where there is none, a trial of the draft wrote its
-    /// output in bounds.
+    /// What is still wrong, or could not be tried, in sentences.
     std::vector<std::string> warnings;
+    std::string trialNote; ///< where there are none: what a trial of the draft showed
+    /// The file gets those that edits to the draft have not made lapse.
+    std::vector<Doubt> doubts;
 };
 
 /// "gain = 1.0", "the content of cols" and so on, for all but the sizes, which are always guesses.
@@ -47,6 +50,12 @@ std::vector<std::string> guessesOf(const ProblemDraft& draft);
 /// The problem file, for saving in that folder. Throws InputError for sizes that are not NAME = INTEGER, or for a
 /// missing value.
 std::string problemText(const ProblemDraft& draft, const std::string& folder);
+
+/// Adds a doubt about the draft as it is now.
+void addDoubt(ProblemDraft& draft, Doubt::Kind kind, std::string text);
+
+/// Adds the warning that no trial was made, and a doubt where an integer argument is a mere placeholder.
+void markAsUntried(ProblemDraft& draft, std::string warning);
 
 /// "width", "height" and so on, for a type such as image2d_t.
 std::vector<std::string> imageSizeKeys(const std::string& type);

@@ -1,8 +1,10 @@
 #include "engine/draft/scalarparts.h"
 
 #include "engine/base/format.h"
+#include "engine/draft/blockcounts.h"
 
 #include <algorithm>
+#include <map>
 
 namespace ndtune {
 
@@ -49,10 +51,14 @@ void readRoles(const IndexModel& model, const std::vector<Polynomial>& tests, Sc
             isAdded = isAdded || (!isTest && !mirrors);
         }
     };
+    std::map<std::pair<bool, std::size_t>, std::set<std::int64_t>> multiples;
     for (const IndexedAccess& access : model.accesses) {
         for (const Polynomial& position : access.position)
             read(position, false);
+        multiples[{access.isLocalArray, access.target}].insert(access.position.front().coefficient({own}));
     }
+    part.separatesPlanes = std::ranges::any_of(
+        multiples, [](const auto& each) { return each.second.size() > 2 && *each.second.begin() >= 0; });
     for (const Polynomial& test : tests)
         read(test, true);
     part.shiftsPosition = (isAdded || part.isSubtracted) && !part.multipliesPosition;
@@ -104,8 +110,9 @@ std::optional<Polynomial> positionTest(const IndexModel& model, const IndexCompa
     return std::nullopt;
 }
 
-std::vector<ScalarPart> scalarParts(const ModelledKernel& kernel)
+std::vector<ScalarPart> scalarParts(ModelledKernel& kernel)
 {
+    const auto blocks = countInBlocks(kernel.model);
     std::vector<ScalarPart> parts;
     for (std::size_t index = 0; index < kernel.facts.arguments.size(); ++index) {
         const ArgumentFacts& argument = kernel.facts.arguments[index];
@@ -125,8 +132,10 @@ std::vector<ScalarPart> scalarParts(const ModelledKernel& kernel)
             tests.push_back(*test);
     }
     for (ScalarPart& part : parts) {
-        if (part.symbol)
-            readRoles(kernel.model, tests, part);
+        if (!part.symbol)
+            continue;
+        readRoles(kernel.model, tests, part);
+        part.block = blocks.contains(*part.symbol) ? blocks.at(*part.symbol) : 1;
     }
     return parts;
 }

@@ -13,6 +13,7 @@ struct ScalarPart {
     Scalar type = Scalar::Int;
     std::uint64_t offset = 0;
     std::optional<std::size_t> symbol; ///< in the model
+    std::int64_t block = 1;            ///< the symbol counts blocks of this size
 
     // What the model shows.
     bool isUsed = false;
@@ -20,12 +21,14 @@ struct ScalarPart {
     bool shiftsPosition = false;     ///< it is only ever added to or subtracted from one
     bool isSubtracted = false;       ///< from an address; or it is added to a position before that is compared
     bool shrinksStep = false;        ///< it takes away from the distance between groups, as a halo does
+    bool separatesPlanes =
+        false; ///< one buffer is accessed at several multiples of it, as in a[i + n] and a[i + 2 * n]
     bool divides = false;
     bool isCompared = false; ///< an integer with another argument or a constant, or a real with anything
 };
 
-/// In the order of the signature.
-std::vector<ScalarPart> scalarParts(const ModelledKernel& kernel);
+/// In the order of the signature. It changes the model as countInBlocks does.
+std::vector<ScalarPart> scalarParts(ModelledKernel& kernel);
 
 /// The comparison's difference with the sign that makes it grow with the work-item's position, if it has one.
 std::optional<Polynomial> positionTest(const IndexModel& model, const IndexComparison& comparison);

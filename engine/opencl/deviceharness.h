@@ -67,8 +67,8 @@ public:
     PassReport pass(const Choice& choice, const std::vector<std::string>& buffers, unsigned repeats);
 
 private:
-    class Implementation;
-    std::unique_ptr<Implementation> m_implementation;
+    struct State;
+    std::unique_ptr<State> m_state;
 };
 
 } // namespace ndtune

@@ -1,6 +1,8 @@
 #include "engine/opencl/surveyor.h"
 
 #include <algorithm>
+#include <cmath>
+#include <random>
 
 namespace ndtune {
 
@@ -8,6 +10,7 @@ namespace {
 
 /// The sensitivity probe leaves this fraction of an input as it is.
 constexpr std::uint64_t keptFraction = 8;
+constexpr std::uint64_t scatteredForEachOutput = 10;
 
 } // namespace
 
@@ -66,27 +69,60 @@ std::uint64_t Surveyor::countOverwrites(Memory& memory, const Action& launch)
     return m_comparer.census(original, memory.asBuffer(), memory.plan()).unchanged;
 }
 
-std::uint64_t Surveyor::countSensitiveOutputs(const std::vector<std::uint64_t>& inputs, const Action& restore,
-                                              const Action& launch)
+void Surveyor::clearMostOf(Memory& memory)
+{
+    const std::uint64_t words = memory.plan().bytes / sizeof(cl_uint);
+    const std::uint64_t kept = words / keptFraction;
+    const cl::Buffer altered = memory.duplicate();
+    if (words > kept)
+        m_context.queue.enqueueFillBuffer(altered, cl_uint{0}, kept * sizeof(cl_uint),
+                                          (words - kept) * sizeof(cl_uint));
+    memory.overwrite(altered);
+}
+
+void Surveyor::scatterExtremes(Memory& memory, std::uint64_t count)
+{
+    std::string content = memory.read();
+    const Scalar scalar = memory.plan().type.scalar;
+    const std::uint64_t values = memory.plan().scalars();
+    const auto at = [&](std::uint64_t index) { return &content[index * sizeOf(scalar)]; };
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (std::uint64_t index = 0; index < values; ++index) {
+        low = std::fmin(low, loadScalar(scalar, at(index)));
+        high = std::fmax(high, loadScalar(scalar, at(index)));
+    }
+    // Going beyond its range moves a minimum or a maximum too. Integers stay within it, since they may be indices.
+    const double beyond = isFloating(scalar) ? high - low : 0;
+    std::mt19937_64 random(values);
+    for (std::uint64_t done = 0; done < std::min(count, values); ++done)
+        storeScalar(scalar, done % 2 == 0 ? high + beyond : low - beyond, at(random() % values));
+    const cl::Buffer altered = memory.duplicate();
+    m_context.queue.enqueueWriteBuffer(altered, CL_TRUE, 0, content.size(), content.data());
+    memory.overwrite(altered);
+}
+
+std::uint64_t Surveyor::countSensitiveOutputs(Probe probe, const std::vector<std::uint64_t>& inputs,
+                                              const Action& restore, const Action& launch)
 {
     restore();
     launch();
     std::map<std::size_t, cl::Buffer> outputs;
+    std::uint64_t written = 0;
     for (const auto& [index, mayBeWritten] : m_mayBeWritten) {
-        if (mayBeWritten && std::ranges::count(inputs, index) == 0)
-            outputs[index] = usedMemory(index).duplicate();
+        if (!mayBeWritten || std::ranges::count(inputs, index) > 0)
+            continue;
+        Memory& memory = usedMemory(index);
+        outputs[index] = memory.duplicate();
+        written += memory.plan().scalars() -
+                   m_comparer.census(memory.restoredContent(), outputs[index], memory.plan()).unchanged;
     }
-
     restore();
     for (const std::uint64_t index : inputs) {
-        Memory& memory = usedMemory(index);
-        const std::uint64_t words = memory.plan().bytes / sizeof(cl_uint);
-        const std::uint64_t kept = words / keptFraction;
-        const cl::Buffer altered = memory.duplicate();
-        if (words > kept)
-            m_context.queue.enqueueFillBuffer(altered, cl_uint{0}, kept * sizeof(cl_uint),
-                                              (words - kept) * sizeof(cl_uint));
-        memory.overwrite(altered);
+        if (probe == Probe::Scatter)
+            scatterExtremes(usedMemory(index), scatteredForEachOutput * written);
+        else
+            clearMostOf(usedMemory(index));
     }
     launch();
     std::uint64_t changed = 0;
@@ -100,8 +136,8 @@ std::uint64_t Surveyor::countSensitiveOutputs(const std::vector<std::uint64_t>& 
 std::vector<std::uint64_t> Surveyor::probe(Probe probe, const std::vector<std::uint64_t>& memory, const Action& restore,
                                            const Action& launch)
 {
-    if (probe == Probe::Sensitivity)
-        return {countSensitiveOutputs(memory, restore, launch)};
+    if (probe != Probe::Overwrites)
+        return {countSensitiveOutputs(probe, memory, restore, launch)};
     // One at a time, since a kernel may copy one of them into another.
     std::vector<std::uint64_t> counts;
     for (const std::uint64_t index : memory) {

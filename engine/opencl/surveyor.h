@@ -23,8 +23,10 @@ public:
 private:
     Memory& usedMemory(std::uint64_t index) const;
     std::uint64_t countOverwrites(Memory& memory, const Action& launch);
-    std::uint64_t countSensitiveOutputs(const std::vector<std::uint64_t>& inputs, const Action& restore,
+    std::uint64_t countSensitiveOutputs(Probe probe, const std::vector<std::uint64_t>& inputs, const Action& restore,
                                         const Action& launch);
+    void clearMostOf(Memory& memory);
+    void scatterExtremes(Memory& memory, std::uint64_t count);
 
     const Context& m_context;
     Comparer& m_comparer;

@@ -6,6 +6,7 @@
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
+#include "engine/problem/includemacros.h"
 #include "engine/problem/sourcelines.h"
 
 #include <algorithm>
@@ -64,6 +65,12 @@ std::string_view guardOf(const std::vector<std::string_view>& lines)
     return guard;
 }
 
+bool isIncludeByMacro(std::string_view directive)
+{
+    const auto [word, operand] = firstWord(directive);
+    return word == "include" && isIdentifier(firstWord(operand).first);
+}
+
 /// With its includes a source is too long.
 struct TooMuchSource : InputError {
     using InputError::InputError;
@@ -72,9 +79,9 @@ struct TooMuchSource : InputError {
 class Expander {
 public:
     Expander(const std::string& folder, const std::vector<std::string>& includeFolders, FileStore& files,
-             bool followsGuards)
+             bool followsGuards, IncludeMacros* macros)
         : m_folder(fs::path(folder).lexically_normal()), m_includeFolders(includeFolders), m_files(files),
-          m_followsGuards(followsGuards)
+          m_followsGuards(followsGuards), m_macros(macros)
     {
     }
 
@@ -107,7 +114,12 @@ public:
             const auto found =
                 directive.starts_with("include") ? locate(path, trimmed(directive.substr(7))) : std::nullopt;
             const bool included = found.has_value();
-            if (!included && !isPragmaOnce(directive)) {
+            if (m_macros != nullptr && !startsInComment && !inComment && isIncludeByMacro(directive)) {
+                includeByMacro(path, index + 1, trimmed(directive.substr(7)));
+                includedAny = true;
+            } else if (!included && !isPragmaOnce(directive)) {
+                if (m_macros != nullptr && !startsInComment && firstWord(directive).first == "define")
+                    includedAny = noteDefinition(lines, index) || includedAny;
                 m_text.append(lines[index]).push_back('\n');
             } else {
                 // The line goes, but not the ends of the comments that reach beyond it.
@@ -141,6 +153,39 @@ private:
         for (std::size_t branch = 0; word == "undef" && branch < m_read.size(); ++branch)
             std::erase_if(m_read[branch],
                           [name = firstWord(rest).first](const auto& header) { return header.second == name; });
+    }
+
+    /// Gives true where it has added lines.
+    bool noteDefinition(const std::vector<std::string_view>& lines, std::size_t first)
+    {
+        std::string definition(firstWord(directiveOf(lines[first], false)).second);
+        for (std::size_t next = first + 1; definition.ends_with('\\') && next < lines.size(); ++next) {
+            definition.pop_back();
+            definition += trimmed(lines[next]);
+        }
+        const std::string marker = m_macros->define(definition);
+        m_text += marker;
+        if (!marker.empty())
+            markLine(first + 1);
+        return !marker.empty();
+    }
+
+    /// Writes out each file that the operand may name, in a branch of its own. Any other is left to the compiler.
+    void includeByMacro(const std::string& from, std::size_t line, std::string_view operand)
+    {
+        m_text += "#if 0\n";
+        for (const auto& [condition, spelt] : m_macros->spellings(operand)) {
+            if (const auto found = locate(from, spelt)) {
+                m_text += "#elif " + condition + "\n";
+                m_read.emplace_back();
+                include(from, line, *found);
+                m_read.pop_back();
+            }
+        }
+        m_text += "#else\n";
+        markLine(line);
+        m_text.append("#include ").append(operand).append("\n#endif\n");
+        markLine(line + 1);
     }
 
     void markLine(std::size_t line)
@@ -187,28 +232,56 @@ private:
     const std::vector<std::string>& m_includeFolders;
     FileStore& m_files;
     bool m_followsGuards;
+    IncludeMacros* m_macros; ///< null where an include by macro stays as it is
     /// For each open branch of an #if, the guarded headers that it has read, with their guards.
     std::vector<std::map<fs::path, std::string>> m_read{1};
     std::vector<fs::path> m_open;
     std::string m_text;
 };
 
+/// Tables hold hashes of the text with every include written out, so that text stays wherever it is possible.
+template <typename Expand>
+std::string followingGuardsIfNeeded(const Expand& expand)
+{
+    try {
+        return expand(false);
+    } catch (const TooMuchSource&) {
+        return expand(true);
+    }
+}
+
 } // namespace
 
 std::string expandIncludes(const std::string& path, const std::string& folder,
                            const std::vector<std::string>& includeFolders, FileStore& files)
 {
-    const auto expanded = [&](bool followsGuards) {
-        Expander expander(folder, includeFolders, files, followsGuards);
+    return followingGuardsIfNeeded([&](bool followsGuards) {
+        Expander expander(folder, includeFolders, files, followsGuards, nullptr);
+        expander.expand(path);
+        return expander.take();
+    });
+}
+
+bool hasIncludeByMacro(std::string_view text)
+{
+    return std::ranges::any_of(splitLines(text),
+                               [](std::string_view line) { return isIncludeByMacro(directiveOf(line, false)); });
+}
+
+std::string expandIncludesByMacro(const std::string& path, const std::string& folder,
+                                  const std::vector<std::string>& includeFolders, FileStore& files,
+                                  std::string_view options)
+{
+    std::set<std::string> marked;
+    const auto expand = [&](bool followsGuards) {
+        IncludeMacros macros(options, marked);
+        Expander expander(folder, includeFolders, files, followsGuards, &macros);
         expander.expand(path);
         return expander.take();
     };
-    // Tables hold hashes of the text with every include written out, so that text stays wherever it is possible.
-    try {
-        return expanded(false);
-    } catch (const TooMuchSource&) {
-        return expanded(true);
-    }
+    // The first reading finds the macros that need markers, and the second writes those.
+    followingGuardsIfNeeded(expand);
+    return followingGuardsIfNeeded(expand);
 }
 
 std::vector<std::string> includeFoldersIn(std::string_view options)

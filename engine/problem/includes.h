@@ -16,6 +16,14 @@ inline constexpr std::uint64_t maxSourceBytes = 32 << 20;
 std::string expandIncludes(const std::string& path, const std::string& folder,
                            const std::vector<std::string>& includeFolders, FileStore& files);
 
+/// Whether such a text has an #include whose file a macro names.
+bool hasIncludeByMacro(std::string_view text);
+
+/// As expandIncludes, and also writes out the files that macros name, as the source or these options define them.
+std::string expandIncludesByMacro(const std::string& path, const std::string& folder,
+                                  const std::vector<std::string>& includeFolders, FileStore& files,
+                                  std::string_view options);
+
 /// The folders that -I names among build options.
 std::vector<std::string> includeFoldersIn(std::string_view options);
 

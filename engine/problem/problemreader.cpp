@@ -2,6 +2,7 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/problem/content.h"
+#include "engine/problem/doubts.h"
 #include "engine/problem/plan.h"
 #include "engine/problem/reading.h"
 #include "engine/problem/rewrittenstages.h"
@@ -222,7 +223,7 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
                                 toString(format->value), Problem::formatVersion));
     root.allowKeys(
         "format description config_id sizes variants parameters derived defines constraints requires options "
-        "include_dirs tune metric buffers images samplers stages");
+        "include_dirs tune metric buffers images samplers stages doubts");
     checkPlacing(root);
     checkNameCount(root);
 
@@ -247,6 +248,9 @@ Problem readProblem(const Node& root, const ProblemRequest& request, FileStore f
     readStages(root, names, problem);
     checkMacroValues(root, problem);
     nameConfigurations(root, names, problem);
+    // A search reads them again. This refuses those that are malformed.
+    for (const Doubt::Kind kind : {Doubt::Kind::Work, Doubt::Kind::Local})
+        standingDoubt(root, kind);
     return problem;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/problem/reading.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace ndtune {
@@ -57,6 +58,9 @@ public:
         readLaunch(node, turn.names, stage);
         readName(node, turn, stage);
         stage.argumentsHash = hashOfArguments(m_problem, stage);
+        // An edit to a header that a macro names must make a row stale too.
+        if (stage.program.content.hash != m_programHash)
+            stage.argumentsHash = contentHash(stage.argumentsHash + stage.program.content.hash);
         m_problem.stages.push_back(std::move(stage));
     }
 
@@ -91,6 +95,21 @@ private:
         return folders;
     }
 
+    /// A macro that follows a parameter is left to the driver, since the text must do for all its values.
+    void followIncludesByMacro(const std::string& identity, const std::vector<std::string>& folders, StageSpec& stage)
+    {
+        std::string options;
+        for (const TextTemplate& each : stage.options)
+            options += each.slotsUsed() == slots::none ? " " + each.expand() : "";
+        for (const auto& [name, value] : stage.defines)
+            options += value.slotsUsed() == slots::none ? " -D" + name + "=" + toString(value.value()) : "";
+        const std::string key = identity + "\n\n" + options;
+        if (!m_expanded.files().contains(key))
+            m_expanded.add(key, expandIncludesByMacro(stage.program.path, pathBeside(m_problem.path, ""), folders,
+                                                      m_problem.files, options));
+        stage.program.content = m_expanded.files().at(key);
+    }
+
     void readProgram(const Node& node, const Names& names, StageSpec& stage)
     {
         const Node* binary = node.find("binary");
@@ -101,6 +120,7 @@ private:
             const InputFile file = readNamedFile(binary != nullptr ? *binary : *il, names, m_problem, maxInputBytes);
             stage.program = {binary != nullptr ? ProgramSpec::Kind::Binary : ProgramSpec::Kind::Il, file.path,
                              file.content};
+            m_programHash = file.content.hash;
         } else {
             const std::string path = readNamedFile(node.at("source"), names, m_problem, maxSourceBytes).path;
             std::string options;
@@ -113,6 +133,12 @@ private:
                                                                             folders, m_problem.files),
                                                              options));
             stage.program = {ProgramSpec::Kind::Source, path, m_expanded.files().at(identity)};
+            m_programHash = stage.program.content.hash;
+            const auto [known, isNew] = m_hasIncludeByMacro.try_emplace(identity);
+            if (isNew)
+                known->second = hasIncludeByMacro(*stage.program.content.bytes);
+            if (known->second)
+                followIncludesByMacro(identity, folders, stage);
         }
         stage.kernel = node.at("kernel").textTemplate(names, slots::configuration);
     }
@@ -130,7 +156,7 @@ private:
             stage.parameters |= value.slotsUsed();
         }
         stage.parameters &= slots::parameters;
-        stage.sourceHash = contentHash(stage.program.content.hash + build);
+        stage.sourceHash = contentHash(m_programHash + build);
 
         const auto& parameters = m_problem.parameters;
         const std::string& source = *stage.program.content.bytes;
@@ -203,6 +229,9 @@ private:
     const Node& m_root;
     Problem& m_problem;
     FileStore m_expanded;
+    std::map<std::string, bool> m_hasIncludeByMacro; ///< by the keys of `m_expanded`
+    /// Of the present stage's program without the headers that macros name, as stored rows have it.
+    std::string m_programHash;
 };
 
 } // namespace

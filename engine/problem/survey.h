@@ -35,6 +35,9 @@ enum class Probe {
     Overwrites,
     /// One count: the output values that change when all but the start of the buffers is set to zero.
     Sensitivity,
+    /// One count: the output values that change when scattered values of the buffers, ten for each that the launch
+    /// changes, are made extreme. Where each output value comes from a few inputs only, most stay as they were.
+    Scatter,
 };
 
 /// By memory index: one character for each byte of an element, not zero where OpenCL leaves that byte undefined.

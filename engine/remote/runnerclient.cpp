@@ -119,7 +119,7 @@ std::vector<std::uint64_t> RunnerClient::probe(const message::RunProbe& request,
 {
     auto counts =
         m_connection.expect<std::vector<std::uint64_t>>(call(request, stop), request.selection.timeoutSeconds);
-    counts.resize(request.probe == Probe::Sensitivity ? 1 : request.memory.size());
+    counts.resize(request.probe == Probe::Overwrites ? request.memory.size() : 1);
     return counts;
 }
 

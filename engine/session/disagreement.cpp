@@ -105,19 +105,28 @@ std::string adviceOnRightSize(UnitAnalysis& analysis, const Configuration& refer
 
 } // namespace
 
-void judgeDisagreement(UnitAnalysis& analysis, const Run& run, const Configuration& reference, bool isTrusted,
-                       const Inspector& inspect, Result& result)
+std::string adviceOnGuess(const Doubt& guess)
+{
+    return formatText("{} Change it to the size that your program uses, or delete [doubts.local] at {} if it is that "
+                      "size, or give the output a reference or a formula.",
+                      printable(guess.text), shortPlace(guess.place));
+}
+
+void judgeDisagreement(UnitAnalysis& analysis, const Run& run, const Configuration& reference,
+                       const ReferenceStanding& standing, const Inspector& inspect, Result& result)
 {
     const TuningUnit& unit = analysis.unit();
+    const bool isTrusted = standing.isTrusted;
     const auto& trials = run.trials();
     const bool referenceIsAlone = std::ranges::count(trials, Status::Ok, &Trial::status) <= 1;
-    // Where its parameters pass at another size, or nothing passes, the size is to blame.
+    // Where its parameters pass at another size, or nothing passes, the size is to blame. So it is where a draft has
+    // tied the size to them.
     const auto isWrongBySize = [&](const Trial& trial) {
         const auto passesWithItsParameters = [&](const Trial& other) {
             return other.verified && unit.parametersOf(other.configuration) == unit.parametersOf(trial.configuration);
         };
         return trial.status == Status::Wrong &&
-               (referenceIsAlone || std::ranges::any_of(trials, passesWithItsParameters));
+               (referenceIsAlone || standing.guess || std::ranges::any_of(trials, passesWithItsParameters));
     };
     const auto wrong = std::ranges::find_if(trials, isWrongBySize);
     const bool isCaptured = isCapturedProblem(unit.problem->path);
@@ -130,7 +139,8 @@ void judgeDisagreement(UnitAnalysis& analysis, const Run& run, const Configurati
         return result.makeInconclusive(
             {Reason::SizesDisagree,
              formatText("{} gives other output than {}, and nothing says which is right. {}",
-                        toString(wrong->configuration), sizeName(reference), adviceOnRightSize(analysis, reference))});
+                        toString(wrong->configuration), sizeName(reference),
+                        standing.guess ? adviceOnGuess(*standing.guess) : adviceOnRightSize(analysis, reference))});
 
     const auto isRuledOut = [&](const Trial& trial) {
         return trial.status != Status::Ok && trial.status != Status::BuildError &&

@@ -39,6 +39,14 @@ private:
     RunObserver& m_next;
 };
 
+/// Whether the run was made by a release that took any output for a reference, and looked for no hazards. Its launches
+/// stand, but its verdict must be reached again.
+bool predatesChecks(const Result& then, const RunInfo& now)
+{
+    // A recorded space has neither.
+    return !then.reference && !now.argumentsHash.empty();
+}
+
 Run replay(const JournalledRun& earlier, const RunInfo& info, RunObserver& observer)
 {
     Run run = earlier.run;
@@ -64,7 +72,7 @@ Run journalledSearch(SearchRequest request, Executor& executor, Journal* journal
         if (retune || earlier->run.result->verdict == Verdict::Failed || then.seed != request.info.seed ||
             then.baseline != request.info.baseline)
             earlier = nullptr;
-        else if (then.budget == request.info.budget)
+        else if (then.budget == request.info.budget && !predatesChecks(*earlier->run.result, request.info))
             return replay(*earlier, request.info, observer);
     }
     // This executor would take a rewritten kernel's launches for the original's.

@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/session/disagreement.h"
 #include "engine/session/safebaseline.h"
+#include "engine/session/stagework.h"
 
 #include <algorithm>
 #include <array>
@@ -23,7 +24,8 @@ constexpr std::uint64_t maxInspectedBytes = 256 << 20;
 
 VerifyingExecutor::VerifyingExecutor(RunnerClient& runner, const TuningUnit& unit, SearchRequest& request,
                                      double timeoutSeconds, RunObserver& observer, const std::stop_token& stop)
-    : TracingExecutor(runner, unit, request.info.origin, timeoutSeconds, 0, stop), m_observer(observer), m_stop(stop)
+    : TracingExecutor(runner, unit, request.info.origin, timeoutSeconds, 0, stop), m_observer(observer), m_stop(stop),
+      m_guessedLocal(standingDoubt(*unit.problem, Doubt::Kind::Local))
 {
     RunInfo& info = request.info;
     if (m_programsHazard)
@@ -50,22 +52,11 @@ void VerifyingExecutor::warn(std::string warning)
     m_warnings.push_back(std::move(warning));
 }
 
-std::vector<std::uint64_t> VerifyingExecutor::probe(Probe probe, const Configuration& configuration,
-                                                    const std::vector<std::uint64_t>& memory)
-{
-    try {
-        return m_runner.probe({m_selection, probe, configuration, memory}, m_stop);
-    } catch (const WorkFailed&) {
-        // A kernel may rightly crash or hang on altered data.
-        return std::vector<std::uint64_t>(memory.size());
-    }
-}
-
 Reference VerifyingExecutor::referenceKind() const
 {
     if (m_isCaptured)
         return Reference::Captured;
-    const auto& survey = m_runner.survey();
+    const auto& survey = m_survey ? m_survey : m_runner.survey();
     const auto& memory = m_unit.problem->memory;
     const auto lacksReference = [&](const BufferSurvey& buffer) {
         return buffer.changed > 0 && memory.at(buffer.memory).check &&
@@ -78,8 +69,10 @@ Reference VerifyingExecutor::referenceKind() const
 
 bool VerifyingExecutor::isReferenceTrusted()
 {
-    return referenceKind() != Reference::Baseline || (m_originIsTrusted && reference().lws == m_origin.lws) ||
-           m_analysis.dependsOnGroup(reference().parameters) == false;
+    if (referenceKind() != Reference::Baseline)
+        return true;
+    return !m_guessedLocal && ((m_originIsTrusted && reference().lws == m_origin.lws) ||
+                               m_analysis.dependsOnGroup(reference().parameters) == false);
 }
 
 std::optional<Inconclusive> VerifyingExecutor::objectToHazard()
@@ -91,18 +84,41 @@ std::optional<Inconclusive> VerifyingExecutor::objectToHazard()
         Reason::NothingCompared,
         formatText("The baseline has a hazard, so its output is no reference: {}. Check the buffers' "
                    "counts, the global size and 'args'{}; if those are right, the fault is the kernel's.",
-                   *hazard, isReferenceTrusted() ? "" : ", and set default_local to the size that you use")};
+                   *hazard,
+                   isReferenceTrusted() ? ""
+                   : m_guessedLocal     ? ", and the guessed local size"
+                                        : ", and set default_local to the size that you use")};
+}
+
+std::optional<Inconclusive> VerifyingExecutor::objectToDraft() const
+{
+    const auto doubt = standingDoubt(*m_unit.problem, Doubt::Kind::Work);
+    if (!doubt)
+        return std::nullopt;
+    return Inconclusive{Reason::NoWork,
+                        formatText("The problem is a draft that has not been corrected. {} If it is right as it "
+                                   "is, delete [doubts.work] at {}.",
+                                   printable(doubt->text), shortPlace(doubt->place))};
 }
 
 std::optional<Inconclusive> VerifyingExecutor::assessBaseline(const Configuration&, const std::stop_token& stop)
 {
     // A resumed search has launched nothing yet.
     if (const std::array launches{Launch{reference(), true}}; !m_runner.survey())
-        RunnerExecutor::launch(launches, [](const Outcome&) {}, stop);
-    if (!m_runner.survey())
+        RunnerExecutor::launch(
+            launches, [](const Outcome&) {}, stop);
+    m_survey = m_runner.survey();
+    if (!m_survey)
         return std::nullopt;
-    m_work = assessWork(m_analysis, reference(), *m_runner.survey(), m_isCaptured,
-                        [&](Probe kind, const auto& memory) { return probe(kind, reference(), memory); });
+    const Configuration baseline = reference();
+    const Prober probe = [&](Probe kind, const std::vector<std::uint64_t>& memory) {
+        return runProbe(m_runner, {m_selection, kind, baseline, memory}, m_stop);
+    };
+    m_work = assessWork({m_analysis, baseline, *m_survey, m_isCaptured, probe});
+    if (!m_work->objection && m_unit.isJoint())
+        m_work->objection = objectToIdleStage(m_runner, m_unit, baseline, m_selection.timeoutSeconds, m_stop);
+    if (!m_work->objection)
+        m_work->objection = objectToDraft();
     for (std::string& warning : std::exchange(m_work->warnings, {}))
         warn(std::move(warning));
     // Where the size may be to blame, other sizes are tried first: that they disagree is the better advice.
@@ -118,7 +134,7 @@ std::optional<Outcome> VerifyingExecutor::findSkippedWrites(const Configuration&
     std::vector<std::uint64_t> memory;
     for (const auto& [index, count] : m_work->overwrites)
         memory.push_back(index);
-    const auto counts = probe(Probe::Overwrites, configuration, memory);
+    const auto counts = runProbe(m_runner, {m_selection, Probe::Overwrites, configuration, memory}, m_stop);
     for (std::size_t place = 0; place < memory.size(); ++place) {
         if (const std::uint64_t wanted = m_work->overwrites[memory[place]]; counts[place] < wanted)
             return Outcome{.status = Status::Wrong,
@@ -140,7 +156,7 @@ void VerifyingExecutor::conclude(const Run& run, Result& result)
 {
     const auto inspect = [&](const Configuration& configuration) {
         std::uint64_t bytes = 0;
-        for (const BufferSurvey& buffer : m_runner.survey().value().buffers)
+        for (const BufferSurvey& buffer : m_survey->buffers)
             bytes += buffer.bytes;
         try {
             if (bytes <= maxInspectedBytes)
@@ -150,11 +166,14 @@ void VerifyingExecutor::conclude(const Run& run, Result& result)
         }
         return std::vector<BufferStates>();
     };
-    judgeDisagreement(m_analysis, run, reference(), isReferenceTrusted(), inspect, result);
+    judgeDisagreement(m_analysis, run, reference(), {isReferenceTrusted(), m_guessedLocal}, inspect, result);
     if (result.reason == Reason::SizesDisagree)
         return;
     if (m_work->objection)
         return result.makeInconclusive(*m_work->objection);
+    if (result.fixedSize && m_guessedLocal && !isReferenceTrusted())
+        return result.makeInconclusive(
+            {Reason::NothingCompared, "No other size was compared with this one. " + adviceOnGuess(*m_guessedLocal)});
     if (m_work->isUnchecked) {
         const std::string leader =
             result.verdict != Verdict::Faster

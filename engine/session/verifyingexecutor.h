@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/problem/doubts.h"
 #include "engine/search/search.h"
 #include "engine/session/tracingexecutor.h"
 #include "engine/session/workcheck.h"
@@ -25,9 +26,8 @@ private:
     Configuration reference() const { return m_selection.reference.value_or(m_origin); }
     Reference referenceKind() const;
     bool isReferenceTrusted();
-    std::vector<std::uint64_t> probe(Probe probe, const Configuration& configuration,
-                                     const std::vector<std::uint64_t>& memory);
     std::optional<Inconclusive> objectToHazard();
+    std::optional<Inconclusive> objectToDraft() const;
     std::optional<Outcome> findSkippedWrites(const Configuration& configuration);
     void conclude(const Run& run, Result& result);
     void warn(std::string warning);
@@ -36,6 +36,8 @@ private:
     std::stop_token m_stop;
     Configuration m_origin;
     bool m_originIsTrusted = false;
+    std::optional<Doubt> m_guessedLocal;
+    std::optional<LaunchSurvey> m_survey;
     std::optional<WorkAssessment> m_work;
     bool m_endedEarly = false;
     std::vector<std::string> m_warnings;

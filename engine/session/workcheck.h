@@ -1,13 +1,8 @@
 #pragma once
 
-#include "engine/session/unitanalysis.h"
-
-#include <functional>
+#include "engine/session/surveyedwork.h"
 
 namespace ndtune {
-
-/// Makes a probe's launches with the baseline, and gives its counts. Zeros where they fail.
-using Prober = std::function<std::vector<std::uint64_t>(Probe, const std::vector<std::uint64_t>& memory)>;
 
 /// Whether the baseline's output can show a mistake.
 struct WorkAssessment {
@@ -19,8 +14,7 @@ struct WorkAssessment {
     std::vector<std::string> warnings;
 };
 
-/// With `hasRealArguments`, as for a captured launch, any amount of output counts as work. Throws Stopped.
-WorkAssessment assessWork(UnitAnalysis& analysis, const Configuration& baseline, const LaunchSurvey& survey,
-                          bool hasRealArguments, const Prober& probe);
+/// Throws Stopped.
+WorkAssessment assessWork(SurveyedWork work);
 
 } // namespace ndtune

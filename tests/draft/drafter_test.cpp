@@ -109,6 +109,55 @@ TEST_F(Drafts, TheGroupIsWhatTheKernelRequiresOrIsWrittenFor)
     EXPECT_EQ(made.local + ";" + made.defaultLocal + ";" + made.maxLocal, ";128;128");
 }
 
+TEST_F(Drafts, AGroupThatLeavesLocalMemoryUnwrittenIsTooSmall)
+{
+    draft(R"(kernel void k(global const int* in, global int* out, local int* t) {
+        const int me = get_local_id(0), first = 16 * get_group_id(0);
+        if (me < 16) t[me] = in[first + me]; else t[me] = 3 * in[first + me - 16];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (me < 16) out[first + me] = t[me] + t[31 - me]; })");
+    EXPECT_EQ(made.local, "32");
+    EXPECT_TRUE(made.doubts.empty());
+}
+
+TEST_F(Drafts, TheWorkDoesNotGrowWithTheGroupThatIsSearched)
+{
+    draft("kernel void k(global float* v, int rows, int lanes) { int t = get_local_id(0);"
+          "int row = get_group_id(0) * (get_local_size(0) / lanes) + t / lanes; if (row < rows && t % lanes == 0) "
+          "v[row] += 1; }");
+    EXPECT_TRUE(made.parameters.empty()) << text;
+    EXPECT_EQ(made.global, "n");
+}
+
+TEST_F(Drafts, LengthsAreWholeBlocksAndPlanesLieApart)
+{
+    draft(
+        "kernel void k(global const int* in, global int* out, int length) { int at = get_global_id(1) * (length / 32) +"
+        "get_global_id(0); out[at] = in[at]; }");
+    EXPECT_EQ(made.arguments[2].value, "32 * width");
+    draft("kernel void k(global const int* in, global int* out, int all) { int i = get_global_id(0);"
+          "out[i] = in[i] + in[i + all] * in[i + 2 * all]; }");
+    EXPECT_EQ(made.arguments[0].value, "3 * n");
+}
+
+TEST_F(Drafts, RealsAreChangedUntilTheOutputIsFiniteAndVaries)
+{
+    const std::string start =
+        "kernel void k(global const float* in, global float* out, float a, float b) { int i = get_global_id(0);";
+    draft(start + "out[i] = in[i] / (a - b); }");
+    EXPECT_NE(made.arguments[2].value, made.arguments[3].value);
+    draft(start + "out[i] = sqrt(in[i] - 1); }");
+    EXPECT_EQ(made.arguments[0].range, "1, 2");
+    draft("kernel void k(global float* v, float gain) { v[get_global_id(0)] *= gain; }");
+    EXPECT_NE(made.arguments[1].value, "1.0");
+}
+
+TEST_F(Drafts, OneRowOfAMatrixIsEnoughWhereEachWorkItemWritesToIt)
+{
+    draft("kernel void k(global float* m) { int i = get_global_id(0); if (i < 1024) m[1023 * 1024 + i] += m[i]; }");
+    EXPECT_CONTAINS(made.trialNote, "most work-items wrote");
+}
+
 TEST_F(Drafts, AGroupForEachRowIsSearchedAsAParameter)
 {
     draft("kernel void k(global float* v, int length) { global float* row = v + get_group_id(0) * length;"
@@ -116,7 +165,8 @@ TEST_F(Drafts, AGroupForEachRowIsSearchedAsAParameter)
     EXPECT_EQ(made.global + ";" + made.local, "TUNED_GROUP_X * n;TUNED_GROUP_X");
     EXPECT_EQ(values(), "v=n * length; length=length");
     draft("kernel void k(global float* v, int length) { v[get_group_id(0) * 2 * length + get_local_id(0)] += 1; }");
-    EXPECT_EQ(made.local, "64");
+    EXPECT_EQ(made.global + ";" + made.local, "group_x * n;group_x");
+    EXPECT_CONTAINS(made.sizes, "group_x = 64");
     EXPECT_CONTAINS(made.groupNote, "GUESS");
 }
 
@@ -162,6 +212,18 @@ TEST_F(Drafts, WhatATrialCannotCorrectIsSaid)
         "");
     EXPECT_CONTAINS(join(made.warnings, " "), "race");
     EXPECT_CONTAINS(problemText(made, ""), "# WARNING: k.cl:1: ");
+}
+
+TEST_F(Drafts, ADoubtIsLeftOutOnceWhatItIsAboutIsEdited)
+{
+    made = draftProblem(readKernelFile({scratch.write("k.cl", "kernel void k(global int* out, float key)"
+                                                              "{ if (key == 7) out[get_global_id(0)] = 1; }")}),
+                        "");
+    made.sizes = "n = 64";
+    EXPECT_CONTAINS(problemText(made, scratch.path()),
+                    "[doubts.work]\ntext = \"With these values the kernel writes nothing");
+    made.arguments[1].value = "7.0";
+    EXPECT_LACKS(problemText(made, scratch.path()), "doubts");
 }
 
 TEST_F(Drafts, ImagesHaveTheChannelsAndDimensionsOfTheirUse)

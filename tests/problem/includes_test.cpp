@@ -1,6 +1,7 @@
 #include "engine/problem/includes.h"
 
 #include "engine/base/format.h"
+#include "engine/base/text.h"
 #include "engine/problem/problem.h"
 #include "tests/support/expect.h"
 #include "tests/support/scratch.h"
@@ -60,6 +61,8 @@ TEST(Includes, OnlyAWrapperThatNothingDefinesIsRemoved)
 {
     const std::string wrapped = "TEXT(\nkernel void k() { f(); }\n)\n";
     EXPECT_EQ(withoutWrapperMacro(wrapped, ""), "     \nkernel void k() { f(); }\n \n");
+    EXPECT_EQ(trimmed(withoutWrapperMacro("static const char* s = TEXT(\nkernel void k() {}\n);\n", "")),
+              "kernel void k() {}");
     EXPECT_EQ(withoutWrapperMacro(wrapped, "-DTEXT(x)=x"), wrapped);
     for (const std::string& plain : {"#define TEXT(x) x\n" + wrapped, std::string("ATTRIBUTE(1)\nkernel void k() {}")})
         EXPECT_EQ(withoutWrapperMacro(plain, ""), plain);

@@ -29,6 +29,23 @@ TEST_F(AnalysedVerdicts, ASizePastALocalArrayNeverWinsThoughItsOutputMatches)
     EXPECT_CONTAINS(result.at("trials").dump(), "k.cl:4");
 }
 
+TEST_F(AnalysedVerdicts, ASizeThatLivesOnWhatAnotherLeftInLocalMemoryNeverWins)
+{
+    const Json result = tune(write(R"(kernel void k(global int* o) {
+        local int squares[32];
+        const int me = get_local_id(0), i = get_global_id(0);
+        if (me < 32) squares[me] = me * me;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        float x = i;
+        for (int k = 0; k < (get_local_size(0) < 32 ? 0 : 200); ++k) x = sin(x);
+        o[i] = squares[i % 32] + (x < -2);
+    })",
+                                   intBuffer("o", 64) + stageOf("64", "'o'") + "default_local = [32]"),
+                             {"--mode", "full"});
+    EXPECT_GE(result.at("best").at("lws").at(0), 32);
+    EXPECT_EQ(reasonOf(result), "conclusive") << adviceOf(result);
+}
+
 TEST_F(AnalysedVerdicts, ADriversChoiceThatMayOverrunGivesWay)
 {
     const Json result = tune(write(overrunsItsTile, intBuffer("o", 128) + stageOf("128", "'o'")));

@@ -1,5 +1,6 @@
 // A check that could not fail gives no verdict, and real work always gives one.
 
+#include "engine/base/text.h"
 #include "tests/session/verdicts.h"
 
 namespace ndtune::test {
@@ -44,6 +45,65 @@ TEST_P(DeviceVerdicts, FewValuesThatComeFromTheWholeInputAreRealWork)
                   randomFloats("a", 4096) + intBuffer("o", 4096) + stageOf("4096", "'a', 'o'")));
         EXPECT_EQ(reasonOf(result), "conclusive") << body << adviceOf(result);
     }
+}
+
+TEST_P(DeviceVerdicts, OneColumnOfAPictureIsASliverAndAValueFromEachWholeRowIsNot)
+{
+    const auto reasonWith = [&](const std::string& value) {
+        const Json result = tune(write("kernel void k(global const float* a, global float* b) {"
+                                       "const int i = get_global_id(0); if (i % 256 != 0) return; float v = a[i];" +
+                                           value + "; b[i] = v; }",
+                                       randomFloats("a", 16384) + floats("b", 16384) + stageOf("16384", "'a', 'b'")));
+        return reasonOf(result);
+    };
+    EXPECT_EQ(reasonWith("v += a[i + 1] + a[i + 2]"), "no_work");
+    EXPECT_EQ(reasonWith("for (int x = 1; x < 256; ++x) v += a[i + x]"), "conclusive");
+    EXPECT_EQ(reasonWith("for (int x = 1; x < 256; ++x) v = fmin(v, a[i + x])"), "conclusive");
+}
+
+TEST_F(AnalysedVerdicts, BuffersThatAreAsSmallAsAWrongBoundAreNoWork)
+{
+    const auto tuned = [&](int length) {
+        return tune(
+            write("kernel void k(global const float* a, global int* sum, int n)"
+                  "{ for (int i = get_global_id(0); i < n; i += get_global_size(0)) atomic_add(sum, 9 * a[i] + 1); }",
+                  randomFloats("a", length) + intBuffer("sum", 1) +
+                      stageOf("4096", "'a', 'sum', " + std::to_string(length))));
+    };
+    const Json result = tuned(2);
+    EXPECT_EQ(reasonOf(result), "no_work");
+    EXPECT_CONTAINS(adviceOf(result), "4096 work-items reach only about 2 values of a");
+    EXPECT_CONTAINS(adviceOf(result), "n = 2");
+    EXPECT_EQ(reasonOf(tuned(4096)), "conclusive");
+}
+
+TEST_P(DeviceVerdicts, AConstantMadeFromDataShowsNoMistake)
+{
+    const auto tuned = [&](const char* bias) {
+        return tune(
+            write("kernel void k(global const float* a, global float* b, float bias)"
+                  "{ b[get_global_id(0)] = clamp(a[get_global_id(0)] + bias, 0.0f, 1.0f); }",
+                  randomFloats("a", 1024) + floats("b", 1024) + stageOf("1024", std::string("'a', 'b', ") + bias)));
+    };
+    EXPECT_CONTAINS(adviceOf(tuned("1")), "makes one constant");
+    EXPECT_CONTAINS(adviceOf(tuned("-1")), "makes only what its output held before");
+    EXPECT_EQ(reasonOf(tuned("0.95")), "conclusive");
+}
+
+TEST_P(DeviceVerdicts, AStageThatDoesNothingIsNotHiddenByTheOthers)
+{
+    const auto tuned = [&](const std::string& length) {
+        return tune(write("kernel void k(global const float* a, global float* b, int n)"
+                          "{ const int i = get_global_id(0); if (i < n) b[i] += a[i]; }",
+                          randomFloats("a", 256) + floats("b", 256) + stageOf("256", "'a', 'b', 256") +
+                              stageOf("256", "'a', 'b', " + length)),
+                    {"--pipeline", "joint", "--max-configs", "3"});
+    };
+    const Json result = tuned("0");
+    EXPECT_EQ(reasonOf(result), "no_work");
+    EXPECT_CONTAINS(adviceOf(result), "The stage 'k_2'");
+    EXPECT_CONTAINS(adviceOf(result), "n = 0");
+    EXPECT_EQ(reasonOf(tuned("256")), "conclusive");
 }
 
 TEST_P(DeviceVerdicts, WritingWhatWasThereIsWorkAndASizeThatSkipsItCannotWin)
@@ -113,6 +173,27 @@ TEST_F(Verdicts, ABudgetThatAllowsNoCandidateSavesNoRow)
 {
     EXPECT_EQ(reasonOf(tune(fault("inc.toml"), {"--max-launches", "1"})), "nothing_compared");
     EXPECT_FALSE(hasTable());
+}
+
+TEST_F(Verdicts, AVerdictThatAReleaseReachedWithoutTheseChecksIsNotReplayed)
+{
+    const std::vector<std::string> command{"tune",  fault("before.toml"), "--set",     "width=64",
+                                           "--set", "height=64",          "--journal", scratch.path("j.jsonl")};
+    ASSERT_EQ(runNdtune(command).status, 0);
+    std::string released;
+    for (const std::string text = scratch.read("j.jsonl"); const std::string_view line : splitLines(text)) {
+        Json record = parseJson(line, "the journal");
+        for (const char* added : {"reference", "reason", "advice", "arguments_hash"})
+            record.erase(added);
+        if (record.contains("verdict"))
+            record["verdict"] = "no_gain";
+        released += record.dump() + "\n";
+    }
+    scratch.write("j.jsonl", released);
+    const Finished done = runNdtune(command);
+    EXPECT_CONTAINS(done.err, "going on from");
+    EXPECT_CONTAINS(done.out, "inconclusive: the kernel did no work");
+    EXPECT_CONTAINS(runNdtune(command).err, "has this search complete");
 }
 
 TEST_F(Verdicts, TheReportAndTheJournalKeepTheReason)

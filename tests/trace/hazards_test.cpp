@@ -46,6 +46,16 @@ TEST(Overruns, AreFoundAtBothEndsOfAHugeLaunch)
     EXPECT_EQ(toString(trace.hazards[1]), "k.cl:4: work-item {0,0,0} writes 4 bytes before the start of 'out'");
 }
 
+TEST(UninitialisedReads, AreHazardsWhereTheyReachTheOutput)
+{
+    const std::string table =
+        "local float t[64]; t[get_local_id(0)] = in[get_local_id(0)]; barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "const float last = t[63];\n";
+    EXPECT_EQ(hazardsIn(table + "out[i] = last;", 64), "");
+    EXPECT_EQ(hazardsIn(table + "out[i] = last;", 32), "uninitialised_read 4 t");
+    EXPECT_EQ(hazardsIn(table + "out[i] = in[i] < 5 ? in[i] : last;", 32), "");
+}
+
 TEST(Overruns, OfALocalArrayDependOnTheSize)
 {
     const std::string body =
