@@ -6,6 +6,7 @@
 #include "engine/base/format.h"
 #include "engine/base/hash.h"
 #include "engine/base/installation.h"
+#include "engine/base/spawn.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 
@@ -13,10 +14,10 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <thread>
 #include <vector>
 
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -42,29 +43,6 @@ std::string contentOf(const Descriptor& file)
     return readFile(formatText("/proc/self/fd/{}", file.get()), UINT64_MAX);
 }
 
-pid_t startAnalyser(std::vector<std::string> command, const std::array<Descriptor, 3>& streams)
-{
-    std::vector<char*> arguments;
-    for (std::string& word : command)
-        arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        posix_spawn_file_actions_adddup2(&actions, streams[static_cast<std::size_t>(stream)].get(), stream);
-    // In a process group of its own it does not hear the terminal's Ctrl-C, which is ours to act on.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    pid_t child = -1;
-    const int failure = posix_spawn(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure != 0)
-        throw AnalyserError(Cause::Absent, formatText("cannot start {}: {}", command[0], systemMessage(failure)));
-    return child;
-}
-
 /// The status that waitpid gives.
 int awaitAnalyser(pid_t child, const AnalyserOptions& options)
 {
@@ -86,8 +64,13 @@ int awaitAnalyser(pid_t child, const AnalyserOptions& options)
 std::string runAnalyser(std::string_view kind, std::string_view request, const AnalyserOptions& options)
 {
     const std::array streams{memoryFile(request), memoryFile(), memoryFile()};
-    const pid_t child =
-        startAnalyser({analyserPath(), std::string(kind), version(), std::to_string(options.maxBytes)}, streams);
+    const pid_t child = spawn({analyserPath(), std::string(kind), version(), std::to_string(options.maxBytes)},
+                              {.streams = {streams[0].get(), streams[1].get(), streams[2].get()},
+                               .isolation = SpawnOptions::Isolation::OwnSession});
+    if (child < 0) {
+        const std::string cause = systemMessage(errno);
+        throw AnalyserError(Cause::Absent, formatText("cannot start {}: {}", analyserPath(), cause));
+    }
     const int status = awaitAnalyser(child, options);
     if (status == 0)
         return contentOf(streams[STDOUT_FILENO]);
@@ -103,7 +86,7 @@ std::string runAnalyser(std::string_view kind, std::string_view request, const A
 /// Empty where there is no analyser.
 std::string analyserBuild()
 {
-    struct stat status{};
+    struct stat status {};
     if (::stat(analyserPath().c_str(), &status) != 0 || !S_ISREG(status.st_mode))
         return "";
     return formatText("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
@@ -120,7 +103,8 @@ AnalyserError::AnalyserError(Cause cause, const std::string& reason, const Place
 std::string analyserPath()
 {
     const char* named = std::getenv("NDTUNE_ANALYSER");
-    return named != nullptr && *named != '\0' ? named : installedPath("bin/ndtune-analyser");
+    return named != nullptr && *named != '\0' ? std::filesystem::absolute(named).string()
+                                              : installedPath("bin/ndtune-analyser");
 }
 
 bool hasAnalyser()

@@ -2,6 +2,7 @@
 
 #include "engine/base/files.h"
 #include "engine/base/format.h"
+#include "engine/base/spawn.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 
@@ -18,7 +19,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,7 +46,7 @@ public:
     SignalRelay()
     {
         s_child = 0;
-        struct sigaction action{};
+        struct sigaction action {};
         action.sa_flags = SA_SIGINFO | SA_RESTART;
         action.sa_sigaction = [](int number, siginfo_t* info, void*) {
             // The terminal signals the whole group, so the program has it already.
@@ -74,44 +74,21 @@ private:
     std::array<struct sigaction, signals.size()> m_old{};
 };
 
-pid_t spawn(const ProgramCommand& command, const std::vector<std::string>& layerVariables, int output, int errors)
+pid_t startProgram(const ProgramCommand& command, const std::vector<std::string>& layerVariables, int output,
+                   int errors)
 {
-    std::vector<std::string> words = command.words;
-    auto environment = environmentOf(command, layerVariables);
-    std::vector<char*> arguments;
-    std::vector<char*> variables;
-    for (std::string& word : words)
-        arguments.push_back(word.data());
-    for (auto& [name, entry] : environment)
-        variables.push_back(entry.data());
-    arguments.push_back(nullptr);
-    variables.push_back(nullptr);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawnattr_init(&attributes);
-    if (!command.workingFolder.empty())
-        ::posix_spawn_file_actions_addchdir_np(&actions, command.workingFolder.c_str());
+    std::vector<std::string> environment;
+    for (const auto& [name, entry] : environmentOf(command, layerVariables))
+        environment.push_back(entry);
+    SpawnOptions options{.workingFolder = command.workingFolder, .environment = std::move(environment)};
+    const Descriptor noInput(output >= 0 ? ::open("/dev/null", O_RDONLY | O_CLOEXEC) : -1);
     if (output >= 0) {
-        ::posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-        ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-        ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-        // What this process blocks or ignores for its own ends must not reach the program.
-        sigset_t signals;
-        ::sigemptyset(&signals);
-        ::posix_spawnattr_setsigmask(&attributes, &signals);
-        ::sigaddset(&signals, SIGPIPE);
-        ::posix_spawnattr_setsigdefault(&attributes, &signals);
-        ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+        options.streams = {noInput.get(), output, errors};
+        options.isolation = SpawnOptions::Isolation::OwnSession;
     }
-    pid_t child = 0;
-    const int errorNumber =
-        ::posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), variables.data());
-    ::posix_spawn_file_actions_destroy(&actions);
-    ::posix_spawnattr_destroy(&attributes);
-    if (errorNumber != 0)
-        throw CannotStart(words[0], errorNumber);
+    const pid_t child = spawn(command.words, options);
+    if (child < 0)
+        throw CannotStart(command.words.front(), errno);
     return child;
 }
 
@@ -169,7 +146,8 @@ ProgramRun runChild(const ProgramCommand& command, const std::vector<std::string
 
     ProgramRun run;
     const Stopwatch stopwatch;
-    const pid_t child = spawn(command, layerVariables, (isSplit ? resultsInlet : outputInlet).get(), outputInlet.get());
+    const pid_t child =
+        startProgram(command, layerVariables, (isSplit ? resultsInlet : outputInlet).get(), outputInlet.get());
     outputInlet = Descriptor();
     resultsInlet = Descriptor();
     if (relay)

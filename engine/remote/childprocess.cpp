@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/format.h"
+#include "engine/base/spawn.h"
 #include "engine/base/stopwatch.h"
 
 #include <array>
@@ -10,7 +11,6 @@
 #include <thread>
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,42 +19,23 @@ namespace ndtune {
 
 ChildProcess::ChildProcess(const std::vector<std::string>& command)
 {
-    const auto check = [&](int errorNumber) {
-        if (errorNumber != 0)
-            throw Error(formatText("cannot start the runner {}: {}", command.front(), systemMessage(errorNumber)));
+    const auto check = [&](bool succeeded) {
+        if (!succeeded)
+            throw Error(formatText("cannot start the runner {}: {}", command.front(), systemMessage(errno)));
     };
     std::array<int, 2> ends{};
-    check(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? 0 : errno);
+    check(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
     m_stream = Descriptor(ends[0]);
     const Descriptor childStream(ends[1]);
-    check(::pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno);
+    check(::pipe2(ends.data(), O_CLOEXEC) == 0);
     m_errors = Descriptor(ends[0]);
     const Descriptor childErrors(ends[1]);
     ::fcntl(m_stream.get(), F_SETFL, O_NONBLOCK);
     ::fcntl(m_errors.get(), F_SETFL, O_NONBLOCK);
 
-    std::vector<char*> arguments;
-    for (const auto& word : command)
-        arguments.push_back(const_cast<char*>(word.c_str()));
-    arguments.push_back(nullptr);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, childStream.get(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, childStream.get(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, childErrors.get(), STDERR_FILENO);
-    // It stays in our process group, so that ssh can still ask for a password.
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGINT);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &blocked);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    const int failure = posix_spawnp(&m_pid, arguments[0], &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    check(failure);
+    m_pid = spawn(command, {.streams = {childStream.get(), childStream.get(), childErrors.get()},
+                            .isolation = SpawnOptions::Isolation::InterruptBlocked});
+    check(m_pid > 0);
 }
 
 std::optional<int> ChildProcess::waitFor(int milliseconds)
