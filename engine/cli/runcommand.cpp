@@ -44,16 +44,16 @@ void printAsText(const PipelinePass& pass)
     double total = 0;
     for (const auto& stage : pass.stages)
         total += stage.ms;
+    const auto timeText = [](double ms) { return ms > 0 ? formatMilliseconds(ms) : "not measured"; };
     std::vector<std::vector<std::string>> rows{{"key", "global", "local", "from", "time", "share"}};
     for (const auto& stage : pass.stages) {
-        rows.push_back(
-            {stage.launch.key, toString(stage.launch.gws), toString(stage.launch.lws),
-             stage.fromTable ? "table" : "default",
-             formatMilliseconds(stage.ms) + (stage.launches > 1 ? formatText(" in {} launches", stage.launches) : ""),
-             total > 0 ? formatText("{:.0f}%", 100 * stage.ms / total) : ""});
+        rows.push_back({stage.launch.key, toString(stage.launch.gws), toString(stage.launch.lws),
+                        stage.fromTable ? "table" : "default",
+                        timeText(stage.ms) + (stage.launches > 1 ? formatText(" in {} launches", stage.launches) : ""),
+                        total > 0 ? formatText("{:.0f}%", 100 * stage.ms / total) : ""});
     }
     if (pass.stages.size() > 1)
-        rows.push_back({"total", "", "", "", formatMilliseconds(total)});
+        rows.push_back({"total", "", "", "", timeText(total)});
     printColumns(rows);
     if (!pass.stages.empty() && !pass.stages.front().parameters.empty())
         printLine("with " + toString(pass.stages.front().parameters));

@@ -1,6 +1,7 @@
 #include "engine/session/peaks.h"
 
 #include "engine/base/installation.h"
+#include "engine/remote/runnerconnection.h"
 
 #include <algorithm>
 #include <bit>
@@ -26,6 +27,8 @@ DevicePeaks measuredPeaks(Session& session, bool measureAgain, const std::stop_t
     // A peak is the best of several times, since other work on the machine only ever adds to them.
     constexpr int passes = 5;
     std::vector<PipelinePass::Stage> stages = session.run(target, {}, nullptr, stop).stages;
+    if (std::ranges::all_of(stages, [](const PipelinePass::Stage& stage) { return stage.ms <= 0; }))
+        throw WorkFailed("the driver does not time its launches");
     for (int pass = 1; pass < passes; ++pass) {
         const PipelinePass again = session.run(target, {}, nullptr, stop);
         for (std::size_t index = 0; index < stages.size(); ++index)

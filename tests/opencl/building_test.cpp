@@ -59,7 +59,11 @@ TEST_F(Building, MadeUpEventTimesAreNotRankedButTheKernelStillRuns)
     EXPECT_EQ(done.status, 1);
     EXPECT_CONTAINS(done.err, "it does not time its launches");
     EXPECT_LACKS(done.out, "faster");
-    EXPECT_EQ(onMock({"run", target.target}, "MOCK_MADE_UP_TIMES=1").status, 0);
+    const Finished ran = onMock({"run", target.target}, "MOCK_MADE_UP_TIMES=1");
+    EXPECT_EQ(ran.status, 0);
+    EXPECT_CONTAINS(ran.out, "not measured");
+    EXPECT_CONTAINS(onMock({"explain", target.target, "--measure-peaks"}, "MOCK_MADE_UP_TIMES=1").err,
+                    "the driver does not time its launches");
 }
 
 } // namespace ndtune::test
