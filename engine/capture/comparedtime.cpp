@@ -49,4 +49,18 @@ ComparedTime compareTimes(std::vector<double> withoutMs, std::vector<double> wit
     return time;
 }
 
+bool showsGain(const ComparedTime& time)
+{
+    constexpr double leastSpeedup = 1.01;
+    constexpr double level = 0.02;
+    if (time.verdict != TimeVerdict::NoGain || time.speedup < leastSpeedup)
+        return time.verdict == TimeVerdict::Faster;
+    // Mann and Whitney's test, by its normal approximation.
+    double wins = 0;
+    for (const double ms : time.withoutMs)
+        wins += static_cast<double>(std::ranges::count_if(time.withMs, [&](double with) { return with < ms; }));
+    const auto runs = static_cast<double>(time.withMs.size());
+    return normalShare((runs * runs / 2 + 0.5 - wins) / (runs * std::sqrt((2 * runs + 1) / 12))) < level;
+}
+
 } // namespace ndtune

@@ -8,4 +8,8 @@ namespace ndtune {
 /// no launch, any difference is chance, and the verdict is NoGain.
 ComparedTime compareTimes(std::vector<double> withoutMs, std::vector<double> withMs, bool tableChangedLaunches);
 
+/// Whether the runs with the table are faster by Student's interval or by their ranks. A run that something held up
+/// widens the interval, and hardly moves the ranks.
+bool showsGain(const ComparedTime& time);
+
 } // namespace ndtune

@@ -95,6 +95,16 @@ void OutputCheck::addWithoutTable(const ProgramOutput& output)
     }
 }
 
+void OutputCheck::addUnusualRun(const ProgramOutput& output)
+{
+    for (std::size_t index = 0; index < output.size(); ++index) {
+        for (const auto& [place, how] : compare(m_streams.at(index).reference, output[index])) {
+            if (place.first != all)
+                m_streams[index].varying.insert(place);
+        }
+    }
+}
+
 void OutputCheck::addWithTable(const ProgramOutput& output)
 {
     m_hasRunWithTable = true;

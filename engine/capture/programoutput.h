@@ -42,6 +42,9 @@ class OutputCheck {
 public:
     /// Add one of these first.
     void addWithoutTable(const ProgramOutput& output);
+    /// A run without the table that did more than the usual ones, such as compiling, and may have said so. It only
+    /// shows which words vary.
+    void addUnusualRun(const ProgramOutput& output);
     void addWithTable(const ProgramOutput& output);
     /// For when the table has changed.
     void forgetRunsWithTable();

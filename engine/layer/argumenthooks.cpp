@@ -8,11 +8,15 @@ namespace ndtune::layer {
 
 namespace {
 
+std::atomic<std::uint64_t> objectsMade = 0;
+
 template <ObjectKind Kind>
-void addObject(Layer& layer, const void* handle)
+void addObject(Layer& layer, void* handle)
 {
-    if (handle != nullptr)
-        layer.objects.add(handle, Kind);
+    if (handle == nullptr)
+        return;
+    const MemoryExtent extent = Kind == ObjectKind::Memory ? extentOf(static_cast<cl_mem>(handle)) : MemoryExtent();
+    layer.objects.add(handle, {Kind, extent, ++objectsMade});
 }
 
 template <ObjectKind Kind, auto... Calls>
@@ -59,10 +63,12 @@ cl_int setKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* va
         if (value != nullptr)
             argument.bytes.assign(static_cast<const char*>(value), size);
         // Drivers seldom tell an argument's type, so a value that is a living object's handle is taken for it.
-        if (const void* object = argument.pointer())
-            argument.object = layer.objects.find(object);
-        if (argument.object == ObjectKind::Memory)
-            argument.extent = extentOf(static_cast<cl_mem>(argument.pointer()));
+        if (const void* pointer = argument.pointer()) {
+            const ArgumentObject object = layer.objects.find(pointer);
+            argument.object = object.kind;
+            argument.extent = object.extent;
+            argument.serial = object.serial;
+        }
         setArgument(layer, handle, index, std::move(argument));
     });
     return status;

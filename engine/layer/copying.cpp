@@ -41,7 +41,7 @@ void requireLivingArguments(const Layer& layer, const Kernel& kernel)
     for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
         const Argument& argument = kernel.arguments[index];
         if (argument.object != ObjectKind::None && argument.pointer() != nullptr &&
-            layer.objects.find(argument.pointer()) != argument.object)
+            layer.objects.find(argument.pointer()).serial != argument.serial)
             throw Error(formatText("argument {} was released before the launch", index));
     }
 }

@@ -21,7 +21,7 @@ public:
 
     HandleMap<std::shared_ptr<Build>> programs;
     HandleMap<std::shared_ptr<Kernel>> kernels;
-    HandleMap<ObjectKind> objects;
+    HandleMap<ArgumentObject> objects;
     /// Events outlive their queue, so an entry stays until a new queue takes its handle.
     HandleMap<ProfiledQueue> queues;
     /// From the event that the program was given for a copied launch to the launch's own.

@@ -96,16 +96,20 @@ struct MemoryExtent {
     std::uintptr_t end = 0;
 };
 
-struct Argument {
-    static inline std::atomic<std::uint64_t> made = 0;
+/// A living object that can be a kernel's argument.
+struct ArgumentObject {
+    ObjectKind kind = ObjectKind::None;
+    MemoryExtent extent;      ///< of a buffer or an image
+    std::uint64_t serial = 0; ///< tells it from a released object that had the same handle
+};
 
+struct Argument {
     std::size_t size = 0; ///< 0 until it is set
     std::string bytes;    ///< empty where the program passed none, as for local memory
     ObjectKind object = ObjectKind::None;
     bool isLocal = false;
-    MemoryExtent extent; ///< of a buffer or an image
-    std::uint64_t serial =
-        made.fetch_add(1, std::memory_order_relaxed); ///< tells each setting of an argument from every other
+    MemoryExtent extent;
+    std::uint64_t serial = 0; ///< of the object; 0 for none
 
     /// The bytes as a handle; null where they are too few or too many for one.
     void* pointer() const

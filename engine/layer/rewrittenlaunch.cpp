@@ -57,9 +57,9 @@ cl_int setArguments(RewrittenProgram::Instance& instance, const Kernel& kernel, 
     for (cl_uint index = 0; index < count; ++index) {
         const Argument& wanted = kernel.arguments[index];
         Argument& set = instance.arguments[index];
-        // A new object can have the handle of one that was released.
-        if (wanted.size == sizeof(cl_mem) ? wanted.serial == set.serial
-                                          : wanted.size == set.size && wanted.bytes == set.bytes)
+        // An object that the layer did not see made may be a new one with the handle of a released one.
+        const bool mayBeUnknownObject = wanted.serial == 0 && wanted.pointer() != nullptr;
+        if (!mayBeUnknownObject && wanted.serial == set.serial && wanted.size == set.size && wanted.bytes == set.bytes)
             continue;
         const void* value = wanted.bytes.empty() ? nullptr : wanted.bytes.data();
         if (const cl_int status = next.clSetKernelArg(instance.kernel, index, wanted.size, value); status != CL_SUCCESS)

@@ -19,19 +19,13 @@ std::string keyWith(const RowQuery& launch, const Geometry& geometry, const Prog
     return tableKey(launchConfigId(launch.kernel, geometry, program), launch.device);
 }
 
-/// A rewritten kernel of this kind ignores the work-items past the global size, so any local size suits it.
-bool padsLaunch(const Row& row)
-{
-    return row.rewrite && row.rewrite->mapping.dimensions != 0;
-}
-
 /// `guessed` says that the program may not be the one that the row was measured with.
 std::optional<std::string> whyRefused(const Row& row, const Size3& lws, const RowQuery& launch, bool guessed)
 {
     const Geometry& geometry = launch.geometry;
     if (!row.parameters.empty())
         return "the row has compile-time parameters, and the program builds its own kernels";
-    if (auto why = row.rewrite ? whyRewriteRefused(*row.rewrite, launch) : std::nullopt; why || padsLaunch(row))
+    if (auto why = row.rewrite ? whyRewriteRefused(*row.rewrite, launch) : std::nullopt; why || takesAnyGlobalSize(row))
         return why;
     if (lws == geometry.lws)
         return std::nullopt;
@@ -118,13 +112,11 @@ RowChoice RowChooser::chooseByRule(const RowQuery& launch) const
             keys.push_back(keyWith(launch, geometry, program));
     }
     const RowChoice missed{.use = RowUse::Missed, .kernelHasRule = keys.size() == 1};
-    const Row* row =
-        missed.kernelHasRule ? m_rules.find(keys[0], launch.device.name, geometry.gws, launch.anyArguments) : nullptr;
+    const UsableRewrites usable = launch.anyArguments ? UsableRewrites::WithoutConstants : UsableRewrites::All;
+    const Row* row = missed.kernelHasRule ? m_rules.find(keys[0], launch.device.name, geometry.gws, usable) : nullptr;
     if (row == nullptr)
         return missed;
-    const auto lws = padsLaunch(*row)
-                         ? row->lws
-                         : localSizeByRule(*row, geometry.gws, allowsNonUniformGroups(launch.device, launch.options));
+    const auto lws = localSizeByRule(*row, geometry.gws, allowsNonUniformGroups(launch.device, launch.options));
     RowChoice choice = lws ? useRow(*row, *lws, launch, launch.identity.guessed || !isOwn) : missed;
     if (choice.use != RowUse::Applied)
         return missed;

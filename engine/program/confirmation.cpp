@@ -1,7 +1,7 @@
 #include "engine/program/confirmation.h"
 
 #include "engine/base/format.h"
-#include "engine/base/stopwatch.h"
+#include "engine/capture/comparedtime.h"
 #include "engine/table/tablefile.h"
 
 #include <algorithm>
@@ -13,9 +13,12 @@ namespace {
 constexpr std::size_t fewestPairs = 3;
 constexpr std::size_t usualPairs = 6;
 constexpr std::size_t mostPairs = 24;
-/// A quick program gets its usual pairs, and more while a kernel is undecided, within these times.
-constexpr double usualPairsSeconds = 6;
-constexpr double mostPairsSeconds = 20;
+/// However slow the program, a kernel that seems to gain gets this many before it is dropped.
+constexpr std::size_t undecidedPairs = 5;
+/// A quick program gets its usual pairs within this time in each round.
+constexpr double usualPairsSeconds = 5;
+/// It gets more while a kernel is undecided, within this time for all rounds together.
+constexpr double mostPairsSeconds = 18;
 /// A kernel is decided once it is clear that it gains less than this.
 constexpr double negligibleSpeedup = 1.01;
 
@@ -67,12 +70,13 @@ bool Confirmation::needsAnotherPair(const PairedRuns& runs, double seconds) cons
         return runs.pairs() < 2;
     if (runs.pairs() < fewestPairs || (runs.pairs() < usualPairs && seconds < usualPairsSeconds))
         return true;
+    const bool hasTime = m_watch.seconds() < mostPairsSeconds;
     const auto isUndecided = [&](const KernelTrial& kernel) {
         const ComparedTime time = runs.groupTime(kernel.id());
-        return kernel.isOpen() && runs.isChanged(kernel.id()) && time.verdict != TimeVerdict::Faster &&
-               time.speedupInterval[1] > negligibleSpeedup;
+        return kernel.isOpen() && runs.isChanged(kernel.id()) && !showsGain(time) &&
+               (hasTime ? time.speedupInterval[1] : time.speedup) > negligibleSpeedup;
     };
-    return runs.pairs() < mostPairs && seconds < mostPairsSeconds && std::ranges::any_of(m_kernels, isUndecided);
+    return runs.pairs() < (hasTime ? mostPairs : undecidedPairs) && std::ranges::any_of(m_kernels, isUndecided);
 }
 
 /// What the table did to the program in the runs so far, as a clause.
@@ -142,7 +146,8 @@ Comparison Confirmation::run(const std::function<void()>& updated)
         all.push_back(&kernel);
     for (;; updated()) {
         PairedRuns runs = runsWith(all);
-        runs.warmUp(true);
+        if (std::ranges::any_of(m_kernels, &KernelTrial::hasRows))
+            runs.warmUp(true);
         auto fault = faultIn(runs);
         for (const Stopwatch watch; !fault && needsAnotherPair(runs, watch.seconds()); fault = faultIn(runs))
             runs.addPair();

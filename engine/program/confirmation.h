@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/stopwatch.h"
 #include "engine/capture/pairedruns.h"
 #include "engine/program/kerneltrial.h"
 
@@ -36,6 +37,7 @@ private:
     std::string m_trialPath;
     std::vector<KernelTrial>& m_kernels;
     std::size_t m_runCount = 0;
+    Stopwatch m_watch;
 };
 
 } // namespace ndtune

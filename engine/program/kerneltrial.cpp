@@ -1,11 +1,14 @@
 #include "engine/program/kerneltrial.h"
 
 #include "engine/base/format.h"
+#include "engine/capture/comparedtime.h"
+#include "engine/program/generalise.h"
 #include "engine/table/edits.h"
 #include "engine/table/rulelookup.h"
 #include "engine/table/sizerule.h"
 
 #include <algorithm>
+#include <memory>
 
 namespace ndtune {
 
@@ -22,6 +25,12 @@ double replaySpeedup(const Row& row)
 bool isLaunched(const KernelProfile& kernel, const Row& row)
 {
     return std::ranges::count(kernel.launches, row.key, &CapturedLaunch::key) != 0;
+}
+
+/// Whether the row has a rule, and was measured at a size that the program launches.
+bool isForLaunchedSize(const KernelProfile& kernel, const Row& row)
+{
+    return row.rule && std::ranges::count(kernel.launches, row.gws, &CapturedLaunch::gws) != 0;
 }
 
 void removeRow(Table& table, const Row& row)
@@ -58,16 +67,24 @@ KernelTrial::KernelTrial(const KernelProfile& profile, KernelReport& report, std
 
 void KernelTrial::applyTo(Table& table) const
 {
-    for (Row row : m_usesTableRows ? std::vector<Row>() : m_tableRows) {
-        // A row for another size was measured there, and still serves that size.
-        if (isLaunched(*m_profile, row)) {
+    const std::vector<Row> proposed = m_proposals.empty() ? std::vector<Row>() : m_proposals.front().rows;
+    for (Row row : m_tableRows) {
+        const bool isOwn = isLaunched(*m_profile, row) || isForLaunchedSize(*m_profile, row);
+        const bool isReplaced = row.rule && std::ranges::count(proposed, row.gws, &Row::gws) != 0;
+        if (isOwn && (isReplaced || !m_usesTableRows)) {
             removeRow(table, row);
-        } else if (row.rule) {
-            row.rule.reset();
+        } else if (row.rule && !m_usesTableRows) {
+            // A row for another size was measured there, and still serves that size.
+            SizeRule rule = *row.rule;
+            for (const CapturedLaunch& launch : m_profile->launches)
+                rule = volume(row.gws) != 0 ? ruleWithout(rule, row.gws, launch.gws) : rule;
+            if (m_tableRowsAreWrong)
+                rule.minGws = rule.maxGws = row.gws;
+            row.rule = volume(row.gws) != 0 ? std::make_shared<const SizeRule>(rule) : nullptr;
             table.put(row);
         }
     }
-    for (const Row& row : m_proposals.empty() ? std::vector<Row>() : m_proposals.front().rows)
+    for (const Row& row : proposed)
         table.put(row);
 }
 
@@ -84,7 +101,10 @@ bool KernelTrial::judge(const ComparedTime& time, bool isChanged, const std::str
     if (!hasRows())
         return true;
     // A gain that was shown once is not asked for again in every round, or noise would drop it in the end.
-    if (time.verdict == TimeVerdict::Slower || (isOpen() && time.verdict != TimeVerdict::Faster)) {
+    if (time.verdict == TimeVerdict::Slower || (isOpen() && !showsGain(time))) {
+        // A proposal that promises no more than this one gave would not show a gain either.
+        if (isChanged && m_proposals.size() > 1 && m_proposals[1].expectedMs * time.speedup >= m_profile->deviceMs)
+            m_proposals.resize(1);
         drop(KernelOutcome::NotConfirmed,
              !isChanged ? "changed no launch" + whyUnchanged
              : time.verdict == TimeVerdict::Slower
@@ -93,7 +113,7 @@ bool KernelTrial::judge(const ComparedTime& time, bool isChanged, const std::str
                               time.speedupInterval[0], time.speedupInterval[1]));
         return false;
     }
-    m_isConfirmed = m_isConfirmed || time.verdict == TimeVerdict::Faster;
+    m_isConfirmed = m_isConfirmed || showsGain(time);
     if (!m_isConfirmed)
         return true;
     m_report->outcome = KernelOutcome::Faster;
@@ -108,7 +128,8 @@ void KernelTrial::drop(KernelOutcome outcome, const std::string& reason)
 {
     if (m_proposals.empty()) {
         m_usesTableRows = false;
-        m_whyDropped = "the table's own row " + reason + ", and is taken out";
+        m_tableRowsAreWrong = outcome == KernelOutcome::ChangedOutput;
+        m_whyDropped = "the table's own row " + reason + ", and no longer serves this size";
     } else {
         m_whyDropped = m_proposals.front().change + " " + reason;
         m_proposals.erase(m_proposals.begin());

@@ -36,6 +36,7 @@ private:
     std::vector<Proposal> m_proposals;
     std::vector<Row> m_tableRows;
     bool m_usesTableRows = false;
+    bool m_tableRowsAreWrong = false; ///< they changed the output, so their rules hold nowhere
     bool m_isConfirmed = false;
     std::string m_whyDropped; ///< the latest proposal
 };

@@ -4,6 +4,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/capture/kernelpatterns.h"
 #include "engine/program/samplerows.h"
+#include "engine/session/loading.h"
 
 #include <algorithm>
 
@@ -27,8 +28,10 @@ std::optional<Proposal> proposalOf(const SampleResults& results, bool withRewrit
         if (!tuned)
             continue;
         proposal.rows.push_back(tuned->row);
-        if (withRewrites && result.general)
-            proposal.rows.push_back(result.general->row);
+        for (const auto& other : {result.anyArguments, result.anySize}) {
+            if (withRewrites && other)
+                proposal.rows.push_back(other->row);
+        }
         proposal.expectedMs -= sample->coveredMs * (1 - 1 / tuned->speedup);
         if (!tuned->change.empty() && std::ranges::count(changes, tuned->change) == 0)
             changes.push_back(tuned->change);
@@ -90,7 +93,8 @@ std::optional<SampleResult> KernelTuner::tuneSample(const KernelSample& sample, 
         TuneOptions options = searchOptions(sample);
         options.budget.maxSeconds = seconds;
         options.journal = m_folder.journalPath();
-        const std::vector<Run> runs = m_session.tune({sample.copy.problemPath}, options, nullptr, m_job.stop);
+        const std::vector<Run> runs =
+            m_session.tune(withProblem({sample.copy.problemPath}), options, nullptr, m_job.stop);
         if (m_job.stop.stop_requested())
             throw Stopped();
         announce(OptimizeStep::Generalise);

@@ -6,6 +6,7 @@
 #include "engine/base/stopwatch.h"
 #include "engine/capture/kernelpatterns.h"
 #include "engine/program/confirmation.h"
+#include "engine/program/earlyanalysis.h"
 #include "engine/program/kerneltuner.h"
 #include "engine/program/optimizejson.h"
 #include "engine/program/problemrule.h"
@@ -45,6 +46,7 @@ private:
         m_report.kernels[placeOf(kernel)].detail = reason;
     }
     std::unique_ptr<KernelTuner> tunerFor(const SampledKernel& kernel);
+    std::vector<EarlyAnalysis::Launch> launchesToAnalyse(const std::vector<SampledKernel>& kernels);
     void tune(KernelTuner& tuner, const KernelProfile* kernel, SearchBudget& budget, OptimizeProgress progress);
 
     ProgramJob& m_job;
@@ -102,6 +104,26 @@ std::unique_ptr<KernelTuner> Optimizer::tunerFor(const SampledKernel& kernel)
     return nullptr;
 }
 
+std::vector<EarlyAnalysis::Launch> Optimizer::launchesToAnalyse(const std::vector<SampledKernel>& kernels)
+{
+    std::vector<EarlyAnalysis::Launch> launches;
+    for (const SampledKernel& kernel : kernels) {
+        if (m_report.kernels[placeOf(kernel.profile)].outcome != KernelOutcome::Pending)
+            continue;
+        const DeviceInfo device = m_sessions.at(kernel.profile->device).device(m_job.stop);
+        if (device.type == "CPU")
+            return {};
+        for (const KernelSample& sample : kernel.samples) {
+            if (sample.role == KernelSample::Role::Tune)
+                launches.push_back({sample.copy.problemPath, device});
+        }
+    }
+    // The first search starts at once, and asks for itself.
+    if (!launches.empty())
+        launches.erase(launches.begin());
+    return launches;
+}
+
 void Optimizer::tune(KernelTuner& tuner, const KernelProfile* kernel, SearchBudget& budget, OptimizeProgress progress)
 {
     try {
@@ -142,6 +164,7 @@ void Optimizer::captureAndTune()
     }
     m_job.observer.updated(m_report);
 
+    const EarlyAnalysis analysis(launchesToAnalyse(sampled));
     SearchBudget budget(m_job.options.maxSeconds, samples);
     std::size_t number = 0;
     for (const auto& [kernel, tuner] : tuners) {
@@ -163,6 +186,10 @@ void Optimizer::confirmAndSave()
     });
     auto& warnings = m_report.comparison.warnings;
     warnings.insert(warnings.begin(), m_profile.warnings.begin(), m_profile.warnings.end());
+    if (m_report.hasGain() && m_report.comparison.wall.verdict == TimeVerdict::Slower)
+        warnings.emplace_back(
+            "this run is too short to gain in wall time: loading the table and building its rewritten "
+            "kernels, once at the start, takes longer than the kernels save");
     updateTable(m_job.options.table, [&](Table& saved) {
         for (const KernelTrial& trial : trials)
             trial.applyTo(saved);

@@ -4,8 +4,8 @@
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/capture/launchkey.h"
-#include "engine/program/generalise.h"
 #include "engine/program/kernelfreedom.h"
+#include "engine/program/winnercheck.h"
 #include "engine/session/capturetarget.h"
 #include "engine/session/loading.h"
 #include "engine/session/rows.h"
@@ -120,7 +120,7 @@ RuleAttempt generaliseRun(Session& session, const Run& run, double timeoutSecond
         rule = checkedRule(row, {sizes.keyPattern(), row.gws, row.gws}, info.origin.lws,
                            [&](const Size3& gws, const Size3& lws) {
                                const auto target = sizes.targetAt(gws);
-                               return target ? winner.on(*target, lws) : CheckResult::Unknown;
+                               return target ? winner.on(*target, lws).result : CheckResult::Unknown;
                            });
     }
     if (!rule)

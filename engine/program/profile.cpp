@@ -101,11 +101,11 @@ ProgramProfile profileProgram(ProgramJob& job)
     const LayerSettings settings{.record = LayerSettings::Record::Profile};
     job.observer.stepped({OptimizeStep::Profile, 1, 2});
     const ObservedRun first = job.run(settings);
-    job.output.addWithoutTable(first.output);
 
     job.observer.stepped({OptimizeStep::Profile, 2, 2});
     ObservedRun second = job.run(settings);
     job.output.addWithoutTable(second.output);
+    job.output.addUnusualRun(first.output);
     ProgramProfile profile{.wallMs = 1000 * std::min(first.wallSeconds, second.wallSeconds),
                            .warnings = second.capture.warnings};
     // Only a source can be analysed and rewritten. Building it also gives the launches their source's keys.

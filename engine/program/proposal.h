@@ -22,8 +22,9 @@ struct SampleResult {
     std::string reason;                            ///< for any other outcome
     double seconds = 0;
     std::optional<TunedRow> best;
-    std::optional<TunedRow> sizeOnly; ///< to fall back on, where `best` is rewritten
-    std::optional<TunedRow> general;  ///< for other inputs, where `best` has arguments compiled in
+    std::optional<TunedRow> sizeOnly;     ///< to fall back on, where `best` is rewritten
+    std::optional<TunedRow> anyArguments; ///< for other inputs, where `best` has arguments compiled in
+    std::optional<TunedRow> anySize;      ///< for global sizes that the local size of those does not divide
 };
 
 /// One set of rows for a kernel, to be confirmed in the program.

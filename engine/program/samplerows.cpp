@@ -3,13 +3,14 @@
 #include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/rewrittenkernel.h"
-#include "engine/program/generalise.h"
+#include "engine/program/winnercheck.h"
 #include "engine/rewrite/recipe.h"
 #include "engine/session/rewritestage.h"
 #include "engine/session/rows.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/rulelookup.h"
 
+#include <algorithm>
 #include <memory>
 
 namespace ndtune {
@@ -18,6 +19,8 @@ namespace {
 
 /// A configuration that no search has confirmed needs this gain to be worth a row.
 constexpr double leastFallbackSpeedup = 1.05;
+/// About what a local size loses when it is fitted to a global size that it does not divide.
+constexpr double lossOfFitting = 1.15;
 
 std::string firstLineOf(const std::string& text)
 {
@@ -58,40 +61,59 @@ SizeRule seenSizes(const KernelProfile& kernel)
 
 } // namespace
 
-/// The fastest verified one, where it is clearly faster than the baseline.
-const Trial* SampleRows::bestTrialWith(const std::string& recipe) const
+const Trial* SampleRows::fastestTrial(const std::function<bool(const std::string&)>& isWanted) const
 {
+    // A single sample may have been lucky.
+    const auto rank = [](const Trial& trial) { return std::pair(trial.samples.size() < 2, trial.medianMs()); };
     const Trial* best = nullptr;
     for (const Trial& trial : run.trials()) {
-        if (trial.status == Status::Ok && trial.verified && recipeOf(trial.configuration) == recipe &&
-            (best == nullptr || trial.medianMs() < best->medianMs()))
+        if (trial.status == Status::Ok && trial.verified && isWanted(recipeOf(trial.configuration)) &&
+            (best == nullptr || rank(trial) < rank(*best)))
             best = &trial;
     }
-    return best != nullptr && best->medianMs() * leastFallbackSpeedup < run.result->baselineMs ? best : nullptr;
+    return best;
 }
 
-std::optional<TunedRow> SampleRows::rowOf(const Configuration& configuration, bool servesOtherInputs) const
+std::optional<TunedRow> SampleRows::rowOf(const Configuration& configuration, bool withRule) const
 {
     const Size3& ownLws = sample.copy.lws;
     TunedRow tuned{rowsOf(run, configuration).at(0)};
     Row& row = tuned.row;
     tuned.change = changeOf(row, ownLws, kernel.profile->launches.front().dimensions);
-    tuned.speedup = tuned.change.empty() ? 1 : row.baselineMs / row.timeMs;
+    tuned.speedup = tuned.change.empty() || row.timeMs <= 0 ? 1 : row.baselineMs / row.timeMs;
     row.overridesProgram = ownLws != driverChoice && !options.keepLocalSize && !tuned.change.empty();
 
     const WinnerCheck winner{session, run, configuration, options.timeoutSeconds, stop};
     for (const KernelSample& other : kernel.samples) {
         if (other.role == KernelSample::Role::Check && other.copy.gws == sample.copy.gws &&
-            winner.on({other.copy.problemPath}, configuration.lws) == CheckResult::Wrong)
+            winner.on({other.copy.problemPath}, configuration.lws).result == CheckResult::Wrong)
             return std::nullopt;
     }
-    // A rewrite at the program's own local size holds wherever the program gives that size again.
-    const bool mayHaveRule = freedom.ignoresGroup || (options.keepLocalSize && row.rewrite);
-    // The checks take time, so a row gets no rule that it would hardly use.
-    const bool needsRule = kernel.profile->launches.size() > 1 || (servesOtherInputs && !hasConstantArguments(row));
-    if (const auto rule =
-            mayHaveRule && needsRule ? winner.ruleOfCapturedRow(row, seenSizes(*kernel.profile)) : std::nullopt)
+    if (const auto rule = withRule && mayHaveRule(row.rewrite != nullptr)
+                              ? winner.ruleOfCapturedRow(row, seenSizes(*kernel.profile))
+                              : std::nullopt)
         row.rule = std::make_shared<const SizeRule>(*rule);
+    return tuned;
+}
+
+std::optional<TunedRow> SampleRows::rowForOtherInputs(Configuration configuration, double leastSpeedup,
+                                                      const char* word) const
+{
+    const std::string recipe = toString(parseRecipe(recipeOf(configuration)).without(RewriteKind::Constants));
+    configuration = withRecipe(configuration, recipe);
+    if (!mayHaveRule(!recipe.empty()))
+        return std::nullopt;
+    const double speedup = WinnerCheck{session, run, configuration, options.timeoutSeconds, stop}
+                               .on(run.info.target, configuration.lws)
+                               .speedup;
+    auto tuned = speedup >= leastSpeedup ? rowOf(configuration, true) : std::nullopt;
+    if (!tuned || !tuned->row.rule)
+        return std::nullopt;
+    Row& row = tuned->row;
+    tuned->speedup = speedup;
+    row.timeMs = row.baselineMs / speedup;
+    row.verified = true;
+    row.key.insert(splitEnding(row.key).configId.rfind('_'), formatText("_{}", word));
     return tuned;
 }
 
@@ -102,7 +124,10 @@ SampleResult SampleRows::result() const
         return {KernelOutcome::OutOfReach, "its replay failed: " + firstLineOf(result.failure)};
     if (result.verdict == Verdict::Inconclusive)
         return {KernelOutcome::Inconclusive, firstLineOf(result.advice)};
-    SampleResult found{.best = rowOf(result.best, true)};
+    // The checks of a rule take time, so a row that serves only this input gets one only where the sizes vary.
+    const bool hasManySizes = kernel.profile->launches.size() > 1;
+    const bool hasConstants = parseRecipe(recipeOf(result.best)).has(RewriteKind::Constants);
+    SampleResult found{.best = rowOf(result.best, hasManySizes || !hasConstants)};
     if (!found.best)
         return {KernelOutcome::NoGain, "its winner gave wrong output with other arguments"};
     if (result.verdict != Verdict::Faster) {
@@ -110,22 +135,20 @@ SampleResult SampleRows::result() const
         return found;
     }
     found.outcome = KernelOutcome::Pending;
-    const Row& best = found.best->row;
-    const Trial* plain = best.rewrite && freedom.ignoresGroup ? bestTrialWith("") : nullptr;
-    if (plain != nullptr)
-        found.sizeOnly = rowOf(plain->configuration, false);
-    if (!hasConstantArguments(best))
-        return found;
+    const auto isOriginal = [](const std::string& recipe) { return recipe.empty(); };
+    const Trial* plain = found.best->row.rewrite && freedom.ignoresGroup ? fastestTrial(isOriginal) : nullptr;
+    if (plain != nullptr && plain->medianMs() * leastFallbackSpeedup < result.baselineMs)
+        found.sizeOnly = rowOf(plain->configuration, hasManySizes);
 
-    const Trial* general = bestTrialWith(toString(parseRecipe(best.rewrite->recipe).without(RewriteKind::Constants)));
-    general = general != nullptr ? general : plain;
-    if (auto tuned = general != nullptr ? rowOf(general->configuration, true) : std::nullopt;
-        tuned && tuned->row.rule) {
-        // No launch has this key, so the row serves only by its rule.
-        std::string& key = tuned->row.key;
-        key.insert(splitEnding(key).configId.rfind('_'), "_anyargs");
-        found.general = std::move(tuned);
-    }
+    if (hasConstants)
+        found.anyArguments = rowForOtherInputs(result.best, leastFallbackSpeedup, "anyargs");
+    if (hasConstants && !found.anyArguments && found.sizeOnly)
+        found.anyArguments = rowForOtherInputs(plain->configuration, leastFallbackSpeedup, "anyargs");
+    const std::optional<TunedRow>& general = hasConstants ? found.anyArguments : found.best;
+    const Trial* padded = fastestTrial([](const std::string& recipe) { return parseRecipe(recipe).changesLaunch(); });
+    if (general && !takesAnyGlobalSize(general->row) && padded != nullptr)
+        found.anySize =
+            rowForOtherInputs(padded->configuration, std::max(1.0, general->speedup / lossOfFitting), "anysize");
     return found;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/program/sampling.h"
 #include "engine/session/session.h"
 
+#include <functional>
 #include <optional>
 #include <stop_token>
 
@@ -26,8 +27,14 @@ struct SampleRows {
 
 private:
     /// Nothing where it gives wrong output with other arguments.
-    std::optional<TunedRow> rowOf(const Configuration& configuration, bool servesOtherInputs) const;
-    const Trial* bestTrialWith(const std::string& recipe) const;
+    std::optional<TunedRow> rowOf(const Configuration& configuration, bool withRule) const;
+    /// Measures the configuration without its constants. With at least that speed-up, it gets a row that serves only by
+    /// its rule, with `word` in its key.
+    std::optional<TunedRow> rowForOtherInputs(Configuration configuration, double leastSpeedup, const char* word) const;
+    /// Of the verified trials whose recipe passes the test. Null where there is none.
+    const Trial* fastestTrial(const std::function<bool(const std::string& recipe)>& isWanted) const;
+    /// A rewrite at the program's own local size holds wherever the program gives that size again.
+    bool mayHaveRule(bool isRewritten) const { return freedom.ignoresGroup || (options.keepLocalSize && isRewritten); }
 };
 
 } // namespace ndtune

@@ -97,7 +97,7 @@ std::vector<KernelSample> chooseSamples(const KernelProfile& kernel)
     return samples;
 }
 
-std::vector<SampledKernel> captureSamples(const ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
+std::vector<SampledKernel> captureSamples(ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
                                           bool needsSources, const std::string& folder)
 {
     std::vector<SampledKernel> sampled;
@@ -116,10 +116,11 @@ std::vector<SampledKernel> captureSamples(const ProgramJob& job, const std::vect
         if (settings.samples.empty())
             break;
         job.observer.stepped({OptimizeStep::Capture, attempt, attempt});
-        const Capture capture = job.run(settings).capture;
+        const ObservedRun run = job.run(settings);
+        job.output.addUnusualRun(run.output);
         for (std::size_t index = 0; index < sampled.size(); ++index) {
             SampledKernel& kernel = sampled[index];
-            takeCopies(kernel, wanted[index], capture);
+            takeCopies(kernel, wanted[index], run.capture);
             wanted[index].clear();
             // A program whose launches differ from run to run may not repeat the chosen ones. Its first will do.
             if (const KernelProfile& profile = *kernel.profile; kernel.samples.empty())

@@ -38,7 +38,7 @@ struct SampledKernel {
 };
 
 /// Runs the program, and copies each kernel's samples into the folder. Throws as ProgramJob::run does.
-std::vector<SampledKernel> captureSamples(const ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
+std::vector<SampledKernel> captureSamples(ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
                                           bool needsSources, const std::string& folder);
 
 } // namespace ndtune

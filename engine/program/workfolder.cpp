@@ -57,7 +57,8 @@ void WorkFolder::saveResult(const std::string& search, const SampleResult& resul
     };
     add("best", result.best);
     add("size_only", result.sizeOnly);
-    add("general", result.general);
+    add("any_arguments", result.anyArguments);
+    add("any_size", result.anySize);
     // Last, so that a result never names a row that is not there.
     writePrivateFile(pathOf(search, ".json"), dumpJson(json));
 }
@@ -80,7 +81,8 @@ std::optional<SampleResult> WorkFolder::savedResult(const std::string& search) c
                             json.at("seconds"),
                             read("best"),
                             read("size_only"),
-                            read("general")};
+                            read("any_arguments"),
+                            read("any_size")};
     } catch (const std::exception&) {
         return std::nullopt;
     }

@@ -7,6 +7,7 @@
 #include "engine/rewrite/unroll.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace ndtune {
 
@@ -32,8 +33,9 @@ std::vector<Recipe> interleaved(const std::vector<std::vector<Recipe>>& lists)
 } // namespace
 
 RecipeCandidates::RecipeCandidates(const AnalysedKernel& kernel, const OriginalLaunch& launch, const DeviceInfo& device,
-                                   const std::vector<RewriteKind>& wanted)
-    : m_launch(launch), m_device(device), m_integers(possibleConstants(kernel.tree, launch, false)),
+                                   const std::vector<RewriteKind>& wanted, std::vector<Recipe> advised)
+    : m_launch(launch), m_device(device), m_advised(std::move(advised)),
+      m_integers(possibleConstants(kernel.tree, launch, false)),
       m_numbers(possibleConstants(kernel.tree, launch, true)), m_scattered(scatteredAccesses(kernel.tree)),
       m_hasLongLoop(findNode(kernel.tree, [&](const TreeNode& node) { return isWorthUnrolling(kernel.tree, node); }))
 {
@@ -80,10 +82,16 @@ std::vector<Recipe> RecipeCandidates::promises() const
     return recipes;
 }
 
-/// The kernel's own order, and one that starts with another axis whose accesses are no more scattered.
+/// The kernel's own order, and one that a finding names or that starts with an axis whose accesses are no more
+/// scattered.
 std::vector<Size3> RecipeCandidates::orders() const
 {
     std::vector<Size3> all{{0, 1, 2}};
+    // A trace also sees the strides that the syntax hides in helpers, tables and arguments.
+    const auto advised =
+        std::ranges::find_if(m_advised, [](const Recipe& each) { return each.has(RewriteKind::Reorder); });
+    if (advised != m_advised.end() && allows(RewriteKind::Reorder))
+        return {advised->order, all.front()};
     const std::size_t other = m_launch.gws[2] > 1 && (m_launch.gws[1] == 1 || m_scattered[2] < m_scattered[1]) ? 2 : 1;
     const bool isAlone = m_allowed.size() == 1;
     if (allows(RewriteKind::Reorder) && m_launch.gws[other] > 1 &&
@@ -135,7 +143,17 @@ std::vector<Recipe> RecipeCandidates::shapes(const Recipe& base) const
         if (isSensible(recipe))
             unrolled.push_back(recipe);
     }
-    return interleaved(lists);
+    std::vector<Recipe> all;
+    for (const Recipe& advised : m_advised) {
+        Recipe recipe = base;
+        recipe.factors = advised.factors;
+        recipe.order = advised.order;
+        if (isSensible(recipe) && std::ranges::count(all, recipe) == 0)
+            all.push_back(recipe);
+    }
+    std::ranges::copy_if(interleaved(lists), std::back_inserter(all),
+                         [&](const Recipe& recipe) { return std::ranges::count(all, recipe) == 0; });
+    return all;
 }
 
 std::vector<Recipe> RecipeCandidates::neighbours(const Recipe& recipe) const

@@ -5,12 +5,13 @@
 
 namespace ndtune {
 
-/// The recipes that are worth a build, judged by the kernel's syntax, its launch and the device. Each list has the most
-/// promising first, and holds only rewrites that are wanted and that are safe for this kernel.
+/// The recipes that are worth a build, judged by the findings of its trace, its syntax, its launch and the device. Each
+/// list has the most promising first, and holds only rewrites that are wanted and that are safe for this kernel.
 class RecipeCandidates {
 public:
+    /// `advised` has the rewrites that the findings name, the costliest finding first.
     RecipeCandidates(const AnalysedKernel& kernel, const OriginalLaunch& launch, const DeviceInfo& device,
-                     const std::vector<RewriteKind>& wanted);
+                     const std::vector<RewriteKind>& wanted, std::vector<Recipe> advised = {});
 
     /// Why wanted rewrites are left out.
     const std::vector<RewriteRefused>& refusals() const { return m_refusals; }
@@ -31,6 +32,7 @@ private:
 
     const OriginalLaunch& m_launch;
     const DeviceInfo& m_device;
+    std::vector<Recipe> m_advised;
     std::vector<RewriteKind> m_allowed;
     std::vector<RewriteRefused> m_refusals;
     std::vector<std::string> m_integers, m_numbers; ///< the arguments that may be compiled in

@@ -78,7 +78,7 @@ void openRewrittenRows(RunnerClient& runner, TableChoice& chosen)
     RewrittenKernels kernels;
     for (std::size_t stage = 0; stage < chosen.rows.size(); ++stage) {
         kernels.push_back(chosen.rows[stage] != nullptr ? chosen.rows[stage]->rewrite : nullptr);
-        if (kernels.back() && opened.problem->stages[stage].isFree())
+        if (kernels.back() && opened.problem->stages[stage].isFree() && !chosen.byRule.contains(stage))
             chosen.choice.lws[stage] = chosen.rows[stage]->lws;
     }
     if (std::ranges::any_of(kernels, [](const auto& kernel) { return kernel != nullptr; })) {

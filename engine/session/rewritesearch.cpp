@@ -8,6 +8,7 @@
 #include "engine/search/journal.h"
 #include "engine/session/rewritetrials.h"
 #include "engine/session/rewriteverdict.h"
+#include "engine/session/runexplainer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -155,6 +156,20 @@ Recipe knownRecipe(RewriteExecutor& executor, const std::string& text)
     }
 }
 
+/// What the findings about the original launch say to try. A search on a GPU has made their trace already.
+std::vector<Recipe> advisedRecipes(const TuningUnit& unit, const Run& run, const std::stop_token& stop)
+{
+    RunInfo info = run.info;
+    info.target.problem = unit.problem;
+    const Explanation explanation = RunExplainer(info).explain(info.origin, 0, stop);
+    std::vector<Recipe> recipes;
+    for (const KernelFinding& finding : explanation.findings) {
+        if (!finding.rewrite.empty())
+            recipes.push_back(parseRecipe(finding.rewrite));
+    }
+    return recipes;
+}
+
 } // namespace
 
 RewriteStep::RewriteStep(const TuningUnit& unit, const TuneOptions& options, const Row* row)
@@ -223,7 +238,9 @@ std::vector<Measurement> RewriteStep::rewrite(Run& run, RunnerClient& runner, Re
     outcome.dependsOnGroup = stage.kernel().facts.dependsOnGroup();
     const bool keepsSize = outcome.dependsOnGroup || m_options.keepLocalSize || !stage.spec().isFree();
     RewriteTrials trials(executor, run, m_options.budget, m_clock.seconds(), keepsSize, observer, stop);
-    const RecipeCandidates candidates(stage.kernel(), stage.launch(), m_unit.device, m_options.rewrite.kinds);
+    const bool takesAdvice = !isForced() && !keepsSize && m_unit.device.type != "CPU";
+    const RecipeCandidates candidates(stage.kernel(), stage.launch(), m_unit.device, m_options.rewrite.kinds,
+                                      takesAdvice ? advisedRecipes(m_unit, run, stop) : std::vector<Recipe>());
     for (const RewriteRefused& refusal : candidates.refusals())
         outcome.refusals.push_back({refusal.kind, refusal.place.file, refusal.place.line, refusal.reason});
     RewriteSearch stages(candidates, trials);

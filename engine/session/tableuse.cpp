@@ -97,13 +97,18 @@ std::vector<std::string> applyRules(const TuningUnit& unit, const Table* table, 
         if (chosen.rows[stage] != nullptr || !spec.isFree() || !spec.when.holds(variables))
             continue;
         const Size3 gws = globalSize(spec, variables);
-        const Row* row = rules.find(unit.keyOf(stage), unit.device.name, gws);
+        const Row* row = rules.find(unit.keyOf(stage), unit.device.name, gws, UsableRewrites::WithoutConstants);
         // Only the source that was analysed is known not to depend on its group.
-        if (row == nullptr || row->rewrite || !row->parameters.empty() ||
-            whyStale(*row, {.sourceHash = spec.sourceHash}))
+        if (row == nullptr || !row->parameters.empty() || whyStale(*row, {.sourceHash = spec.sourceHash}) ||
+            whyRewriteUnusable(*row, *unit.problem, stage, variables))
+            continue;
+        // A kernel that depends on its group has a rule only for its rewrite, at the local size that it was tuned with.
+        if (row->rewrite && !row->overridesProgram && chosen.choice.lws[stage] != driverChoice &&
+            chosen.choice.lws[stage] != row->lws)
             continue;
         if (const auto lws = localSizeByRule(*row, gws, spec.pad)) {
             chosen.rows[stage] = table->find(row->key, row->device);
+            chosen.byRule.insert(stage);
             chosen.choice.lws[stage] = *lws;
             chosen.choice.wbsm[stage] = unit.device.batchSizeModifier ? row->wbsm : 0;
             notes.push_back(formatText("{} has no row, and gets {} by the rule of {}", unit.keyOf(stage),

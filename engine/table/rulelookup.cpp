@@ -70,6 +70,14 @@ std::optional<Size3> mostSimilarDivisor(const Size3& measured, const Size3& gws)
     return best;
 }
 
+bool suitsAsItIs(const Row& row, const Size3& gws, bool anyGlobalSize)
+{
+    bool fits = volume(row.lws) != 0;
+    for (std::size_t axis = 0; axis < 3 && !takesAnyGlobalSize(row); ++axis)
+        fits = fits && row.lws[axis] <= gws[axis] && (anyGlobalSize || gws[axis] % row.lws[axis] == 0);
+    return fits || row.lws == driverChoice;
+}
+
 } // namespace
 
 bool matchesKeyPattern(std::string_view pattern, std::string_view key)
@@ -89,6 +97,11 @@ bool hasConstantArguments(const Row& row)
     return row.rewrite && !row.rewrite->terms.constants.empty();
 }
 
+bool takesAnyGlobalSize(const Row& row)
+{
+    return row.rewrite && row.rewrite->mapping.dimensions != 0;
+}
+
 RuleIndex::RuleIndex(const Table& table)
 {
     for (std::size_t index = 0; index < table.size(); ++index) {
@@ -97,24 +110,37 @@ RuleIndex::RuleIndex(const Table& table)
     }
 }
 
-const Row* RuleIndex::find(std::string_view key, std::string_view deviceName, const Size3& gws, bool anyArguments) const
+const Row* RuleIndex::find(std::string_view key, std::string_view deviceName, const Size3& gws,
+                           UsableRewrites usable) const
 {
     const auto candidates = m_rows.find(withoutNumbers(key));
     if (candidates == m_rows.end())
         return nullptr;
-    const Row* nearest = nullptr;
+    std::vector<const Row*> serving;
     for (const Row& row : candidates->second) {
-        bool serves = (row.device.empty() || row.device == deviceName) && matchesKeyPattern(row.rule->keys, key) &&
-                      !(anyArguments && hasConstantArguments(row));
+        const UsableRewrites needed = hasConstantArguments(row) ? UsableRewrites::All
+                                      : row.rewrite             ? UsableRewrites::WithoutConstants
+                                                                : UsableRewrites::None;
+        bool serves = needed <= usable && (row.device.empty() || row.device == deviceName) &&
+                      matchesKeyPattern(row.rule->keys, key);
         for (std::size_t axis = 0; axis < 3; ++axis)
             serves = serves && gws[axis] >= row.rule->minGws[axis] && gws[axis] <= row.rule->maxGws[axis];
-        const auto rank = [&](const Row& each) {
-            return std::tuple(sizeDistance(each.gws, gws), !hasConstantArguments(each), std::string_view(each.key));
-        };
-        if (serves && (nearest == nullptr || rank(row) < rank(*nearest)))
-            nearest = &row;
+        if (serves)
+            serving.push_back(&row);
     }
-    return nearest;
+    if (serving.empty())
+        return nullptr;
+    const Row* best = std::ranges::min(serving, {}, [&](const Row* row) {
+        return std::pair(sizeDistance(row->gws, gws), std::string_view(row->key));
+    });
+    const auto rank = [&](const Row* row) {
+        return std::tuple(!suitsAsItIs(*row, gws, false), !hasConstantArguments(*row), row->timeMs);
+    };
+    for (const Row* row : serving) {
+        if (row->gws == best->gws && (row->rewrite || best->rewrite) && rank(row) < rank(best))
+            best = row;
+    }
+    return best;
 }
 
 bool RuleIndex::covers(std::string_view key) const
@@ -127,16 +153,9 @@ bool RuleIndex::covers(std::string_view key) const
 
 std::optional<Size3> localSizeByRule(const Row& row, const Size3& gws, bool anyGlobalSize)
 {
-    if (row.lws == driverChoice)
-        return driverChoice;
-    if (volume(row.lws) == 0)
-        return std::nullopt;
-    bool fits = true;
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        fits = fits && row.lws[axis] <= gws[axis] && (anyGlobalSize || gws[axis] % row.lws[axis] == 0);
-    if (fits)
+    if (suitsAsItIs(row, gws, anyGlobalSize))
         return row.lws;
-    return row.rule->fitsSize ? mostSimilarDivisor(row.lws, gws) : std::nullopt;
+    return row.rule->fitsSize && volume(row.lws) != 0 ? mostSimilarDivisor(row.lws, gws) : std::nullopt;
 }
 
 } // namespace ndtune

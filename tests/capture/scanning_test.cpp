@@ -122,6 +122,18 @@ TEST(OutputChecks, LeaveOutOnlyWhatVariesByItself)
     EXPECT_CONTAINS(checkOf({"1\n", "1\n2\n"}, "3\n").limits().at(0), "so it is not compared");
 }
 
+TEST(OutputChecks, ARunThatCompiledShowsVaryingWordsButDoesNotEndTheComparison)
+{
+    OutputCheck check = checkOf({"sum=7 seconds=1\n"}, "sum=8 seconds=0\n");
+    for (const char* text : {"building\nsum=7 seconds=9\n", "sum=7 seconds=2\n"}) {
+        ProgramOutput unusual{OutputStream("out")};
+        unusual[0].add(text);
+        check.addUnusualRun(unusual);
+    }
+    EXPECT_EQ(check.difference(), "out: line 1 has '8' in place of '7'");
+    EXPECT_CONTAINS(check.limits().at(0), "in 1 place");
+}
+
 TEST(OutputChecks, SeeADifferenceBeyondWhatIsKept)
 {
     const std::string large(OutputStream::keptBytes + 10, 'a');

@@ -8,6 +8,8 @@
 
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
+#include <functional>
 #include <memory>
 #include <set>
 
@@ -101,8 +103,35 @@ TEST(Rules, LoseThePartThatACheckSpeaksAgainst)
               (SizeRule{"k_*", {320, 180, 1}, {5120, 2880, 1}, true}));
     EXPECT_EQ(checked.size(), 2U);
     EXPECT_EQ(ruleWith(CheckResult::Slower, CheckResult::Slower),
-              (SizeRule{"k_*", {640, 360, 1}, {5120, 2880, 1}, false}));
+              (SizeRule{"k_*", {960, 540, 1}, {5120, 2880, 1}, false}));
+    EXPECT_EQ(checked.at(1), (Size3{640, 360, 1}));
+    EXPECT_EQ(ruleWith(CheckResult::Unknown, CheckResult::NotSlower).value().minGws, (Size3{640, 360, 1}));
     EXPECT_FALSE(ruleWith(CheckResult::NotSlower, CheckResult::Wrong));
+}
+
+RC_GTEST_PROP(Rules, ThatDidHarmKeepTheirOwnSizeAndLoseTheOther, ())
+{
+    const auto anySize = [] {
+        return Size3{*rc::gen::inRange<std::uint64_t>(1, 9000), *rc::gen::inRange<std::uint64_t>(1, 9000), 1};
+    };
+    const Size3 measured = anySize();
+    const Size3 harmed = anySize();
+    RC_PRE(measured != harmed);
+    const SizeRule rule = ruleWithout({"k_*", {1, 1, 1}, {9000, 9000, 1}}, measured, harmed);
+    const auto holds = [&](const Size3& gws) {
+        return std::ranges::equal(rule.minGws, gws, std::less_equal()) &&
+               std::ranges::equal(gws, rule.maxGws, std::less_equal());
+    };
+    RC_ASSERT(holds(measured) && !holds(harmed));
+}
+
+TEST(Gains, AreSeenPastARunThatWasHeldUp)
+{
+    const std::vector<double> without{20, 21, 20, 22, 21, 20, 21, 20};
+    const ComparedTime disturbed = compareTimes(without, {15, 16, 60, 15, 15, 16, 15, 16}, true);
+    EXPECT_EQ(disturbed.verdict, TimeVerdict::NoGain);
+    EXPECT_TRUE(showsGain(disturbed));
+    EXPECT_FALSE(showsGain(compareTimes(without, {21, 19, 20, 21, 15, 21, 20, 22}, true)));
 }
 
 class KernelTrials : public testing::Test {
@@ -141,16 +170,26 @@ TEST_F(KernelTrials, FallBackOnTheNextProposal)
 
 TEST_F(KernelTrials, TheTablesOwnRowsStayUnlessTheyHarm)
 {
-    Row other{.key = inventedLaunch("k", 128, 0).key, .lws = {4, 1, 1}};
-    const Row withoutRule = other;
-    other.rule = std::make_shared<const SizeRule>(SizeRule{m_kernel.keys});
+    Row other{.key = inventedLaunch("k", 256, 0).key, .lws = {4, 1, 1}, .gws = {256, 1, 1}};
+    Row narrowed = other;
+    other.rule = std::make_shared<const SizeRule>(SizeRule{m_kernel.keys, {64, 1, 1}, {1024, 1, 1}});
+    narrowed.rule = std::make_shared<const SizeRule>(SizeRule{m_kernel.keys, {128, 1, 1}, {1024, 1, 1}});
     m_table.put(rowOf(8));
     m_table.put(other);
     KernelTrial trial(m_kernel, m_report, {}, m_table);
     EXPECT_TRUE(trial.judge(m_same, true, ""));
     EXPECT_EQ(rowsAfter(trial).size(), 2U);
     EXPECT_FALSE(trial.judge(m_slower, true, ""));
-    EXPECT_EQ(rowsAfter(trial), std::vector{withoutRule});
+    const std::vector<Row> left = rowsAfter(trial);
+    ASSERT_EQ(left.size(), 1U);
+    EXPECT_EQ(*left[0].rule, *narrowed.rule);
+}
+
+TEST_F(KernelTrials, NoRunsAreSpentOnAProposalThatPromisesLessThanTheOneDropped)
+{
+    KernelTrial trial(m_kernel, m_report, {{{rowOf(8)}, "first", 8}, {{rowOf(16)}, "second", 9.5}}, m_table);
+    EXPECT_FALSE(trial.judge(compareTimes({10, 12, 10}, {9, 8, 11}, true), true, ""));
+    EXPECT_FALSE(trial.hasRows());
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "engine/base/format.h"
+#include "engine/base/rewrittenkernel.h"
 #include "engine/table/cheader.h"
 #include "engine/table/rulelookup.h"
 #include "engine/table/sizerule.h"
@@ -62,6 +63,26 @@ TEST(SizeRules, AnAwkwardSizeGetsASimilarGroupOrNone)
     EXPECT_EQ(localSizeByRule(row, {1001, 777, 1}, true), (Size3{32, 8, 1}));
     EXPECT_FALSE(localSizeByRule(row, {997, 773, 1}));
     EXPECT_FALSE(localSizeByRule(rowWithRule({1280, 720, 1}, {32, 8, 1}, false), {1001, 777, 1}));
+}
+
+TEST(SizeRules, ARewriteThatTakesAnySizeServesWhereTheFasterRowDoesNotDivide)
+{
+    Table table;
+    Row plain = rowWithRule({1280, 720, 1}, {32, 8, 1});
+    plain.timeMs = 1;
+    Row coarsened = rowWithRule({1280, 720, 1}, {64, 4, 1});
+    coarsened.key = "blur_1280_720_anysize_g76_MP12";
+    coarsened.timeMs = 1.1;
+    coarsened.rewrite = std::make_shared<const RewrittenKernel>(RewrittenKernel{.mapping = {2, {1, 4, 1}}});
+    table.put(plain);
+    table.put(coarsened);
+    const RuleIndex rules(table);
+    const auto sizeAt = [&](const Size3& gws, UsableRewrites usable) {
+        return localSizeByRule(*rules.find(formatText("blur_{}_{}_g76_MP12", gws[0], gws[1]), "", gws, usable), gws);
+    };
+    EXPECT_EQ(sizeAt({1920, 1080, 1}, UsableRewrites::All), plain.lws);
+    EXPECT_EQ(sizeAt({1001, 777, 1}, UsableRewrites::All), coarsened.lws);
+    EXPECT_EQ(sizeAt({1001, 777, 1}, UsableRewrites::None), (Size3{77, 3, 1}));
 }
 
 RC_GTEST_PROP(SizeRules, GiveOnlyLegalSizes, ())

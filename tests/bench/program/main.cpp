@@ -10,6 +10,7 @@
 #include "engine/base/shellwords.h"
 #include "engine/base/text.h"
 #include "engine/capture/folder.h"
+#include "engine/capture/summary.h"
 #include "engine/measure/statistics.h"
 #include "engine/program/optimize.h"
 
@@ -60,7 +61,10 @@ void runList(const std::string& list, OptimizeOptions options)
         const ProgramCommand command{{words.begin() + 2, words.end()}, words[1]};
         options.table = tables.path() + "/" + name.substr(0, name.find('?')) + ".json";
         if (name.ends_with('?')) {
-            say(formatText("{}: {}", line, comparisonText(compareProgram(command, options.table, unseenInputPairs))));
+            const Comparison comparison = compareProgram(command, options.table, unseenInputPairs);
+            say(formatText("{}: {}", line, comparisonText(comparison)));
+            for (const std::string& row : applySummary(comparison.applied))
+                say("    " + row);
             continue;
         }
         OptimizeObserver nobody;

@@ -11,6 +11,9 @@ int main(int argc, char** argv)
 {
     if (argc != 4 || !cv::ocl::useOpenCL())
         return 2;
+    // By default OpenCV keeps released buffers only on Intel's devices. Elsewhere, allocating the filters' temporary
+    // ones takes several times as long as all kernels.
+    cv::ocl::getOpenCLAllocator()->getBufferPoolController()->setMaxReservedSize(std::size_t{16} << 30);
     cv::Mat photo(std::stoi(argv[2]), std::stoi(argv[1]), CV_8UC3);
     cv::RNG(1).fill(photo, cv::RNG::UNIFORM, 0, 256);
     cv::UMat input, gray, padded, smooth, real, dx, dy, strength, bytes, mask, grown, blend, flipped, half;
