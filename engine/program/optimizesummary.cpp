@@ -20,9 +20,10 @@ constexpr double feltShareOfWall = 0.1;
 std::vector<std::string> kernelCells(const KernelReport& kernel)
 {
     const bool gains = kernel.afterMs > 0 && kernel.afterMs != kernel.beforeMs;
-    return {formatText("{:>5}", formatPercent(kernel.share)),
+    const bool isTimed = kernel.beforeMs > 0;
+    return {formatText("{:>5}", isTimed ? formatPercent(kernel.share) : "-"),
             kernel.name,
-            formatMilliseconds(kernel.beforeMs),
+            isTimed ? formatMilliseconds(kernel.beforeMs) : "-",
             gains ? formatMilliseconds(kernel.afterMs) : "-",
             gains ? formatText("{:.2f}x", kernel.beforeMs / kernel.afterMs) : "-",
             kernel.detail};
@@ -75,6 +76,9 @@ std::vector<std::string> profileSummary(const OptimizeReport& report)
     double deviceMs = 0;
     for (const KernelReport& kernel : report.kernels)
         deviceMs += kernel.beforeMs;
+    if (deviceMs <= 0)
+        return {formatText("The driver gives no usable times for the program's {}, so nothing can be tuned.",
+                           countOf(report.kernels.size(), "kernel"))};
     std::vector<std::string> lines{
         formatText("{} {} {}, which is {} of the wall time.{}", countOf(report.kernels.size(), "kernel"),
                    report.kernels.size() == 1 ? "takes" : "take", formatMilliseconds(deviceMs),

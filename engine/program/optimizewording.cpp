@@ -45,7 +45,7 @@ std::string programVerdict(const OptimizeReport& report)
 
 std::string programTimes(const OptimizeReport& report)
 {
-    if (report.kernels.empty())
+    if (report.kernelShareOfWall <= 0)
         return {};
     const Comparison& comparison = report.comparison;
     std::string text;

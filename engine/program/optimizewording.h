@@ -12,7 +12,7 @@ namespace ndtune {
 std::string programVerdict(const OptimizeReport& report);
 
 /// A few lines: the device and wall time before and after, where there is a gain, and the kernels' share of the wall
-/// time. Empty where no kernel was launched.
+/// time. Empty where no kernel was timed.
 std::string programTimes(const OptimizeReport& report);
 
 /// "Faster", "No gain", "Out of reach" and so on.

@@ -47,6 +47,13 @@ TEST(Profiles, GroupSizesAndIgnoreARunThatCompiled)
     EXPECT_TRUE(kernels[0].arguments.varyingScalars.contains(2));
 }
 
+TEST(Profiles, WithoutTimesSaySo)
+{
+    const OptimizeReport report{.kernels = {{.name = "k", .outcome = KernelOutcome::OutOfReach}}};
+    EXPECT_CONTAINS(profileSummary(report).at(0), "no usable times");
+    EXPECT_LACKS(kernelTable(report.kernels).at(1), "0");
+}
+
 TEST(Samples, TheCostlyLoopBoundIsTunedAndTheCheapOneChecks)
 {
     CapturedLaunch launch = inventedLaunch("k", 64, 203, 5);

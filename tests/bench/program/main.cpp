@@ -8,6 +8,7 @@
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/base/shellwords.h"
+#include "engine/base/stopwatch.h"
 #include "engine/base/text.h"
 #include "engine/capture/folder.h"
 #include "engine/capture/summary.h"
@@ -15,8 +16,10 @@
 #include "engine/program/optimize.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 using namespace ndtune;
 
@@ -29,6 +32,28 @@ void say(const std::string& line)
     std::puts(line.c_str());
     std::fflush(stdout);
 }
+
+/// Adds up the wall time of each step.
+class StepTimer : public OptimizeObserver {
+public:
+    void stepped(const OptimizeProgress& progress) override
+    {
+        m_seconds.at(static_cast<std::size_t>(std::exchange(m_step, progress.step))) +=
+            std::exchange(m_watch, {}).seconds();
+    }
+
+    std::string finish()
+    {
+        stepped({});
+        return formatText("profile {:.0f}, capture {:.0f}, tune {:.0f}, generalise {:.0f}, confirm {:.0f}",
+                          m_seconds[0], m_seconds[1], m_seconds[2], m_seconds[3], m_seconds[4]);
+    }
+
+private:
+    OptimizeStep m_step = OptimizeStep::Profile;
+    Stopwatch m_watch;
+    std::array<double, 5> m_seconds{};
+};
 
 std::string comparisonText(const Comparison& comparison)
 {
@@ -67,10 +92,10 @@ void runList(const std::string& list, OptimizeOptions options)
                 say("    " + row);
             continue;
         }
-        OptimizeObserver nobody;
-        const OptimizeReport report = optimizeProgram(command, options, nobody);
-        say(formatText("{}: {}; {} searches, {:.0f} s", line, comparisonText(report.comparison), report.searches,
-                       report.seconds));
+        StepTimer steps;
+        const OptimizeReport report = optimizeProgram(command, options, steps);
+        say(formatText("{}: {}; {} searches, {:.0f} s ({})", line, comparisonText(report.comparison), report.searches,
+                       report.seconds, steps.finish()));
         for (const std::string& row : kernelTable(report.kernels))
             say("    " + row);
         // Without rows, any difference is chance.
