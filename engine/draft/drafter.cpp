@@ -20,10 +20,15 @@ public:
 
     DraftTrial adjusted()
     {
-        m_texts.insert(textOf(m_best.built.choices));
+        const DraftTrial first = m_best;
+        m_texts.insert(textOf(first.built.choices));
         while (m_best.trace.ran() && !m_best.isComplete() &&
                (tryOtherGroups() || tryOtherReals() || tryOtherScalars())) {
         }
+        // Values that only lessen a fault are harder to correct than those that follow the source.
+        if (m_best.fault() <= DraftTrial::Fault::WritesLittle && first.fault() != DraftTrial::Fault::WritesNothing &&
+            first.trace.hazards.size() <= m_best.trace.hazards.size())
+            return first;
         // A buffer that is exactly as large as the launch can take a picture.
         DraftChoices tight = m_best.built.choices;
         tight.trustsGuards = true;

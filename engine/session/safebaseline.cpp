@@ -33,6 +33,20 @@ std::vector<Configuration> usualConfigurations(const RunInfo& info)
     return usual;
 }
 
+/// The origin at the size that the kernel's source seems to be written for, if the launch allows that size.
+std::optional<Configuration> impliedConfiguration(UnitAnalysis& analysis, const RunInfo& info)
+{
+    const TuningUnit& unit = analysis.unit();
+    const auto free = freeStages(*unit.problem, unit.scope);
+    const KernelFacts* facts = free.empty() ? nullptr : analysis.facts(free.front(), unit.parametersOf(info.origin));
+    if (facts == nullptr || facts->impliedSize == Size3{})
+        return std::nullopt;
+    Configuration implied = info.origin;
+    std::ranges::transform(facts->impliedSize, implied.lws.begin(),
+                           [](std::uint64_t size) { return std::max<std::uint64_t>(size, 1); });
+    return whyIllegal(info.rules, implied.lws) ? std::nullopt : std::optional(implied);
+}
+
 } // namespace
 
 bool namesItsSizes(UnitAnalysis& analysis, const RunInfo& info)
@@ -49,17 +63,16 @@ bool namesItsSizes(UnitAnalysis& analysis, const RunInfo& info)
     });
 }
 
-std::optional<Configuration> impliedConfiguration(UnitAnalysis& analysis, const RunInfo& info)
+std::optional<Configuration> likeliestToDisagree(UnitAnalysis& analysis, const RunInfo& info)
 {
-    const TuningUnit& unit = analysis.unit();
-    const auto free = freeStages(*unit.problem, unit.scope);
-    const KernelFacts* facts = free.empty() ? nullptr : analysis.facts(free.front(), unit.parametersOf(info.origin));
-    if (facts == nullptr || facts->impliedSize == Size3{})
+    if (analysis.dependsOnGroup(info.origin.parameters) != true)
         return std::nullopt;
-    Configuration implied = info.origin;
-    std::ranges::transform(facts->impliedSize, implied.lws.begin(),
-                           [](std::uint64_t size) { return std::max<std::uint64_t>(size, 1); });
-    return whyIllegal(info.rules, implied.lws) ? std::nullopt : std::optional(implied);
+    if (auto implied = impliedConfiguration(analysis, info); implied && implied != info.origin)
+        return implied;
+    const std::vector<Configuration> usual = usualConfigurations(info);
+    if (usual.empty())
+        return std::nullopt;
+    return usual.back();
 }
 
 std::vector<std::string> avoidHazardousBaseline(UnitAnalysis& analysis, HazardCheck& hazards, RunInfo& info)

@@ -34,10 +34,9 @@ VerifyingExecutor::VerifyingExecutor(RunnerClient& runner, const TuningUnit& uni
         for (std::string& warning : avoidHazardousBaseline(m_analysis, m_hazards, info))
             warn(std::move(warning));
         m_originIsTrusted = namesItsSizes(m_analysis, info);
-        // If any size is to disagree with the driver's choice, it is this one.
-        const auto implied = m_originIsTrusted ? std::nullopt : impliedConfiguration(m_analysis, info);
-        if (implied && info.space->find(*implied))
-            request.required.insert(request.required.begin(), *implied);
+        const auto other = m_originIsTrusted && !m_guessedLocal ? std::nullopt : likeliestToDisagree(m_analysis, info);
+        if (other && info.space->find(*other))
+            request.required.insert(request.required.begin(), *other);
     } catch (const InputError&) {
         // The origin's launch reports it.
     } catch (const Stopped&) {

@@ -51,6 +51,13 @@ TEST_F(DraftVerdicts, AGuessedDefaultSizeIsNoReferenceWhereOthersDisagree)
     EXPECT_EQ(tune(problem, small).at("fixed_size"), true);
 }
 
+TEST_F(DraftVerdicts, ASmallBudgetStillTriesASizeFarFromTheDrivers)
+{
+    const std::string problem =
+        drafted("kernel void k(global int* v) { v[get_global_id(0)] += 1 + (get_local_size(0) < 20); }");
+    EXPECT_EQ(reasonOf(tune(problem, {"--set", "n=4096", "--max-configs", "2"})), "sizes_disagree");
+}
+
 TEST_F(DraftVerdicts, ADraftThatFailedItsTrialGetsNoVerdictUntilItIsEdited)
 {
     const std::string problem = drafted("kernel void k(global const float* a, global float* b, int key)"
