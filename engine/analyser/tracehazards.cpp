@@ -12,6 +12,9 @@ namespace ndtune {
 
 namespace {
 
+/// To run again, for seeing whether a suspect access changes the output.
+constexpr std::size_t enoughGroups = 3;
+
 void addOverruns(const TraceLog& log, const KernelCode& code, bool inputIsGuessed, std::vector<Hazard>& hazards)
 {
     std::vector<bool> isReported(log.sites.size());
@@ -47,7 +50,6 @@ auto outputOfGroups(TracedKernel& kernel, TraceMemory& memory, std::vector<Size3
 /// the same when the work-items run in the opposite order.
 bool orderChangesOutput(TracedKernel& kernel, TraceMemory& memory, const std::vector<Conflict>& conflicts)
 {
-    constexpr std::size_t enoughGroups = 3;
     std::set<std::size_t> involved;
     for (const Conflict& conflict : conflicts) {
         if (involved.size() < enoughGroups)
@@ -83,7 +85,11 @@ void addUninitialisedReads(TracedKernel& kernel, TraceMemory& memory, std::vecto
     const std::vector<UnwrittenRead> reads = findUnwrittenReads(kernel.log());
     if (reads.empty())
         return;
-    const std::vector ids{reads.front().group};
+    std::vector<Size3> ids;
+    for (const UnwrittenRead& read : reads) {
+        if (ids.size() < enoughGroups && std::ranges::count(ids, read.group) == 0)
+            ids.push_back(read.group);
+    }
     // Kernels often read past what they have loaded, and use only the rest.
     if (outputOfGroups(kernel, memory, ids, {}) == outputOfGroups(kernel, memory, ids, {.localWord = otherWord}))
         return;
