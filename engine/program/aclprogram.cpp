@@ -20,9 +20,9 @@ namespace {
 
 constexpr const char* tablePlaceholder = "{table}";
 
-using LaunchShape = std::tuple<std::string, Size3, Size3, std::string>;
+using AclLaunchShape = std::tuple<std::string, Size3, Size3, std::string>;
 
-LaunchShape shapeOf(const CapturedLaunch& launch)
+AclLaunchShape shapeOf(const CapturedLaunch& launch)
 {
     return {launch.kernel, launch.gws, launch.offset, launch.device};
 }
@@ -48,7 +48,7 @@ std::vector<CapturedLaunch> sequenceOf(const std::string& folder, const std::vec
 
 std::vector<const CapturedLaunch*> matchLaunches(const ListedRun& first, const ListedRun& later)
 {
-    std::map<LaunchShape, std::deque<const CapturedLaunch*>> byShape;
+    std::map<AclLaunchShape, std::deque<const CapturedLaunch*>> byShape;
     for (const CapturedLaunch& launch : later.sequence)
         byShape[shapeOf(launch)].push_back(&launch);
     std::vector<const CapturedLaunch*> matched(first.sequence.size());
