@@ -167,9 +167,12 @@ int retargetFile(const TransformOptions& options)
 {
     Job job(options);
     Table table = job.read(options.file);
-    const Retargeting moved = retarget(table, options.from, options.to);
+    Retargeting moved = retarget(table, options.from, options.to);
     table.apply(moved.patch);
     const TableFormat& format = formatToSave(table, options.out);
+    // The save of an ACL table says so itself.
+    if (format.isLinkable)
+        moved.whyNeverLookedUp.clear();
     return job.write(&format == &table.format() ? Conversion{table} : convert(table, format), moved.summary() + " ");
 }
 

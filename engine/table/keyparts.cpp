@@ -1,6 +1,7 @@
 #include "engine/table/keyparts.h"
 
 #include "engine/base/text.h"
+#include "engine/table/globalkey.h"
 
 #include <algorithm>
 
@@ -75,7 +76,7 @@ KeyParts splitKey(std::string_view key)
             parts.layout = word.substr(layout, 4);
             addWord(parts.kernel, '_', id.substr(at, layout));
             addWord(parts.dimensions, 'x', word.substr(layout + 4));
-        } else {
+        } else if (word != "global" || !GlobalKey::parse(key)) {
             addWord(parts.kernel, '_', id.substr(at, end - at));
         }
     }

@@ -116,11 +116,16 @@ std::string linksPathOf(const std::string& tablePath)
 
 TableLinks parseLinks(std::string_view text, const std::string& name)
 {
+    const auto refusal = [&](const std::string& cause) {
+        return InputError(name, 0, cause + "; link the table again, or remove this file");
+    };
     const Json json = parseJson(text, name);
     try {
         return linksFromJson(json);
-    } catch (const std::exception& error) {
-        throw InputError(name, 0, formatText("{}; link the table again, or remove this file", error.what()));
+    } catch (const InputError& error) {
+        throw refusal(error.what());
+    } catch (const Json::exception&) {
+        throw refusal("a member is missing or of the wrong type");
     }
 }
 
