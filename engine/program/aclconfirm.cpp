@@ -2,6 +2,7 @@
 
 #include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
+#include "engine/capture/comparedtime.h"
 
 #include <algorithm>
 
@@ -28,8 +29,7 @@ bool isConfirmed(const ComparedTime& row, const ComparedTime& program)
 {
     if (row.speedup <= 1 || program.verdict == TimeVerdict::Slower)
         return false;
-    return row.verdict == TimeVerdict::Faster || program.verdict == TimeVerdict::Faster ||
-           std::ranges::equal(row.withMs, row.withoutMs, std::less());
+    return showsGain(row) || showsGain(program) || std::ranges::equal(row.withMs, row.withoutMs, std::less());
 }
 
 } // namespace
