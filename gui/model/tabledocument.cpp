@@ -89,8 +89,20 @@ void TableDocument::setReference(std::shared_ptr<const Table> table, const QStri
 void TableDocument::setLinks(std::shared_ptr<const TableLinks> links)
 {
     m_origin.links = std::move(links);
-    emit linksChanged();
+    emit contextChanged();
     emit stateChanged();
+}
+
+void TableDocument::setOtherRelease(ProgramHashes hashes)
+{
+    m_otherRelease = std::move(hashes);
+    emit contextChanged();
+}
+
+void TableDocument::takeSaved(OpenedTable file, const QString& name)
+{
+    if (file.stamp != m_origin.stamp)
+        takeFile(std::move(file), !isModified(), name);
 }
 
 void TableDocument::undo()
@@ -111,6 +123,9 @@ void TableDocument::afterChange(const TablePatch& patch)
         m_recoveryTimer.start();
     emit changed(patch);
     emit stateChanged();
+    // To free a table of a million rows takes a visit to each, which a worker can make.
+    const auto earlier = std::make_shared<std::shared_ptr<const Table>>(std::exchange(m_announced, table()));
+    m_jobs.run(Worker::Views, [earlier] { earlier->reset(); }, [] {}, {}).detach(this);
 }
 
 void TableDocument::save(const QString& path)
@@ -209,7 +224,17 @@ void TableDocument::resolve(Resolution resolution)
     }
     const auto take = [this, resolution, fail](OpenedTable opened) {
         try {
-            takeFile(resolution, std::move(opened.table), opened.stamp);
+            const bool reload = resolution == Resolution::TakeTheirs || !isModified();
+            // This window may have taken the change in since the file was read.
+            if (!isModified() && opened.stamp == m_origin.stamp)
+                return;
+            const std::size_t conflicts =
+                takeFile(std::move(opened), reload, reload ? tr("Reload") : tr("Combine with File"));
+            emit noted(reload ? tr("Reloaded %1, which another program changed.").arg(name())
+                       : conflicts == 0
+                           ? tr("Combined your edits with the changes to %1.").arg(name())
+                           : tr("Combined your edits with the changes to %1; yours stay in %2 that both changed.")
+                                 .arg(name(), toQt(countOf(conflicts))));
         } catch (const Error& error) {
             fail(toQt(error.what()));
         }
@@ -217,26 +242,19 @@ void TableDocument::resolve(Resolution resolution)
     runJob(this, [file] { return openTable(file); }, take, fail);
 }
 
-void TableDocument::takeFile(Resolution resolution, Table theirs, const std::string& stamp)
+std::size_t TableDocument::takeFile(OpenedTable file, bool dropsEdits, const QString& name)
 {
-    const bool reload = resolution == Resolution::TakeTheirs || !isModified();
-    const CatchUp change = reload ? CatchUp{patchToBecome(*table(), theirs)}
-                                  : catchUp(m_savedTable ? *m_savedTable : Table(), *table(), theirs);
-    m_history.apply(change.patch, (reload ? tr("Reload") : tr("Combine with File")).toStdString());
-    m_savedState = reload ? std::optional(m_history.state()) : std::nullopt;
-    m_savedTable = reload ? table() : std::make_shared<const Table>(std::move(theirs));
-    m_origin.stamp = stamp;
+    const CatchUp change = dropsEdits ? CatchUp{patchToBecome(*table(), file.table)}
+                                      : catchUp(m_savedTable ? *m_savedTable : Table(), *table(), file.table);
+    m_history.apply(change.patch, name.toStdString());
+    m_savedState = dropsEdits ? std::optional(m_history.state()) : std::nullopt;
+    m_savedTable = dropsEdits ? table() : std::make_shared<const Table>(std::move(file.table));
+    m_origin.stamp = file.stamp;
     m_changedOnDisk = false;
     m_recoveryTimer.start();
     afterChange(change.patch);
     emit stateChanged();
-    if (reload)
-        emit noted(tr("Reloaded %1, which another program changed.").arg(name()));
-    else if (change.conflicts == 0)
-        emit noted(tr("Combined your edits with the changes to %1.").arg(name()));
-    else
-        emit noted(tr("Combined your edits with the changes to %1; yours stay in %2 that both changed.")
-                       .arg(name(), toQt(countOf(change.conflicts))));
+    return change.conflicts;
 }
 
 void TableDocument::updateRecovery()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/qt/jobs.h"
+#include "engine/table/contents.h"
 #include "engine/table/history.h"
 
 #include <QFileSystemWatcher>
@@ -17,6 +18,7 @@
 namespace ndtune {
 
 class TableRecovery;
+struct OpenedTable;
 struct TableLinks;
 
 /// One open table: its undo history, its file, and its copy against a crash.
@@ -55,6 +57,8 @@ public:
     QString referenceName() const { return m_reference ? m_referenceName : "Saved"; }
     /// Which launches of a program the rows serve; null until it is linked.
     const std::shared_ptr<const TableLinks>& links() const { return m_origin.links; }
+    /// The programs of another release of the application, whose rows alone it would keep. Mostly empty.
+    const ProgramHashes& otherRelease() const { return m_otherRelease; }
     bool isReadOnly() const { return m_origin.readOnly; }
     bool isModified() const { return m_savedState != m_history.state(); }
     bool isSaving() const { return m_saving; }
@@ -65,11 +69,14 @@ public:
     /// Null goes back to the saved table.
     void setReference(std::shared_ptr<const Table> table, const QString& name);
     void setLinks(std::shared_ptr<const TableLinks> links);
+    void setOtherRelease(ProgramHashes hashes);
 
     /// Throws Error for a read-only table.
     void apply(const TablePatch& patch, const QString& name);
     /// Throws Error where the table cannot hold them.
     void putRows(const std::vector<Row>& rows, const QString& name);
+    /// Takes in what NDTune itself has saved to the file, as one step of undo. Edits made in the meantime stay.
+    void takeSaved(OpenedTable file, const QString& name);
     void undo();
     void redo();
 
@@ -94,7 +101,8 @@ signals:
     void rowsPut(const std::vector<std::size_t>& places);
     /// One of the other getters gives another value.
     void stateChanged();
-    void linksChanged();
+    /// The links or the other release, which the rows are checked against.
+    void contextChanged();
     void noted(const QString& text);
     void failed(const QString& cause);
 
@@ -103,17 +111,20 @@ private:
     void finishSave();
     void watchFile();
     void checkDisk();
-    void takeFile(Resolution resolution, Table theirs, const std::string& stamp);
+    /// Returns in how many rows the user's edits hid a change of the file.
+    std::size_t takeFile(OpenedTable file, bool dropsEdits, const QString& name);
     void updateRecovery();
 
     Jobs& m_jobs;
     TableHistory m_history;
+    std::shared_ptr<const Table> m_announced; ///< the table at the last `changed`
     Origin m_origin;
     std::shared_ptr<TableRecovery> m_recovery;
     std::optional<std::uint64_t> m_savedState;
     std::shared_ptr<const Table> m_savedTable; ///< what the file held; null for a recovered table
     std::shared_ptr<const Table> m_reference;
     QString m_referenceName;
+    ProgramHashes m_otherRelease;
     bool m_saving = false;
     QString m_nextSave;
     bool m_changedOnDisk = false;

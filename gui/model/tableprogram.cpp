@@ -1,18 +1,23 @@
 #include "gui/model/tableprogram.h"
 
 #include "engine/base/error.h"
+#include "engine/base/format.h"
 #include "engine/base/shellwords.h"
 #include "engine/base/text.h"
 #include "engine/program/acllink.h"
 #include "engine/program/acloptimize.h"
+#include "engine/program/optimizewording.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "engine/table/format.h"
+#include "engine/table/tablefile.h"
+#include "gui/model/rowretuneobserver.h"
 
 #include <QPointer>
 
 #include <algorithm>
 #include <memory>
+#include <tuple>
 #include <utility>
 
 namespace ndtune {
@@ -27,20 +32,6 @@ ProgramCommand quietCommand(const std::string& line, const std::string& workingF
         throw InputError("Type the command that starts the program, with {table} where it takes the table.");
     return command;
 }
-
-/// Passes the searches on to a job's listener.
-class SearchForwarder : public OptimizeObserver {
-public:
-    explicit SearchForwarder(RunObserver& observer) : m_observer(observer) {}
-
-    void started(const RunInfo& info) override { m_observer.started(info); }
-    void measured(const Measurement& measurement, bool resumed) override { m_observer.measured(measurement, resumed); }
-    void finished(const Run& run) override { m_observer.finished(run); }
-    void noted(Severity, const std::string& text) override { m_observer.noted(Severity::Note, text); }
-
-private:
-    RunObserver& m_observer;
-};
 
 } // namespace
 
@@ -73,23 +64,17 @@ QString TableProgram::whyNotRetunable(const std::string& key) const
                                : "";
 }
 
-RunPointer TableProgram::runOf(const std::string& key) const
+TableProgram::RowRetune TableProgram::retuneOf(const std::string& key) const
 {
-    const auto& links = m_tables.current().links();
-    const auto* launches = links ? links->launchesOf(key) : nullptr;
-    for (auto run = m_runs.rbegin(); launches && run != m_runs.rend(); ++run) {
-        const RunInfo& info = (*run)->info();
-        if (std::ranges::any_of(*launches, [&](const RowLaunch& launch) {
-                return launch.kernel == info.kernel && launch.gws == info.rules.gws;
-            }))
-            return *run;
-    }
-    return nullptr;
+    const auto found = m_retunes.find({m_tables.current().path(), key});
+    return found != m_retunes.end() ? found->second : RowRetune();
 }
 
 OnFailure TableProgram::failureReporter(const QString& what)
 {
     return [this, what](const Failure& failure) {
+        if (const RunPointer cutOff = std::exchange(m_searching, nullptr))
+            cutOff->end(nullptr);
         m_messages.report(what, failure);
         emit changed();
     };
@@ -102,7 +87,11 @@ void TableProgram::link(const QString& command, const QString& workingFolder)
     const QPointer document(&m_tables.current());
     const auto work = [line = command.toStdString(), folder = workingFolder.toStdString(),
                        path = document->path().toStdString()](DeviceContext& context) {
-        const AclLinks found = linkAclTable(quietCommand(line, folder), path, {}, context.stop);
+        const auto beforeRun = [&](unsigned number) {
+            context.observer.noted(Severity::Note,
+                                   formatText("Running the program on a copy of the table (run {})", number));
+        };
+        const AclLinks found = linkAclTable(quietCommand(line, folder), path, {.beforeRun = beforeRun}, context.stop);
         if (found.stopped)
             throw Stopped();
         if (!found.succeeded())
@@ -117,30 +106,54 @@ void TableProgram::link(const QString& command, const QString& workingFolder)
         emit changed();
     };
     m_messages.withdraw();
-    m_job = m_jobs.onDevice({"Linking " + document->name() + " to its program"}, work, done,
-                            failureReporter("The table was not linked"));
+    m_step.clear();
+    m_job = m_jobs.onDevice({"Linking " + document->name() + " to its program", true, listener(document->path())}, work,
+                            done, failureReporter("The table was not linked"));
     emit changed();
 }
 
-RunListener TableProgram::listener()
+RunListener TableProgram::listener(const QString& path)
 {
-    return {.started =
-                [this](const RunInfo& info) {
-                    Run run;
-                    run.info = info;
-                    m_runs.push_back(std::make_shared<RunDocument>(RunIndex(std::move(run)),
-                                                                   RunDocument::State::Running, RunOrigin()));
-                },
-            .measured =
-                [this](const std::vector<Measurement>& batch) {
-                    if (!m_runs.empty() && m_runs.back()->state() == RunDocument::State::Running)
-                        m_runs.back()->add(batch);
-                },
-            .finished =
-                [this](const Result& result) {
-                    m_runs.back()->end(&result);
-                    emit changed();
-                }};
+    const auto started = [this, path](const RunInfo& info) {
+        Run run;
+        run.info = info;
+        m_searching = std::make_shared<RunDocument>(RunIndex(std::move(run)), RunDocument::State::Running, RunOrigin());
+        m_retunes[{path, info.key}] = {m_searching, {}};
+    };
+    const auto measured = [this](const std::vector<Measurement>& batch) {
+        if (m_searching)
+            m_searching->add(batch);
+    };
+    const auto finished = [this](const Result& result) {
+        std::exchange(m_searching, nullptr)->end(&result);
+        emit changed();
+    };
+    const auto noted = [this](Severity severity, const QString& text) {
+        m_messages.log(text);
+        if (severity == Severity::Note)
+            m_step = text;
+        emit changed();
+    };
+    return {.started = started, .measured = measured, .finished = finished, .noted = noted};
+}
+
+void TableProgram::showResult(const QString& path, const OptimizeReport& report)
+{
+    for (const KernelReport& row : report.kernels) {
+        if (row.outcome == KernelOutcome::Skipped)
+            continue;
+        m_retunes[{path, row.id}].outcome =
+            (row.outcome == KernelOutcome::Faster ? ratioText(row.beforeMs / row.afterMs) + " faster in the program"
+                                                  : toQt(outcomeTitle(row.outcome))) +
+            ": " + toQt(row.detail) + ".";
+    }
+    const auto faster =
+        static_cast<std::uint64_t>(std::ranges::count(report.kernels, KernelOutcome::Faster, &KernelReport::outcome));
+    m_messages.log(toQt(join(aclSummary(report), "\n")));
+    m_messages.post({.text = faster == 0 ? "No new size made the program faster, so the table is unchanged."
+                                         : countText(faster, "row has", "rows have") +
+                                               " a new size, and the table is saved. " + toQt(programVerdict(report)),
+                     .isResult = true});
 }
 
 void TableProgram::retune(const std::vector<std::string>& keys)
@@ -149,37 +162,31 @@ void TableProgram::retune(const std::vector<std::string>& keys)
         return m_messages.warn(obstacle);
     const QPointer document(&m_tables.current());
     const auto work = [links = document->links(), path = document->path().toStdString(), keys](DeviceContext& context) {
-        SearchForwarder observer(context.observer);
+        RowRetuneObserver observer(context.observer);
         const OptimizeReport report = optimizeAclTable(quietCommand(links->command, links->workingFolder),
                                                        {.table = path}, observer, context.stop, keys);
         if (report.comparison.stopped)
             throw Stopped();
         if (!report.comparison.failure.empty())
             throw Error(report.comparison.failure + "\n" + report.comparison.lastOutput);
-        return std::pair(report, readLinks(path));
+        return std::tuple(report, readLinks(path), openTable(path));
     };
-    const auto done = [this, document, before = document->table()](const auto& outcome) {
-        const OptimizeReport& report = outcome.first;
-        const auto faster = static_cast<std::uint64_t>(
-            std::ranges::count(report.kernels, KernelOutcome::Faster, &KernelReport::outcome));
-        const ComparedTime& time = report.comparison.device;
-        const QString summary = faster == 0 ? "No new size made the program faster, so the table is unchanged."
-                                            : countText(faster, "row has", "rows have") +
-                                                  " a new size, and the table is saved. The program's kernels are " +
-                                                  ratioText(time.speedup) + " faster (" +
-                                                  intervalText(time.speedupInterval) + ").";
-        m_messages.log(toQt(join(optimizeSummary(report), "\n")));
-        if (document) {
-            document->setLinks(outcome.second);
-            document->setReference(faster > 0 ? before : nullptr, "Before");
+    const auto done = [this, document, path = document->path(), before = document->table()](auto outcome) {
+        auto& [report, links, file] = outcome;
+        if (document && document->path() == path) {
+            document->takeSaved(std::move(file), "Retune");
+            document->setLinks(links);
+            if (report.hasGain())
+                document->setReference(before, "Before");
         }
-        m_messages.post({.text = summary, .isResult = true});
+        showResult(path, report);
         emit changed();
     };
+    m_step.clear();
     m_messages.withdraw();
-    m_job = m_jobs.onDevice(
-        {"Retuning " + countText(keys.size(), "row", "rows") + " of " + document->name(), true, listener()}, work, done,
-        failureReporter("The rows were not retuned"));
+    m_job = m_jobs.onDevice({"Retuning " + countText(keys.size(), "row", "rows") + " of " + document->name(), true,
+                             listener(document->path())},
+                            work, done, failureReporter("The rows were not retuned"));
     emit changed();
 }
 
@@ -190,7 +197,7 @@ void TableProgram::retuneCostliest()
     const TableLinks& links = *m_tables.current().links();
     std::vector<std::string> keys;
     for (const auto& [key, launches] : links.rows) {
-        if (!launches.empty())
+        if (!launches.empty() && m_tables.table()->find(key, ""))
             keys.push_back(key);
     }
     if (keys.empty())

@@ -1,12 +1,15 @@
 #pragma once
 
+#include "engine/program/optimizereport.h"
 #include "gui/model/rundocument.h"
 #include "gui/model/tables.h"
 
 #include <QObject>
 #include <QString>
 
+#include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace ndtune {
@@ -27,8 +30,15 @@ public:
     QString whyNotRetunable() const;
     QString whyNotRetunable(const std::string& key) const;
     bool isRunning() const { return m_job.isPending(); }
-    /// The search that retuned the row, or null.
-    RunPointer runOf(const std::string& key) const;
+    /// What the running work is doing now.
+    const QString& step() const { return m_step; }
+
+    /// A row's latest retuning. Each part is empty until it is known.
+    struct RowRetune {
+        RunPointer run;
+        QString outcome;
+    };
+    RowRetune retuneOf(const std::string& key) const;
 
     /// `{table}` in the command stands for the table that the program is to load.
     void link(const QString& command, const QString& workingFolder);
@@ -40,13 +50,16 @@ signals:
     void changed();
 
 private:
-    RunListener listener();
+    RunListener listener(const QString& path);
+    void showResult(const QString& path, const OptimizeReport& report);
     OnFailure failureReporter(const QString& what);
 
     Jobs& m_jobs;
     Messages& m_messages;
     Tables& m_tables;
-    std::vector<RunPointer> m_runs;
+    std::map<std::pair<QString, std::string>, RowRetune> m_retunes; ///< by file and key
+    RunPointer m_searching;
+    QString m_step;
     Job m_job;
 };
 

@@ -53,10 +53,11 @@ QStringList Tables::files() const
 
 std::shared_ptr<const CheckContext> Tables::contextOf(const TableDocument& document) const
 {
-    if (!document.links())
+    if (!document.links() && document.otherRelease().ofProgram.empty())
         return m_context;
     auto linked = std::make_shared<CheckContext>(*m_context);
     linked->links = document.links();
+    linked->programHashes = document.otherRelease();
     return linked;
 }
 
@@ -85,7 +86,7 @@ TableDocument& Tables::add(Table table, TableDocument::Origin origin, std::share
                                        recovery ? std::move(recovery) : TableRecovery::create(m_recoveryFolder));
     document->setParent(this);
     connect(document, &TableDocument::stateChanged, this, &Tables::announce);
-    connect(document, &TableDocument::linksChanged, this, &Tables::contextChanged);
+    connect(document, &TableDocument::contextChanged, this, &Tables::contextChanged);
     connect(document, &TableDocument::noted, &m_messages, &Messages::note);
     connect(document, &TableDocument::failed, &m_messages, &Messages::error);
     m_documents.push_back(m_current = document);

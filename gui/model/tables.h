@@ -38,7 +38,7 @@ public:
     /// What rows are checked against.
     const std::shared_ptr<const CheckContext>& context() const { return m_context; }
 
-    /// With the document's links.
+    /// With the document's links and its other release.
     std::shared_ptr<const CheckContext> contextOf(const TableDocument& document) const;
 
     void setCurrent(TableDocument& document);

@@ -2,6 +2,7 @@
 
 #include "gui/model/tableprogram.h"
 
+#include <QDir>
 #include <QWidget>
 
 #include <memory>
@@ -18,6 +19,7 @@ public:
     LinkBar(Tables& tables, TableProgram& program);
 
 private:
+    QDir tableFolder() const;
     void refresh();
 
     Tables& m_tables;

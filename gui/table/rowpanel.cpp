@@ -2,9 +2,11 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/table/format.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/links.h"
 #include "gui/space/mapgroup.h"
+#include "gui/table/contentspanel.h"
 #include "gui/table/tablepanel.h"
 #include "gui/widgets/factlist.h"
 #include "gui/widgets/look.h"
@@ -12,8 +14,8 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
-#include <QPushButton>
 #include <QTimer>
+#include <QToolButton>
 
 namespace ndtune {
 
@@ -25,10 +27,14 @@ RowPanel::RowPanel(TablePanel& table, Tables& tables, RowLinks& links, TableProg
     makeQuiet(m_obstacle);
     m_obstacle->setObjectName("rowObstacle");
     m_map->setObjectName("rowMap");
-    QBoxLayout* layout = column({m_title, m_facts, m_obstacle, m_map}, 6);
-    layout->insertLayout(2, row({actionButton(table.action("retune")), actionButton(table.action("remeasure")),
-                                 actionButton(table.action("show")), nullptr}));
+    QBoxLayout* buttons = row({});
+    for (const char* name : {"retune", "remeasure", "show"})
+        buttons->addWidget(m_buttons.emplace_back(actionButton(table.action(name))));
+    buttons->addStretch();
+    QBoxLayout* layout = column({m_title, m_facts, m_obstacle, m_map, nullptr}, 6);
+    layout->insertLayout(2, buttons);
     layout->setStretch(4, 1);
+    layout->insertWidget(5, new ContentsPanel(table, tables, this), 1);
     setLayout(layout);
 
     auto* pause = new QTimer(this);
@@ -50,30 +56,42 @@ void RowPanel::refresh()
         return;
     const Row* current = m_table.currentRow();
     m_title->setText(current ? toQt(splitEnding(current->key).configId) : "No row is selected");
-    FactList::Facts facts;
-    if (current) {
-        const auto& links = m_tables.current().links();
-        const auto* launches = links ? links->launchesOf(current->key) : nullptr;
-        const bool gains = current->timeMs > 0 && current->baselineMs > current->timeMs;
-        facts = {{"Launches with", configurationText({current->lws, current->wbsm, current->parameters})},
-                 {"Global size", volume(current->gws) > 0 ? extentText(current->gws) : ""},
-                 {"Device", toQt(current->device)},
-                 {"Time", current->timeMs > 0
-                              ? timeText(current->timeMs) + (gains ? ", against " + timeText(current->baselineMs) : "")
-                              : ""},
-                 {"Share of time", launches ? percentText(links->shareOf(current->key)) : ""},
-                 {"Used by", launches ? toQt(launchesText(*launches)).left(200) : ""}};
-    }
-    m_facts->setFacts(facts);
+    showFacts(current);
+    // An application's own rows have no problem file to measure or show, and only ACL's can be retuned.
+    const TableFormat& format = m_tables.table()->format();
     const QAction* retune = m_table.action("retune");
-    m_obstacle->setText(current && !retune->isEnabled() ? retune->statusTip() : "");
+    for (QToolButton* button : m_buttons)
+        button->setVisible(button->isEnabled() ||
+                           (button->defaultAction() == retune ? format.takesOurKeys : format.holds(Field::Parameters)));
+    m_obstacle->setText(current && !retune->isEnabled() && !m_program.isRunning() ? retune->statusTip() : "");
     m_obstacle->setHidden(m_obstacle->text().isEmpty());
+    m_map->setVisible(format.takesOurKeys);
     showMap(current);
+}
+
+void RowPanel::showFacts(const Row* current)
+{
+    if (!current)
+        return m_facts->setFacts({});
+    const auto& links = m_tables.current().links();
+    const auto* launches = links ? links->launchesOf(current->key) : nullptr;
+    const bool gains = current->timeMs > 0 && current->baselineMs > current->timeMs;
+    const bool isUsed = launches && !launches->empty();
+    m_facts->setFacts({{"Runs with", configurationText({current->lws, current->wbsm, current->parameters})},
+                       {"Global size", volume(current->gws) > 0 ? extentText(current->gws) : ""},
+                       {"Device", toQt(current->device)},
+                       {"Time", current->timeMs > 0 ? timeText(current->timeMs) +
+                                                          (gains ? ", against " + timeText(current->baselineMs) : "")
+                                : isUsed ? timeText(links->deviceMs * links->shareOf(current->key)) + ", which is " +
+                                               percentText(links->shareOf(current->key)) + " of the program's"
+                                         : ""},
+                       {"Launches", isUsed ? toQt(launchesText(*launches)).left(200) : ""},
+                       {"Retuned", m_program.retuneOf(current->key).outcome}});
 }
 
 void RowPanel::showMap(const Row* current)
 {
-    RunPointer run = current ? m_program.runOf(current->key) : nullptr;
+    RunPointer run = current ? m_program.retuneOf(current->key).run : nullptr;
     if (current && !run)
         run = m_links.runOf(current->key);
     if (!run)

@@ -6,9 +6,10 @@
 #include <QShowEvent>
 #include <QWidget>
 
+#include <vector>
+
 class QLabel;
-class QPushButton;
-class QTimer;
+class QToolButton;
 
 namespace ndtune {
 
@@ -16,7 +17,8 @@ class FactList;
 class MapGroup;
 class TablePanel;
 
-/// The table's current row: what is known of it, its map, and what can be done with it.
+/// The table's current row: what is known of it, its map, and what can be done with it. An MNN
+/// cache has its contents in place of the map.
 class RowPanel : public QWidget {
 public:
     RowPanel(TablePanel& table, Tables& tables, RowLinks& links, TableProgram& program);
@@ -26,7 +28,8 @@ protected:
 
 private:
     void refresh();
-    void showMap(const Row* row);
+    void showFacts(const Row* current);
+    void showMap(const Row* current);
 
     TablePanel& m_table;
     Tables& m_tables;
@@ -34,6 +37,7 @@ private:
     TableProgram& m_program;
     QLabel* m_title;
     FactList* m_facts;
+    std::vector<QToolButton*> m_buttons;
     QLabel* m_obstacle;
     MapGroup* m_map;
 };

@@ -6,6 +6,7 @@
 #include "engine/table/limits.h"
 #include "engine/table/tablefile.h"
 #include "gui/model/tableprogram.h"
+#include "gui/table/cachetools.h"
 #include "gui/table/replacebar.h"
 #include "gui/table/tableclipboard.h"
 #include "gui/table/tablepage.h"
@@ -184,6 +185,12 @@ void TableActions::addKernelActions()
     });
     retune->setIconText(tr("Retune"));
     retune->setIcon(namedIcon("tune"));
+    retune->setWhatsThis(tr("Search the selected rows' local sizes again (F5)"));
+    add(
+        m_kernel, "retuneCostliest", tr("Retune the Costliest &Ten"), Linked,
+        [this](TablePage&) { m_program.retuneCostliest(); }, tr("Ctrl+F5"))
+        ->setWhatsThis(tr("Search the ten rows with the largest share of time, and keep the sizes that make the "
+                          "program faster (Ctrl+F5)"));
     addSeparator(m_kernel);
 }
 
@@ -229,7 +236,15 @@ void TableActions::addTools()
                    tr("Removed %1 without effect.").arg(toQt(countOf(before - page.table().size(), "duplicate")))});
     });
     add(m_tools, "convert", tr("C&onvert or Repair…"), Writable, convertByDialog);
-    add(m_tools, "trim", tr("Drop Program &Binaries"), Writable | Binary, dropBinaries);
+    add(m_tools, "trim", tr("Drop Program &Binaries"), Writable | Binary, dropBinaries)
+        ->setIconText(tr("Drop binaries"));
+    addMenu(m_tools, "keepDevice", tr("Keep One &Device"), Writable | Binary,
+            [this](QMenu& menu) { listDevicesToKeep(m_tabs.current(), menu); });
+    QAction* against = addMenu(m_tools, "against", tr("Check &Against a Newer Cache"), Binary, [this](QMenu& menu) {
+                           listOtherTables(menu, checkAgainst);
+                       })->menuAction();
+    against->setIconText(tr("Check against  "));
+    against->setWhatsThis(tr("Mark what the release of MNN that wrote another cache would drop from this one"));
     add(m_tools, "header", tr("E&xport C Header…"), Rows, exportHeader);
 }
 
@@ -240,15 +255,19 @@ void TableActions::update()
     const Row* row = place ? &page.model().table().row(*place) : nullptr;
     const bool known = row && m_tabs.tables().context()->kernelOf(row->key);
     const TableFormat& format = page.table().format();
-    const QString unknown = row ? tr("Open this row's problem file first.") : tr("Select a row first.");
+    const QString unknown = !format.takesOurKeys
+                                ? tr("Only %1 itself can run this row's kernel.").arg(toQt(format.application))
+                            : row ? tr("Open this row's problem file first.")
+                                  : tr("Select a row first.");
     const QString notInProgram = row && format.isLinkable ? m_program.whyNotRetunable(row->key) : unknown;
     const std::pair<Need, QString> obstacles[] = {
         {Writable, page.document().isReadOnly() ? tr("The table is read-only. Edit a copy.") : ""},
         {Rows, page.table().size() == 0 ? tr("The table has no rows.") : ""},
         {Json, format.holds(Field::Permissions) ? "" : tr("Only NDTune's own JSON tables hold this.")},
-        {Binary, format.isBinary ? "" : tr("This kind of file holds no binaries.")},
+        {Binary, format.isBinary ? "" : tr("Only MNN's caches hold programs.")},
         {Selection, page.grid().selectionModel()->selection().isEmpty() ? tr("Select a row first.") : ""},
         {Kernel, known ? "" : unknown},
+        {Linked, m_program.whyNotRetunable()},
         {Retunable, known ? "" : notInProgram}};
     for (QAction* action : m_file + m_edit + m_kernel + m_tools) {
         const auto* first = std::ranges::find_if(

@@ -45,7 +45,8 @@ private:
         Kernel = 8,
         Json = 16,
         Retunable = 32,
-        Binary = 64
+        Binary = 64,
+        Linked = 128
     };
     using WithOther = void (*)(TablePage&, const std::shared_ptr<const Table>&, const QString&);
 

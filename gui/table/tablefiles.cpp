@@ -61,8 +61,9 @@ void writeOnWorker(TablePage& page, std::function<QString()> write)
 
 QString chooseTableToOpen(QWidget* parent, const QString& title, const QString& nearPath)
 {
+    // MNN's and TNN's files have no suffix of their own.
     return QFileDialog::getOpenFileName(parent, title, QFileInfo(nearPath).path(),
-                                        TablePage::tr("Tuning tables (*.csv *.json *.txt *.tsv);;All files (*)"));
+                                        TablePage::tr("All files (*);;Tables of ACL and NDTune (*.csv *.json)"));
 }
 
 bool saveTablePage(TablePage& page, bool askForPath)

@@ -51,6 +51,7 @@ TableFilterBar::TableFilterBar(TableTabs& tabs)
     setLayout(layout);
 
     connect(m_filter, &QLineEdit::textEdited, this, &TableFilterBar::takeQuery);
+    connect(m_filter, &QLineEdit::returnPressed, this, [this] { m_tabs.current().setFocus(); });
     connect(m_grouping, &QComboBox::activated, this, &TableFilterBar::takeQuery);
     connect(m_problems, &QToolButton::clicked, this, [this](bool checked) {
         // The count is of the whole table, so no filter may hide any of them.
@@ -79,7 +80,7 @@ void TableFilterBar::refresh()
     m_grouping->setCurrentIndex(m_grouping->findData(query.groupBy ? static_cast<int>(*query.groupBy) : -1));
     const QString rows = toQt(countOf(model.table().size()));
     m_count->setText((model.matches() == model.table().size() ? rows : tr("%1 of %2").arg(model.matches()).arg(rows)) +
-                     ", " + toQt(model.table().format().name));
+                     tr(" for %1").arg(toQt(model.table().format().application)));
     m_count->setToolTip(toQt(model.table().format().title));
 
     const auto [errors, warnings] = model.problems();

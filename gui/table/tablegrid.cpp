@@ -1,67 +1,40 @@
 #include "gui/table/tablegrid.h"
 
-#include "engine/table/format.h"
+#include "engine/table/layout.h"
+#include "gui/table/celldelegate.h"
 
 #include <QAbstractItemDelegate>
-#include <QAction>
-#include <QColor>
 #include <QHeaderView>
 #include <QItemSelection>
 #include <QItemSelectionModel>
 #include <QLineEdit>
-#include <QMenu>
 #include <QModelIndex>
 #include <QPaintEvent>
 #include <QPainter>
 #include <QPalette>
 #include <QPoint>
-#include <QRectF>
 #include <QResizeEvent>
 #include <QScrollBar>
-#include <QStyleOptionViewItem>
-#include <QStyledItemDelegate>
 #include <QWidget>
 
 #include <algorithm>
 #include <optional>
-#include <string>
+#include <utility>
 #include <vector>
 
 namespace ndtune {
 
 namespace {
 
-/// Keeps numbers clear of the next column's text, and keys in line whether or not they have an icon.
-class CellDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        QStyledItemDelegate::paint(painter, option, index);
-        if (index.column() != static_cast<int>(Column::Share))
-            return;
-        QRectF bar = QRectF(option.rect).adjusted(1, 2, -1, -2);
-        bar.setWidth(bar.width() * index.data(TableModel::shareRole).toDouble());
-        painter->fillRect(bar, QColor(60, 140, 240, 90));
-    }
-
-protected:
-    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
-    {
-        QStyledItemDelegate::initStyleOption(option, index);
-        if (option->displayAlignment.testFlag(Qt::AlignRight))
-            option->text += QChar(0x2002);
-        if (index.column() == 0 && index.flags().testFlag(Qt::ItemIsSelectable))
-            option->features |= QStyleOptionViewItem::HasDecoration;
-    }
-};
+/// Finding more than these again after a reset would stall the window.
+constexpr std::size_t maxFollowedRows = 20'000;
+/// Qt takes quadratic time over scattered ranges.
+constexpr int maxSelectedRanges = 2000;
 
 } // namespace
 
-TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m_model(model)
+TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m_model(model), m_columns(*this, model)
 {
-    setModel(&model);
     setItemDelegate(new CellDelegate(this));
     setObjectName("tableGrid");
     setAccessibleName(tr("Tuning table"));
@@ -77,6 +50,8 @@ TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setHighlightSections(false);
+    // Only now, since each of the settings above would visit every row.
+    setModel(&model);
 
     QHeaderView* header = horizontalHeader();
     header->moveSection(TableModel::checkColumn, static_cast<int>(Column::Kernel));
@@ -93,30 +68,56 @@ TableGrid::TableGrid(TableModel& model, QWidget* parent) : QTableView(parent), m
     disconnect(header, SIGNAL(sectionPressed(int)), this, nullptr);
     disconnect(header, SIGNAL(sectionEntered(int)), this, nullptr);
     connect(header, &QHeaderView::sectionClicked, this, &TableGrid::sortByClick);
-    connect(header, &QWidget::customContextMenuRequested, this, &TableGrid::showColumnMenu);
+    connect(header, &QWidget::customContextMenuRequested, this,
+            [this](const QPoint& position) { m_columns.showMenu(position); });
 
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
         if (!m_model.rowOn(index.row()))
             m_model.toggleGroup(index.row());
     });
     connect(&model, &TableModel::problemsCounted, this, &TableGrid::fitColumns);
-    connect(&model, &TableModel::modelAboutToBeReset, this, [this] { m_scroll = verticalScrollBar()->value(); });
-    connect(&model, &TableModel::modelReset, this, [this] {
-        const RowQuery& query = m_model.query();
-        horizontalHeader()->setSortIndicatorShown(query.sortBy.has_value());
-        horizontalHeader()->setSortIndicator(query.sortBy ? static_cast<int>(*query.sortBy) : -1,
-                                             query.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
-        fitColumns();
-        updateGeometries();
-        verticalScrollBar()->setValue(m_scroll);
-        applySelection();
-    });
+    connect(&model, &TableModel::modelAboutToBeReset, this, &TableGrid::rememberView);
+    connect(&model, &TableModel::modelReset, this, &TableGrid::restoreView);
     fitColumns();
+}
+
+void TableGrid::rememberView()
+{
+    m_scroll = verticalScrollBar()->value();
+    m_selectionWasInView = viewport()->rect().intersects(visualRect(currentIndex()));
+    if (const auto lines = selectedLines(); lines.size() <= maxFollowedRows) {
+        for (const int line : lines)
+            m_wasSelected.push_back(m_model.table().entries()[*m_model.rowOn(line)]);
+    }
+}
+
+void TableGrid::restoreView()
+{
+    const RowQuery& query = m_model.query();
+    horizontalHeader()->setSortIndicatorShown(query.sortBy.has_value());
+    horizontalHeader()->setSortIndicator(query.sortBy ? static_cast<int>(*query.sortBy) : -1,
+                                         query.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    fitColumns();
+    updateGeometries();
+    verticalScrollBar()->setValue(m_scroll);
+    std::vector<std::size_t> rows;
+    for (const auto& entry : std::exchange(m_wasSelected, {})) {
+        if (const auto place = m_model.table().indexOf(entry->row.key, entry->row.device))
+            rows.push_back(*place);
+    }
+    if (m_toSelect) {
+        applySelection();
+    } else if (!rows.empty()) {
+        select(rows);
+        if (m_selectionWasInView)
+            scrollTo(currentIndex());
+    }
 }
 
 void TableGrid::setQuery(const RowQuery& query)
 {
     finishTyping();
+    // By place, which also tells a duplicate from the row that hides it.
     if (m_model.isCurrent())
         m_toSelect = selectedRows();
     m_model.setQuery(query);
@@ -133,100 +134,11 @@ void TableGrid::sortByClick(int column)
     setQuery(query);
 }
 
-bool TableGrid::suits(int section) const
-{
-    using enum Column;
-    const Table& table = m_model.table();
-    const auto column = static_cast<Column>(section);
-    if (section == TableModel::diffColumn)
-        return m_model.hasReference();
-    if (section == TableModel::checkColumn)
-        return m_model.problems().errors + m_model.problems().warnings > 0;
-    if (column <= Z)
-        return true;
-    if (!hasColumn(table.format(), column))
-        return false;
-    if (const auto chosen = m_chosenColumns.find(section); chosen != m_chosenColumns.end())
-        return chosen->second;
-    if (column == Column::Share || column == Column::Launches)
-        return m_model.context().links != nullptr;
-    if (!table.format().holds(Field::Device) || column == Parameters || column == Kernel || column == Origin)
-        return true;
-    if (column == Target || column == ComputeUnits || column == Dimensions || column == GlobalSize ||
-        column == Driver || column == SourceHash)
-        return false;
-    // A JSON table has more columns than fit, so those that say nothing stay out of the way.
-    const std::string blank = cellText(Row(), column);
-    for (std::size_t row = 0; row < table.size(); row += 1 + table.size() / 1000) {
-        if (cellText(table.row(row), column) != blank)
-            return true;
-    }
-    return false;
-}
-
-void TableGrid::fitColumns()
-{
-    const int digit = fontMetrics().horizontalAdvance('0');
-    std::map<int, int> widths;
-    int spare = viewport()->width();
-    for (int column = 0; column <= TableModel::checkColumn; ++column) {
-        setColumnHidden(column, !suits(column));
-        if (isColumnHidden(column))
-            continue;
-        Fit& fit = m_fits[column];
-        if (fit.given != 0 && fit.given != columnWidth(column)) {
-            // The user has sized it.
-            spare -= columnWidth(column);
-            continue;
-        }
-        // It only grows, so that columns keep still during filtering.
-        const int title = fontMetrics().horizontalAdvance(model()->headerData(column, Qt::Horizontal).toString());
-        const int least = column == 0 || column == TableModel::checkColumn ? 30 : column == int(Column::Share) ? 12 : 5;
-        fit.wanted = std::max({fit.wanted, least * digit, sizeHintForColumn(column) + digit, title + 3 * digit});
-        widths[column] = std::min(fit.wanted, (column == 0 || column == TableModel::checkColumn ? 36
-                                               : column == int(Column::Parameters)              ? 18
-                                                                                                : 12) *
-                                                  digit);
-        spare -= widths[column];
-    }
-    // What is left goes to the columns that were cut short, twice as fast to the key.
-    for (int before = 0; spare > digit && spare != before;) {
-        before = spare;
-        for (auto& [column, width] : widths) {
-            const int more = std::min({m_fits[column].wanted - width, column == 0 ? 2 * digit : digit, spare});
-            width += more;
-            spare -= more;
-        }
-    }
-    for (const auto& [column, width] : widths) {
-        m_fits[column].given = width;
-        setColumnWidth(column, width);
-    }
-}
-
 void TableGrid::resizeEvent(QResizeEvent* event)
 {
     QTableView::resizeEvent(event);
     if (event->size().width() != event->oldSize().width())
         fitColumns();
-}
-
-void TableGrid::showColumnMenu(const QPoint& position)
-{
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (int section = static_cast<int>(Column::Wbsm); section < TableModel::diffColumn; ++section) {
-        const auto column = static_cast<Column>(section);
-        if (!hasColumn(m_model.table().format(), column))
-            continue;
-        QAction* action = menu->addAction(infoOf(column).title, this, [this, section](bool shown) {
-            m_chosenColumns[section] = shown;
-            fitColumns();
-        });
-        action->setCheckable(true);
-        action->setChecked(!isColumnHidden(section));
-    }
-    menu->popup(horizontalHeader()->mapToGlobal(position));
 }
 
 std::vector<int> TableGrid::shownColumns() const
@@ -243,15 +155,19 @@ std::vector<int> TableGrid::shownColumns() const
 std::vector<int> TableGrid::selectedLines(std::optional<int> column) const
 {
     // By ranges: a list of a million rows' indices would take seconds.
-    std::vector<bool> selected(m_model.rowCount());
+    std::vector<std::pair<int, int>> ranges;
     for (const auto& range : selectionModel()->selection()) {
         if (!column || (range.left() <= *column && *column <= range.right()))
-            std::fill(selected.begin() + range.top(), selected.begin() + range.bottom() + 1, true);
+            ranges.emplace_back(range.top(), range.bottom());
     }
+    std::ranges::sort(ranges);
     std::vector<int> lines;
-    for (int line = 0; line < static_cast<int>(selected.size()); ++line) {
-        if (selected[line] && m_model.rowOn(line))
-            lines.push_back(line);
+    int line = 0;
+    for (const auto& [top, bottom] : ranges) {
+        for (line = std::max(line, top); line <= bottom; ++line) {
+            if (m_model.rowOn(line))
+                lines.push_back(line);
+        }
     }
     return lines;
 }
@@ -279,28 +195,28 @@ void TableGrid::applySelection()
 {
     if (!m_toSelect || !m_model.isCurrent())
         return;
-    std::vector<bool> wanted(m_model.table().size());
-    for (const std::size_t row : *m_toSelect) {
-        if (row < wanted.size())
-            wanted[row] = true;
-    }
-    m_toSelect.reset();
-    const auto isWanted = [&](int line) { return m_model.rowOn(line) && wanted[*m_model.rowOn(line)]; };
-    // Qt takes quadratic time over scattered ranges.
-    constexpr int maxRanges = 2000;
+    select(*std::exchange(m_toSelect, std::nullopt));
+    if (selectionModel()->hasSelection())
+        scrollTo(currentIndex());
+}
+
+void TableGrid::select(const std::vector<std::size_t>& rows)
+{
+    const std::vector<int> lines = m_model.linesOf(rows);
     QItemSelection selection;
-    for (int line = 0; line < m_model.rowCount() && selection.size() < maxRanges; ++line) {
-        const int first = line;
-        while (isWanted(line))
-            ++line;
-        if (line > first)
-            selection.select(m_model.index(first, 0), m_model.index(line - 1, TableModel::checkColumn));
+    for (std::size_t first = 0, end = 0; first < lines.size() && selection.size() < maxSelectedRanges; first = end) {
+        end = first + 1;
+        while (end < lines.size() && lines[end] == lines[end - 1] + 1)
+            ++end;
+        selection.select(m_model.index(lines[first], 0), m_model.index(lines[end - 1], TableModel::checkColumn));
     }
-    if (selection.isEmpty() || selection.size() == maxRanges)
+    if (selection.isEmpty() || selection.size() == maxSelectedRanges)
         return clearSelection();
+    // The view would scroll to a new current cell by itself.
+    setAutoScroll(false);
     selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+    setAutoScroll(true);
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
-    scrollTo(currentIndex());
 }
 
 void TableGrid::finishTyping()

@@ -1,22 +1,24 @@
 #pragma once
 
+#include "gui/table/columnfitter.h"
 #include "gui/table/tablemodel.h"
 
 #include <QTableView>
 
-#include <map>
+#include <optional>
+#include <vector>
 
 namespace ndtune {
 
-/// The cells of one table: its columns, its sorting, and a selection that speaks of the table's rows.
+/// The cells of one table: its columns, its sorting, and a selection that follows its rows through a sort, a
+/// filter or a reload.
 class TableGrid : public QTableView {
 public:
     TableGrid(TableModel& model, QWidget* parent);
 
-    /// Keeps the selection.
     void setQuery(const RowQuery& query);
     /// Shows the columns that suit the table, at widths that suit their content.
-    void fitColumns();
+    void fitColumns() { m_columns.fit(); }
     /// As they stand on the screen.
     std::vector<int> shownColumns() const;
 
@@ -37,20 +39,18 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct Fit {
-        int wanted = 0;
-        int given = 0;
-    };
-
     void sortByClick(int column);
-    void showColumnMenu(const QPoint& position);
+    void rememberView();
+    void restoreView();
     void applySelection();
-    bool suits(int column) const;
+    void select(const std::vector<std::size_t>& rows);
 
     TableModel& m_model;
+    ColumnFitter m_columns;
     std::optional<std::vector<std::size_t>> m_toSelect;
-    std::map<int, bool> m_chosenColumns; ///< those that the user has shown or hidden
-    std::map<int, Fit> m_fits;
+    // From before a reset of the model.
+    Table::Entries m_wasSelected;
+    bool m_selectionWasInView = false;
     int m_scroll = 0;
 };
 

@@ -111,7 +111,8 @@ QString TableModel::displayText(const Row& row, Column column) const
     if (column >= Column::X && column <= Column::Z && row.lws == driverChoice)
         return column == Column::X ? tr("driver's") : QString();
     // A key ends in ACL's name for the GPU, and ACL calls whatever it does not know "midgard".
-    const bool namesDevice = !row.device.empty() && row.device.find("Mali") == std::string::npos;
+    const std::string& device = m_context->links ? m_context->links->device : row.device;
+    const bool namesDevice = !device.empty() && device.find("Mali") == std::string::npos;
     if (namesDevice && (column == Column::Key || column == Column::Target))
         return column == Column::Key ? toQt(splitEnding(row.key).configId) : QString();
     return toQt(cellText(row, column, m_context->links.get()));
@@ -142,6 +143,7 @@ void TableModel::show(std::shared_ptr<const Table> table, RowSelection selection
     m_table = std::move(table);
     m_selection = std::move(selection);
     m_lines.clear();
+    m_lines.reserve(m_selection.indices.size() + m_selection.groups.size());
     const auto addRows = [this](std::size_t first, std::size_t count) {
         for (std::size_t at = first; at < first + count; ++at)
             m_lines.push_back(static_cast<std::int32_t>(m_selection.indices[at]));
@@ -178,6 +180,21 @@ std::optional<std::size_t> TableModel::rowOn(int line) const
 {
     return line >= 0 && line < rowCount() && m_lines[line] >= 0 ? std::optional<std::size_t>(m_lines[line])
                                                                 : std::nullopt;
+}
+
+std::vector<int> TableModel::linesOf(const std::vector<std::size_t>& rows) const
+{
+    std::vector<bool> isWanted(m_table->size());
+    for (const std::size_t row : rows) {
+        if (row < isWanted.size())
+            isWanted[row] = true;
+    }
+    std::vector<int> lines;
+    for (std::size_t line = 0; line < m_lines.size() && lines.size() < rows.size(); ++line) {
+        if (m_lines[line] >= 0 && isWanted[static_cast<std::size_t>(m_lines[line])])
+            lines.push_back(static_cast<int>(line));
+    }
+    return lines;
 }
 
 void TableModel::toggleGroup(int line)

@@ -50,6 +50,8 @@ public:
     Problems problems() const { return m_problems; }
     /// The table's row on a line; nothing for a group's heading.
     std::optional<std::size_t> rowOn(int line) const;
+    /// The lines that show these rows, from the top.
+    std::vector<int> linesOf(const std::vector<std::size_t>& rows) const;
     /// Whether the rows are shown against another table.
     bool hasReference() const { return m_reference != nullptr; }
     void toggleGroup(int line);

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/qt/qtext.h"
 #include "engine/table/format.h"
+#include "engine/table/globalkey.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
 
@@ -15,8 +16,32 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 namespace ndtune {
+
+namespace {
+
+Row placeholderRow(const Table& table, const std::string& ending)
+{
+    Row row;
+    for (int number = 1; row.key.empty() || table.indexOf(row.key, ""); ++number)
+        row.key = "kernel_" + std::to_string(number) + (ending.empty() ? "" : "_" + ending);
+    return row;
+}
+
+/// The row's kernel at a global size that has no row, since only MNN and TNN can name their kernels.
+Row atFreeGlobalSize(const Table& table, Row row)
+{
+    GlobalKey key = GlobalKey::parse(row.key).value_or(GlobalKey{row.key, {0, 1}});
+    while (table.indexOf(row.key, row.device)) {
+        ++key.gws.front();
+        row.key = key.text();
+    }
+    return row;
+}
+
+} // namespace
 
 TablePage::TablePage(TableDocument& document)
     : m_document(&document), m_model(new TableModel(*m_document, this)), m_notices(new NoticeBar(this)),
@@ -34,6 +59,11 @@ TablePage::TablePage(TableDocument& document)
     connect(m_document, &TableDocument::rowsPut, this, [this](const std::vector<std::size_t>& places) {
         m_grid->fitColumns();
         reveal(places);
+    });
+    // A first link puts the costliest row on top, which is the one to look at.
+    connect(m_document, &TableDocument::contextChanged, this, [this, wasLinked = bool(document.links())]() mutable {
+        if (m_document->links() && !std::exchange(wasLinked, true) && m_model->isCurrent() && m_model->rowOn(0))
+            m_grid->selectRows({*m_model->rowOn(0)});
     });
     connect(m_model, &TableModel::editRequested, this, [this](const QModelIndex& index, const QString& text) {
         // Typing into one of several selected cells sets them all, but for keys, which must differ.
@@ -94,6 +124,18 @@ bool TablePage::edit(const QString& name, const std::function<TablePatch()>& mak
     }
 }
 
+void TablePage::editOnWorker(const std::shared_ptr<const Table>& table, const QString& name,
+                             std::function<PreparedEdit()> prepare)
+{
+    const auto apply = [this, table, name](const PreparedEdit& prepared) {
+        if (m_document->table() != table)
+            postError(tr("The table changed in the meantime, so nothing was done. Please try again."));
+        else if (edit(name, [&] { return prepared.patch; }))
+            post({Finding::Level::Note, prepared.report});
+    };
+    m_document->runJob(this, std::move(prepare), apply, [this](const QString& cause) { postError(cause); });
+}
+
 void TablePage::reveal(const std::vector<std::size_t>& rows)
 {
     if (RowQuery query = m_model->query(); !query.filter.empty() || query.onlyFindings) {
@@ -118,13 +160,13 @@ bool TablePage::putRows(const std::vector<Row>& rows, const QString& name)
 
 void TablePage::addRow(const std::string& ending)
 {
-    const auto neighbour = table().size() > 0 ? m_grid->currentRow().value_or(0) : std::optional<std::size_t>();
-    const std::string device = neighbour ? splitEnding(table().row(*neighbour).key).device() : ending;
-    Row row;
-    for (int number = 1; row.key.empty() || table().indexOf(row.key, ""); ++number)
-        row.key = "kernel_" + std::to_string(number) + (device.empty() ? "" : "_" + device);
-    if (putRows({table().format().newRow(table(), row.key, "")}, tr("Add Row")) &&
-        m_grid->currentRow() == table().size() - 1) {
+    const Row* neighbour = table().size() > 0 ? &table().row(m_grid->currentRow().value_or(0)) : nullptr;
+    if (!table().format().takesOurKeys && !neighbour)
+        return postError(tr("Only %1 can make this file's first row.").arg(toQt(table().format().application)));
+    const Row row = table().format().takesOurKeys
+                        ? placeholderRow(table(), neighbour ? splitEnding(neighbour->key).device() : ending)
+                        : atFreeGlobalSize(table(), *neighbour);
+    if (putRows({row}, tr("Add Row")) && m_grid->currentRow() == table().size() - 1) {
         m_grid->setCurrentIndex(m_grid->currentIndex());
         m_grid->edit(m_grid->currentIndex());
     }

@@ -9,6 +9,7 @@
 #include <QWidget>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,13 @@ public:
 
     /// Applies the patch that `make` gives as one step of undo. False where it throws Error.
     bool edit(const QString& name, const std::function<TablePatch()>& make);
+    struct PreparedEdit {
+        TablePatch patch;
+        QString report;
+    };
+    /// Makes the patch on the worker, and applies it unless the table has changed since `table` was taken.
+    void editOnWorker(const std::shared_ptr<const Table>& table, const QString& name,
+                      std::function<PreparedEdit()> prepare);
     /// Selects the rows, clearing a filter that could hide them.
     void reveal(const std::vector<std::size_t>& rows);
     bool putRows(const std::vector<Row>& rows, const QString& name);

@@ -15,7 +15,10 @@
 #include <QModelIndex>
 #include <QPoint>
 #include <QSplitter>
+#include <QTabBar>
 #include <QTableView>
+
+#include <utility>
 
 namespace ndtune {
 
@@ -36,6 +39,13 @@ TablePanel::TablePanel(Tables& tables, TableProgram& program)
     setLayout(layout);
     addAction(tr("Filter"), QKeySequence::Find, m_filterBar, qOverload<>(&QWidget::setFocus))
         ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    for (const auto& [keys, step] : {std::pair(tr("Ctrl+PgDown"), 1), std::pair(tr("Ctrl+PgUp"), -1)}) {
+        addAction({}, keys, this, [this, step = step] {
+            QTabBar* bar = m_tabs.bar();
+            bar->setCurrentIndex((bar->currentIndex() + step + bar->count()) % bar->count());
+            m_tabs.current().setFocus();
+        })->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    }
 
     connect(&m_tabs, &TableTabs::pageAdded, this, &TablePanel::adopt);
     connect(&program, &TableProgram::changed, this, &TablePanel::refresh);

@@ -1,8 +1,6 @@
 #include "gui/table/tabletabs.h"
 
-#include "engine/base/text.h"
 #include "engine/qt/qtext.h"
-#include "engine/table/contents.h"
 #include "engine/table/format.h"
 #include "gui/table/tablepage.h"
 #include "gui/table/tabletools.h"
@@ -38,6 +36,7 @@ TableTabs::TableTabs(Tables& tables, QWidget& panel)
 {
     m_bar->setObjectName("tableTabs");
     m_bar->setTabsClosable(true);
+    m_bar->setAccessibleName(tr("Open tables"));
     m_bar->setExpanding(false);
     m_bar->setDrawBase(false);
     m_bar->setElideMode(Qt::ElideMiddle);
@@ -89,8 +88,6 @@ void TableTabs::add(TableDocument* document)
     Message notice{Finding::Level::Warning, warnings.join('\n')};
     if (!document->isReadOnly() && !page->table().format().holds(Field::Device))
         notice.choices.push_back({tr("Repair"), [page] { convertPage(*page, page->table().format()); }});
-    if (const auto extras = describeExtras(page->table()); warnings.isEmpty() && !extras.empty())
-        notice = {Finding::Level::Note, tr("Beside its rows, the file holds %1.").arg(toQt(join(extras, ", ")))};
     page->post(notice);
     emit pageAdded(page);
 }

@@ -29,6 +29,7 @@ namespace ndtune {
 
 namespace {
 
+using PreparedEdit = TablePage::PreparedEdit;
 using Snapshot = std::shared_ptr<const Table>;
 
 /// A small form that deletes itself, with a line of explanation under its fields.
@@ -65,23 +66,6 @@ private:
     QLabel* m_note;
 };
 
-struct PreparedEdit {
-    TablePatch patch;
-    QString report;
-};
-
-/// Makes the patch on the worker, and applies it unless the table has changed since `table` was taken.
-void editOnWorker(TablePage& page, const Snapshot& table, const QString& name, std::function<PreparedEdit()> prepare)
-{
-    const auto apply = [&page, table, name](const PreparedEdit& prepared) {
-        if (page.document().table() != table)
-            page.postError(TablePage::tr("The table changed in the meantime, so nothing was done. Please try again."));
-        else if (page.edit(name, [&] { return prepared.patch; }))
-            page.post({Finding::Level::Note, prepared.report});
-    };
-    page.document().runJob(&page, std::move(prepare), apply, [&page](const QString& cause) { page.postError(cause); });
-}
-
 QString lossesOf(const std::vector<std::string>& dropped, const std::vector<std::string>& warnings = {})
 {
     QString text = dropped.empty() ? TablePage::tr("No row or value is dropped.")
@@ -113,21 +97,11 @@ void setCellsByDialog(TablePage& page)
 void convertPage(TablePage& page, const TableFormat& format)
 {
     const Snapshot table = page.document().table();
-    editOnWorker(page, table, TablePage::tr("Convert"), [table, &format] {
+    page.editOnWorker(table, TablePage::tr("Convert"), [table, &format] {
         const Conversion result = convert(*table, format);
         return PreparedEdit{patchToBecome(*table, result.table),
                             TablePage::tr("The table is now clean %1. %2")
                                 .arg(toQt(format.title), lossesOf(result.dropped, result.warnings))};
-    });
-}
-
-void dropBinaries(TablePage& page)
-{
-    const Snapshot table = page.document().table();
-    editOnWorker(page, table, TablePage::tr("Drop Binaries"), [table] {
-        return PreparedEdit{
-            patchToTrim(*table, {.binaries = true}),
-            TablePage::tr("The binaries are dropped. The application builds its programs again, and keeps the rows.")};
     });
 }
 
@@ -179,8 +153,8 @@ void retargetByDialog(TablePage& page, const std::string& ending)
         dialog, [table = page.document().table()] { return rowsByDevice(*table); }, list, [](const QString&) {});
     QObject::connect(dialog, &QDialog::accepted, &page, [&page, from, to] {
         const Snapshot table = page.document().table();
-        editOnWorker(
-            page, table, TablePage::tr("Retarget"),
+        page.editOnWorker(
+            table, TablePage::tr("Retarget"),
             [table, source = from->currentText().trimmed().toStdString(), target = to->text().trimmed().toStdString()] {
                 const Retargeting moved = retarget(*table, source, target);
                 return PreparedEdit{moved.patch, toQt(moved.summary())};
@@ -221,9 +195,12 @@ void compareWith(TablePage& page, const Snapshot& other, const QString& otherNam
 void mergeFrom(TablePage& page, const Snapshot& other, const QString& otherName)
 {
     const Snapshot table = page.document().table();
-    const auto finish = [&page, table, otherName](const std::shared_ptr<Merge>& merge) {
-        editOnWorker(page, table, TablePage::tr("Merge"), [table, merge, otherName] {
-            const TablePatch patch = patchToPut(*table, merge->rows);
+    const auto finish = [&page, table, other, otherName](const std::shared_ptr<Merge>& merge) {
+        page.editOnWorker(table, TablePage::tr("Merge"), [table, other, merge, otherName] {
+            TablePatch patch = patchToPut(*table, merge->rows);
+            // Such a file holds more than rows, and a save writes it afresh anyway.
+            if (table->format().isBinary)
+                patch.layout = table->format().freshLayout({table.get(), other.get()});
             return PreparedEdit{patch, TablePage::tr("Merged %1: %2 added and %3 changed. %4")
                                            .arg(otherName, toQt(countOf(patch.inserted.size() - patch.removed.size())),
                                                 QString::number(patch.removed.size()), lossesOf(merge->dropped))};

@@ -21,7 +21,6 @@ QString chooseTableToOpen(QWidget* parent, const QString& title, const QString& 
 bool saveTablePage(TablePage& page, bool askForPath);
 
 void setCellsByDialog(TablePage& page);
-void dropBinaries(TablePage& page);
 void convertByDialog(TablePage& page);
 void convertPage(TablePage& page, const TableFormat& format);
 /// `ending` is the chosen device's, such as "g76_MP12", or empty.

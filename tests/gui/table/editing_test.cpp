@@ -84,7 +84,7 @@ TEST_F(TableEditing, EditsFollowTheSortFilterAndGroups)
     const QAbstractItemModelTester tester(grid().model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
     emit grid().horizontalHeader() -> sectionClicked(int(Column::Dimensions));
     QTest::keyClicks(shown<QLineEdit>("tableFilter"), "type:f16");
-    EXPECT_EQ(shown<QLabel>("tableCount")->text().toStdString(), "2 of 3 rows, acl");
+    EXPECT_EQ(shown<QLabel>("tableCount")->text().toStdString(), "2 of 3 rows for ACL");
     QTest::keyClick(shown<QComboBox>("tableGrouping"), Qt::Key_Down);
     ASSERT_EQ(grid().model()->rowCount(), 4);
     EXPECT_CONTAINS(cell(2, 0).data().toString().toStdString(), "pool  (1 row)");
@@ -113,6 +113,29 @@ TEST_F(TableEditing, EditsShowAgainstTheSavedTableUntilItIsSaved)
     EXPECT_EQ(cell(3, int(Column::X)).data().toString().toStdString(), "driver's");
     action("save").trigger();
     EXPECT_TRUE(waitUntil([&] { return grid().isColumnHidden(TableModel::diffColumn); }));
+}
+
+TEST_F(TableEditing, TheSelectionFollowsItsRowThroughAReload)
+{
+    open("t.csv", "a;1;1;1\nb;1;1;1\n");
+    grid().selectRow(1);
+    folder.write("t.csv", "b;2;1;1\nc;1;1;1\na;1;1;1\n");
+    ASSERT_TRUE(hears("Reloaded t.csv"));
+    ASSERT_NE(panel->currentRow(), nullptr);
+    EXPECT_EQ(panel->currentRow()->key, "b");
+    EXPECT_TRUE(grid().selectionModel()->isRowSelected(0));
+}
+
+TEST_F(TableEditing, ColumnsThatRepeatTheKeyGiveWayToIt)
+{
+    const auto isShown = [&](Column column) { return !grid().isColumnHidden(int(column)); };
+    open("short.csv", mali);
+    EXPECT_TRUE(isShown(Column::DataType) && isShown(Column::Target));
+    EXPECT_FALSE(isShown(Column::ComputeUnits)) << "all rows have the same";
+    EXPECT_FALSE(isShown(Column::Layout)) << "no row has one";
+    open("long.csv", std::string(300, 'k') + mali);
+    EXPECT_FALSE(isShown(Column::DataType) || isShown(Column::Target));
+    EXPECT_GT(grid().columnWidth(int(Column::Key)), grid().width() * 3 / 4);
 }
 
 TEST_F(TableEditing, WhatIsDisabledSaysWhy)

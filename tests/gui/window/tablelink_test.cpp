@@ -89,12 +89,14 @@ TEST_F(WindowTable, AnAclTableIsLinkedToItsProgramAndItsCostliestRowIsRetuned)
     grid().selectRow(1);
     EXPECT_TRUE(labelComesToShow("rowObstacle", "never uses this row"));
 
+    grid().selectRow(0);
     find<QAbstractButton>("retuneCostliest").click();
     settle();
     EXPECT_CONTAINS(banner(), "1 row has a new size");
     ASSERT_TRUE(waitUntil([&] { return cell(0, Column::X) != "1" || cell(0, Column::Y) != "1"; }));
     EXPECT_EQ(grid().model()->index(0, TableModel::diffColumn).data().toString().toStdString(), "{1,1,1}");
-    grid().selectRow(0);
+    EXPECT_TRUE(grid().selectionModel()->isRowSelected(0));
+    EXPECT_EQ(tables().current().history().undoName(), "Retune");
     EXPECT_TRUE(waitUntil([&] { return find<MapGroup>("rowMap").grid().width() > 1; }));
 }
 
