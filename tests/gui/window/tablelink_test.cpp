@@ -62,7 +62,8 @@ TEST_F(WindowTable, ARowIsShownMeasuredAndRetunedAtItsOwnSize)
     EXPECT_EQ(selection().configuration()->lws, (Size3{4, 1, 1}));
 
     ask(0, "remeasure");
-    ASSERT_TRUE(waitUntil([&] { return !work().unsavedRuns().empty() && models().jobs.isIdle(); })) << banner();
+    ASSERT_TRUE(waitUntil([&] { return selection().run() && run().index().size() > 0 && models().jobs.isIdle(); }))
+        << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{64, 1, 1}));
     for (const Size3& lws : {Size3{2, 1, 1}, {1, 1, 1}})
         EXPECT_EQ(run().index().times(run().index().run().find({.lws = lws}).value()).count, 9U);
