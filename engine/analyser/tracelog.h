@@ -19,7 +19,7 @@ struct LoggedAccess {
     bool inBounds = true;
     bool pastRow = false;          ///< within an array of arrays, but beyond the row that it names
     bool unsynchronised = false;   ///< its work-item has passed a barrier without its group, so its data may be wrong
-    bool repeatsLastStore = false; ///< of its site, in the bytes that it stores
+    bool repeatsLastStore = false; ///< of its site, with the same bytes at another place
     bool storesNotFinite = false;  ///< if those are floats
     std::uint64_t changed = 0;     ///< a bit for each byte that a store changes, modulo 64
 };

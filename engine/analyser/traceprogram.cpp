@@ -15,6 +15,7 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <optional>
 
 /// Takes the place of Oclgrind's own, which also cuts the store of a newly built vector into one for each lane. Only an
 /// assignment to some lanes, which Clang writes as a load and a store of them all, must be cut.
@@ -220,20 +221,24 @@ TracedProgram buildForTracing(const oclgrind::Context& context, const TracedLaun
     const std::vector<std::string> options = splitShellWords(launch.options);
     const std::string source = macroLines(options) + *launch.source;
     const auto isNewer = [](const std::string& option) { return option.starts_with("-cl-std=CL") && option[10] > '1'; };
-    // Oclgrind's precompiled header lacks the functions for halves.
-    const std::string halves = launch.usesHalves ? " -cl-ext=+cl_khr_fp16" : "";
-    ::setenv("OCLGRIND_DISABLE_PCH", launch.usesHalves ? "1" : "0", 1);
     // From OpenCL C 2.0 on even vload takes a generic pointer. Most kernels also compile as 1.2, which has none.
     const bool newer = std::ranges::any_of(options, isNewer);
-    try {
-        return buildAs(context, source, launch.kernel, (newer ? "-cl-std=CL2.0" : "-cl-std=CL1.2") + halves);
-    } catch (const Error& first) {
+    std::vector<std::pair<bool, bool>> attempts{{newer, launch.usesHalves}, {!newer, launch.usesHalves}};
+    // NVIDIA's compiler takes halves, though its devices do not list the extension.
+    if (!launch.usesHalves && source.find("cl_khr_fp16") != std::string::npos)
+        attempts.emplace_back(false, true);
+    std::optional<Error> first;
+    for (const auto& [isSecondVersion, hasHalves] : attempts) {
+        // Oclgrind's precompiled header lacks the functions for halves.
+        ::setenv("OCLGRIND_DISABLE_PCH", hasHalves ? "1" : "0", 1);
+        const std::string language = isSecondVersion ? "-cl-std=CL2.0" : "-cl-std=CL1.2";
         try {
-            return buildAs(context, source, launch.kernel, (newer ? "-cl-std=CL1.2" : "-cl-std=CL2.0") + halves);
-        } catch (const Error&) {
-            throw first;
+            return buildAs(context, source, launch.kernel, language + (hasHalves ? " -cl-ext=+cl_khr_fp16" : ""));
+        } catch (const Error& error) {
+            first = first.value_or(error);
         }
     }
+    throw Error(first.value());
 }
 
 } // namespace ndtune

@@ -109,10 +109,11 @@ void AccessRecorder::record(const MemoryEvent& event)
             m_memory.remember({old, event.bytes});
         if (memory && event.kind == AccessKind::Store) {
             const std::string_view stored(reinterpret_cast<const char*>(event.stored), event.bytes);
-            std::string& last = m_lastStores[access.site];
-            access.repeatsLastStore = stored == last;
+            auto& [offset, bytes] = m_lastStores[access.site];
+            access.repeatsLastStore = stored == bytes && access.offset != offset;
             access.storesNotFinite = holdsNotFinite(stored);
-            last = stored;
+            offset = access.offset;
+            bytes = stored;
         }
     }
     if (position.step->column != nullptr && (site.space == MemorySpace::Local || site.space == MemorySpace::Private))

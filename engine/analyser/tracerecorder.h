@@ -50,7 +50,8 @@ private:
     TraceLog& m_log;
     std::unordered_map<const CodeStep*, StepSites> m_steps;
     std::map<std::pair<unsigned, std::size_t>, std::uint32_t> m_objects;
-    std::unordered_map<std::uint32_t, std::string> m_lastStores; ///< by site
+    /// By site: the offset and the bytes.
+    std::unordered_map<std::uint32_t, std::pair<std::int64_t, std::string>> m_lastStores;
     bool m_imageAccessIsLogged = false;
 };
 

@@ -51,7 +51,7 @@ TranslationUnit::TranslationUnit(const KernelSource& source)
     : m_name(source.name), m_text(source.text), m_index(clang_createIndex(0, 0), clang_disposeIndex),
       m_unit(nullptr, clang_disposeTranslationUnit)
 {
-    const std::vector<std::string> arguments = clangArguments(source);
+    std::vector<std::string> arguments = clangArguments(source);
     const auto parseWith = [&](std::vector<std::string> first) {
         // The last -cl-std counts, so the user's does.
         first.insert(first.end(), arguments.begin(), arguments.end());
@@ -61,6 +61,12 @@ TranslationUnit::TranslationUnit(const KernelSource& source)
     const std::size_t plainErrors = parseWith({"-cl-std=CL1.2"});
     if (plainErrors == 0 || parseWith({"-cl-std=CL2.0"}) == 0)
         return;
+    // NVIDIA's compiler takes halves, though its devices do not list the extension.
+    if (!source.extensions.empty() && m_text.find("cl_khr_fp16") != std::string::npos) {
+        arguments = clangArguments({.options = source.options, .extensions = source.extensions + " cl_khr_fp16"});
+        if (parseWith({"-cl-std=CL1.2"}) == 0)
+            return;
+    }
     // The whole header is ten times slower than Clang's table of built-in functions, but also has the vendors'.
     const bool usesVendors = m_text.find("intel_") != std::string::npos;
     if (usesVendors && parseWith({"-cl-std=CL2.0", "-cl-no-stdinc", "-include", "opencl-c.h"}) == 0)

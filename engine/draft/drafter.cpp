@@ -26,7 +26,9 @@ public:
                (tryOtherGroups() || tryOtherReals() || tryOtherScalars())) {
         }
         // Values that only lessen a fault are harder to correct than those that follow the source.
-        if (m_best.fault() <= DraftTrial::Fault::WritesLittle && first.fault() != DraftTrial::Fault::WritesNothing &&
+        const bool isStillSparse =
+            first.isSound() ? !m_best.isComplete() : m_best.fault() <= DraftTrial::Fault::WritesLittle;
+        if (isStillSparse && first.fault() != DraftTrial::Fault::WritesNothing &&
             first.trace.hazards.size() <= m_best.trace.hazards.size())
             return first;
         // A buffer that is exactly as large as the launch can take a picture.
@@ -84,10 +86,11 @@ private:
                    .realRange = choices.realRange};
         DraftTrial trial = tryWithRoom(choices);
         // Smaller strides always cover more, but a sparse output is better than a race. And a race is better than a
-        // bound that ends it by leaving most work-items idle.
-        const bool isWorse =
-            m_best.fault() > DraftTrial::Fault::Idle && (trial.trace.hazards.size() > m_best.trace.hazards.size() ||
-                                                         4 * trial.trace.writingShare < m_best.trace.writingShare);
+        // value that ends it by leaving most work-items idle, or by switching its line off.
+        const bool isWorse = m_best.fault() > DraftTrial::Fault::Idle &&
+                             (trial.trace.hazards.size() > m_best.trace.hazards.size() ||
+                              4 * trial.trace.writingShare < m_best.trace.writingShare ||
+                              (!m_best.trace.hazards.empty() && trial.runsOnlyPartOf(m_best)));
         if (isWorse || trial.merit() <= m_best.merit() + leastGain)
             return false;
         m_best = std::move(trial);

@@ -148,7 +148,9 @@ void DraftMemory::describeContent(std::size_t index, ProblemDraft::Argument& arg
     if (!declared.members.empty() && isInput && !std::ranges::all_of(declared.members, [&](const MemberFacts& member) {
             return member.type.scalar == scalar;
         })) {
-        argument.fill = scalar == Scalar::UInt ? mixedFill(declared) : "0";
+        argument.fill = scalar == Scalar::UInt ? mixedFill(declared) : declared.holdsIndices ? "0" : "random";
+        // Whatever type such bytes make up, its value is finite, and not far from 1 for a half.
+        argument.range = scalar == Scalar::UInt ? "" : "48, 63";
         argument.note = "made-up members of " + declared.typeName;
     } else if (role == ContentRole::RowStarts) {
         argument.fill = formatText("{} * i", draftRowLength);

@@ -1,5 +1,6 @@
 #include "engine/draft/drafttrial.h"
 
+#include "engine/analysis/traceclient.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/problem/problem.h"
@@ -36,7 +37,10 @@ DraftTrial::DraftTrial(const KernelFacts& facts, DraftBuilder::Built tried, cons
     files.add(path, problemText(built.draft, pathBeside(path, "")));
     try {
         const Problem problem = loadProblem({path}, files);
-        trace = traceLaunch(traceRequest(problem, {}, {}, 0, built.trialSize), {stop});
+        TraceProfile profile = profileLaunch(traceRequest(problem, {}, {}, 0, built.trialSize), {stop});
+        trace = std::move(profile.trace);
+        for (const AccessSite& site : profile.sites)
+            m_sites.insert(site.id);
     } catch (const InputError& error) {
         trace.failure = error.cause();
     }
@@ -107,6 +111,11 @@ DraftTrial::Fault DraftTrial::fault() const
 bool DraftTrial::isComplete() const
 {
     return isSound() && (m_coverage >= enoughCoverage || trace.cutShort);
+}
+
+bool DraftTrial::runsOnlyPartOf(const DraftTrial& other) const
+{
+    return !trace.cutShort && m_sites != other.m_sites && std::ranges::includes(other.m_sites, m_sites);
 }
 
 double DraftTrial::merit() const

@@ -23,6 +23,8 @@ public:
     bool isComplete() const;
     /// Greater for a draft that is nearer to that.
     double merit() const;
+    /// Whether it skips some of the other's loads and stores, and makes no others in their place.
+    bool runsOnlyPartOf(const DraftTrial& other) const;
 
     /// The draft, with what is wrong with it and what to edit.
     ProblemDraft reviewed() const;
@@ -34,6 +36,7 @@ private:
     void measureOutputs(const KernelFacts& facts);
     std::string faultText() const;
 
+    std::set<std::uint64_t> m_sites; ///< the ids of the loads and stores that ran
     LaunchReach m_reach;
     double m_coverage = 0;         ///< the share of its output that the launch writes, from 0 to 1
     double m_inputShare = 1;       ///< of the buffers and images that the source reads, those that the launch reads too

@@ -104,8 +104,7 @@ std::optional<Inconclusive> VerifyingExecutor::assessBaseline(const Configuratio
 {
     // A resumed search has launched nothing yet.
     if (const std::array launches{Launch{reference(), true}}; !m_runner.survey())
-        RunnerExecutor::launch(
-            launches, [](const Outcome&) {}, stop);
+        RunnerExecutor::launch(launches, [](const Outcome&) {}, stop);
     m_survey = m_runner.survey();
     if (!m_survey)
         return std::nullopt;
@@ -196,11 +195,24 @@ void VerifyingExecutor::conclude(const Run& run, Result& result)
     });
 }
 
+void VerifyingExecutor::explainFailure(const Run& run, Result& result)
+{
+    const auto trial = run.find(m_origin);
+    const Status status = trial ? run.trials()[*trial].status : Status::BuildError;
+    if (status == Status::BuildError || status == Status::LaunchError)
+        return;
+    if (const auto hazard = m_hazards.find(m_origin))
+        result.failure +=
+            formatText("\nThe likely cause: {}. Check the buffers' counts, the global size and 'args'.", *hazard);
+}
+
 void VerifyingExecutor::annotate(const Run& run, Result& result, const std::stop_token&)
 {
     try {
         if (m_work && !m_endedEarly && !result.stopped && result.verdict != Verdict::Failed)
             conclude(run, result);
+        else if (result.verdict == Verdict::Failed && !result.stopped)
+            explainFailure(run, result);
     } catch (const Stopped&) {
         result.makeInconclusive({Reason::NothingCompared, "The search was stopped before its checks were complete."});
         result.stopped = true;

@@ -30,6 +30,7 @@ private:
     std::optional<Inconclusive> objectToDraft() const;
     std::optional<Outcome> findSkippedWrites(const Configuration& configuration);
     void conclude(const Run& run, Result& result);
+    void explainFailure(const Run& run, Result& result);
     void warn(std::string warning);
 
     RunObserver& m_observer;

@@ -214,6 +214,30 @@ TEST_F(Drafts, WhatATrialCannotCorrectIsSaid)
     EXPECT_CONTAINS(problemText(made, ""), "# WARNING: k.cl:1: ");
 }
 
+TEST_F(Drafts, AHazardIsNotCuredBySwitchingItsLineOff)
+{
+    made = draftProblem(
+        readKernelFile({scratch.write("k.cl", "kernel void k(global int* out, global int* sum, int on)"
+                                              "{ out[get_global_id(0)] = 1; if (on == 1) sum[0] += 1; }")}),
+        "");
+    EXPECT_CONTAINS(join(made.warnings, " "), "race");
+}
+
+TEST_F(Drafts, PackedStructuresGetDataAndHalvesAreReadWhereTheDeviceDoesNotListThem)
+{
+    const std::string source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                               "struct Block { half scale; uchar q[2]; };"
+                               "kernel void k(global const struct Block* in, global float* out)"
+                               "{ int i = get_global_id(0); half scale = in[i].scale; out[i] = scale * in[i].q[1]; }";
+    draft(source);
+    EXPECT_EQ(made.arguments[0].fill, "random");
+    DeviceInfo device;
+    device.extensions = "cl_khr_fp64";
+    const Problem problem = loadProblem({scratch.write("k.toml", text)});
+    EXPECT_EQ(traceLaunch(traceRequest(problem, device, {}, 0, driverChoice), {}).failure, "");
+    EXPECT_FALSE(kernelFacts({source, "", "cl_khr_fp64"}, "k").dependsOnGroup());
+}
+
 TEST_F(Drafts, ADoubtIsLeftOutOnceWhatItIsAboutIsEdited)
 {
     made = draftProblem(readKernelFile({scratch.write("k.cl", "kernel void k(global int* out, float key)"

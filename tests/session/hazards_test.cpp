@@ -83,6 +83,14 @@ TEST_F(AnalysedVerdicts, ABaselineThatReadsOutOfBoundsIsNoReference)
     EXPECT_FALSE(hasTable());
 }
 
+TEST_F(AnalysedVerdicts, ABaselineThatFailsIsGivenItsLine)
+{
+    const Finished done = runNdtune({"tune", write("kernel void k(global int* o)\n{ o[get_global_id(0) + 1] = 1; }",
+                                                   intBuffer("o", 64) + stageOf("64", "'o'") + "local = [8]")});
+    EXPECT_EQ(done.status, 1);
+    EXPECT_CONTAINS(done.err, "The likely cause: k.cl:2: work-item {63,0,0} writes out of bounds");
+}
+
 TEST_F(Verdicts, AGuardThatIsCopiedOrCombinedWithAnotherIsSeen)
 {
     for (const std::string value : {"src[i]", "fmax(src[i], dst[i])", "src[i] + dst[i]"}) {
