@@ -29,7 +29,7 @@ public:
         const bool isStillSparse =
             first.isSound() ? !m_best.isComplete() : m_best.fault() <= DraftTrial::Fault::WritesLittle;
         if (isStillSparse && first.fault() != DraftTrial::Fault::WritesNothing &&
-            first.trace.hazards.size() <= m_best.trace.hazards.size())
+            first.hazardCount() <= m_best.hazardCount())
             return first;
         // A buffer that is exactly as large as the launch can take a picture.
         DraftChoices tight = m_best.built.choices;
@@ -63,7 +63,7 @@ private:
         DraftTrial latest = best;
         for (int fruitless = 0; fruitless < patience && hasTime() && addRoom(latest, choices);) {
             latest = trialOf(choices);
-            const bool isBetter = latest.trace.ran() && latest.trace.hazards.size() < best.trace.hazards.size();
+            const bool isBetter = latest.trace.ran() && latest.hazardCount() < best.hazardCount();
             fruitless = isBetter ? 0 : fruitless + 1;
             if (isBetter)
                 best = latest;
@@ -87,10 +87,10 @@ private:
         DraftTrial trial = tryWithRoom(choices);
         // Smaller strides always cover more, but a sparse output is better than a race. And a race is better than a
         // value that ends it by leaving most work-items idle, or by switching its line off.
-        const bool isWorse = m_best.fault() > DraftTrial::Fault::Idle &&
-                             (trial.trace.hazards.size() > m_best.trace.hazards.size() ||
-                              4 * trial.trace.writingShare < m_best.trace.writingShare ||
-                              (!m_best.trace.hazards.empty() && trial.runsOnlyPartOf(m_best)));
+        const bool isWorse =
+            m_best.fault() > DraftTrial::Fault::Idle &&
+            (trial.hazardCount() > m_best.hazardCount() || 4 * trial.trace.writingShare < m_best.trace.writingShare ||
+             (!m_best.trace.hazards.empty() && trial.runsOnlyPartOf(m_best)));
         if (isWorse || trial.merit() <= m_best.merit() + leastGain)
             return false;
         m_best = std::move(trial);

@@ -108,6 +108,12 @@ DraftTrial::Fault DraftTrial::fault() const
     return m_isConstant ? Fault::Constant : Fault::None;
 }
 
+double DraftTrial::hazardCount() const
+{
+    const bool areUninitialisedReads = !trace.hazards.empty() && trace.hazards[0].kind == HazardKind::UninitialisedRead;
+    return areUninitialisedReads ? 0.5 : static_cast<double>(trace.hazards.size());
+}
+
 bool DraftTrial::isComplete() const
 {
     return isSound() && (m_coverage >= enoughCoverage || trace.cutShort);
@@ -128,7 +134,7 @@ double DraftTrial::merit() const
                         : m_coverage < enoughCoverage ? 1 + m_coverage
                                                       : 2 + m_coverage / 10;
     const double values = !m_notFinite.empty() ? 0 : m_isConstant ? 0.1 : 0.4;
-    return work + m_inputShare + (m_coverage > 0 ? values : 0) + 0.5 / (1 + static_cast<double>(trace.hazards.size()));
+    return work + m_inputShare + (m_coverage > 0 ? values : 0) + 0.5 / (1 + hazardCount());
 }
 
 std::string DraftTrial::faultText() const

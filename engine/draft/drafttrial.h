@@ -19,6 +19,8 @@ public:
 
     Fault fault() const;
     bool isSound() const { return trace.ran() && trace.hazards.empty() && fault() == Fault::None; }
+    /// Uninitialised reads count as half of one in all, since any other hazard hides them.
+    double hazardCount() const;
     /// Whether other values could do no better, or the trace cannot tell.
     bool isComplete() const;
     /// Greater for a draft that is nearer to that.
