@@ -42,7 +42,10 @@ std::vector<ExplainedAccess> listAccesses(const Evidence& evidence,
         if (sum.requests == 0)
             continue;
         access.sectorsPerRequest = sum.sectors / sum.requests;
-        access.usedShare = sum.usedBytes / (sum.sectors * device.warp.sectorBytes);
+        // A CPU's vector is shorter than a cache line. Where it walks along one, the next vector uses the rest.
+        const bool walksLine =
+            device.isCpu() && std::abs(access.step.value_or(0)) == access.bytes && access.sectorsPerRequest < 2;
+        access.usedShare = walksLine ? 1 : sum.usedBytes / (sum.sectors * device.warp.sectorBytes);
         access.reuse = sum.accesses * access.bytes / sum.groupBytes;
         access.bankWays = sum.bankWays / sum.requests;
         access.leastBankWays = sum.leastBankWays / sum.requests;

@@ -3,6 +3,7 @@
 #include "engine/explain/accesslist.h"
 #include "engine/explain/findings.h"
 #include "engine/explain/projection.h"
+#include "engine/problem/capturedarguments.h"
 #include "engine/problem/plan.h"
 #include "engine/problem/stagesource.h"
 #include "engine/problem/stagetrace.h"
@@ -32,6 +33,9 @@ StageExplainer::StageExplainer(ExplainedStage subject, const std::stop_token& st
 {
     const Problem& problem = *m_subject.problem;
     const StageSpec& stage = problem.stages[m_subject.stage];
+    const auto arguments = capturedArguments(problem, m_subject.stage, m_subject.device, stop);
+    for (const MemorySpec& memory : problem.memory)
+        m_labels[memory.name] = memoryLabel(arguments, memory.name);
     m_firstSize = ownLocalSize(stage, problem.variables(m_subject.device, m_subject.parameters), m_subject.device);
     m_first = traceOf(m_firstSize, true, stop);
     if (m_first.trace.ran())
@@ -59,6 +63,10 @@ TraceProfile StageExplainer::traceOf(const Size3& lws, bool withAxes, const std:
         traceRequest(*m_subject.problem, m_subject.device, m_subject.parameters, m_subject.stage, lws);
     request.warp = m_subject.model.warp;
     request.withAxes = withAxes;
+    for (TracedMemory& memory : request.memory) {
+        if (!memory.name.empty())
+            memory.name = m_labels.at(memory.name);
+    }
     return profileLaunch(request, {stop});
 }
 

@@ -2,8 +2,10 @@
 
 #include "engine/explain/explanation.h"
 
+#include <map>
 #include <memory>
 #include <stop_token>
+#include <string>
 
 namespace ndtune {
 
@@ -45,6 +47,7 @@ private:
     void findBestSize();
 
     ExplainedStage m_subject;
+    std::map<std::string, std::string> m_labels; ///< the kernel's names for a captured launch's buffers
     Size3 m_firstSize;
     TraceProfile m_first;
     std::optional<bool> m_dependsOnGroup;

@@ -127,6 +127,9 @@ std::optional<Cause> strideCause(const Evidence& evidence, bool fromData)
                                   accessText(site), lws[0], effect);
     else
         finding.text = formatText("{} at irregular distances, so {}. ", accessText(site), effect);
+    if (const auto conflict = setConflict(device, site, lws[0]))
+        finding.text += formatText("At that stride, a row's {} lines compete for {} places in the cache. ", lws[0],
+                                   conflict->places);
     adviseOnStride(evidence, index, finding);
     return Cause{finding, std::move(cured->without)};
 }

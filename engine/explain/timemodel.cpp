@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace ndtune {
@@ -27,6 +28,8 @@ constexpr double memoryLatencyMs = 350e-6;
 constexpr double instructionLatencyMs = 1.5e-6;
 constexpr double barrierMs = 15e-6;
 constexpr double atomicMs = 1e-6;
+/// For a line that is evicted from a single set, in the time that a large copy takes for one. Set on an EPYC.
+constexpr double evictedSector = 1.6;
 
 /// A private array in memory is laid out lane by lane, so each distinct index is a line of its own.
 RequestCounts asInterleaved(const AccessSite& site, RequestCounts counts, const WarpShape& warp)
@@ -54,6 +57,17 @@ double sectorsMoved(const DeviceModel& device, const AccessSite& site, const Req
         return costs.storedSector * counts.sectors;
     const double partial = std::min(counts.sectors, 2 * (counts.sectors - counts.usedBytes / device.warp.sectorBytes));
     return costs.storedSector * counts.sectors + costs.partlyStoredSector * partial;
+}
+
+/// The more sets the lines fall into, the more refills are under way at once.
+double sectorsEvicted(const DeviceModel& device, const AccessSite& site, const RequestCounts& counts,
+                      std::uint64_t width)
+{
+    const auto conflict = setConflict(device, site, width);
+    if (!conflict)
+        return 0;
+    const double share = 1 - static_cast<double>(conflict->places) / static_cast<double>(2 * width);
+    return evictedSector * share * (counts.sectors - counts.requests) / static_cast<double>(conflict->sets);
 }
 
 double lookUps(const DeviceModel& device, const AccessSite& site, const RequestCounts& counts)
@@ -151,6 +165,20 @@ bool hasVaryingIndex(const AccessSite& site)
     return site.space == MemorySpace::Private && site.counts.usedBytes > 1.01 * site.counts.requests * site.bytes;
 }
 
+std::optional<SetConflict> setConflict(const DeviceModel& device, const AccessSite& site, std::uint64_t width)
+{
+    // OpenCL does not tell a cache's shape. These hold for most x86 cores.
+    constexpr std::uint64_t wayBytes = 4096;
+    constexpr std::uint64_t ways = 8;
+    const auto step = static_cast<std::uint64_t>(std::abs(site.steps[0].value_or(0)));
+    if (!device.isCpu() || site.addressFromData || step == 0 || std::gcd(step, wayBytes) <= device.warp.lineBytes)
+        return std::nullopt;
+    const std::uint64_t sets = wayBytes / std::gcd(step, wayBytes);
+    if (width <= sets * ways)
+        return std::nullopt;
+    return SetConflict{sets, sets * ways};
+}
+
 double ModelTimes::total() const
 {
     double sum = 0;
@@ -197,7 +225,9 @@ ModelTimes modelTimes(const DeviceModel& device, const Workload& workload)
         const double scale = workload.accesses[index] / counts.accesses;
         times.firstCache += scale * lookUps(device, site, counts) * costs.lookUp * 128 * multiplyAddMs;
         if (site.space != MemorySpace::Local)
-            times.sharedCache += scale * sectorsMoved(device, site, counts) * sectorMs;
+            times.sharedCache +=
+                scale * (sectorsMoved(device, site, counts) + sectorsEvicted(device, site, counts, shape.lws[0])) *
+                sectorMs;
         if (site.kind == AccessKind::Atomic && workload.atomicsCollide)
             times.atomics += atomicsOf(device, workload, index);
     }

@@ -3,6 +3,8 @@
 #include "engine/analysis/traceprofile.h"
 #include "engine/explain/launchshape.h"
 
+#include <optional>
+
 namespace ndtune {
 
 /// All that the model knows of one launch. A finding's cost is what the time falls by when its cause is taken out.
@@ -24,6 +26,16 @@ Workload workloadOf(const TraceProfile& profile, const LaunchShape& shape, const
 
 /// Registers cannot be indexed, so such an access keeps its whole array in memory.
 bool hasVaryingIndex(const AccessSite& site);
+
+/// A CPU runs a group row by row, and needs a row's cache lines again in the next. Lines that lie a multiple of a large
+/// power of two apart fall into the same few sets of its first cache, and evict each other.
+struct SetConflict {
+    std::uint64_t sets = 0;   ///< that the row's lines fall into
+    std::uint64_t places = 0; ///< in those sets
+};
+
+/// Nothing on a GPU, and where the lines of a row of `width` work-items fit.
+std::optional<SetConflict> setConflict(const DeviceModel& device, const AccessSite& site, std::uint64_t width);
 
 /// How long each part of the device would take if nothing else held it up, in milliseconds.
 struct ModelTimes {

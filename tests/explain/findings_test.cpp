@@ -157,6 +157,28 @@ TEST(Cpu, GetsItsOwnAccount)
     EXPECT_EQ(std::ranges::count(figures, "occupancy", &Figure::name), 0);
 }
 
+TEST(Cpu, UsesEveryByteOfAPlainCopy)
+{
+    const DeviceModel cpu =
+        deviceModel({.type = "CPU", .computeUnits = 4, .cacheLineBytes = 64, .floatLanes = 4}, {}, {});
+    EXPECT_EQ(accessTo(explained(copy1d, "4096", {64, 1, 1}, cpu), "in", AccessKind::Load).usedShare, 1);
+}
+
+TEST(Cpu, LosesLinesThatFallIntoOneSetOfItsCache)
+{
+    const DeviceModel cpu =
+        deviceModel({.type = "CPU", .computeUnits = 4, .cacheLineBytes = 64, .floatLanes = 8}, {}, {});
+    const auto withPitch = [&](int pitch, const Size3& lws) {
+        return explained(formatText("out[i * {0} + j] = in[i * {0} + j];", pitch), "512, 1024", lws, cpu);
+    };
+    const Explanation wide = withPitch(1024, {64, 16, 1});
+    EXPECT_CONTAINS(wide.findings.at(0).text, "a row's 64 lines compete for 8 places");
+    for (const Explanation& fitting : {withPitch(1024, {8, 128, 1}), withPitch(1040, {64, 16, 1})}) {
+        EXPECT_GT(wide.predictedMs, 2 * fitting.predictedMs);
+        EXPECT_LACKS(fitting.findings.at(0).text, "compete");
+    }
+}
+
 TEST(Untraceable, KernelsStillGetTheDevicesFigures)
 {
     const Explanation explanation =
