@@ -20,8 +20,8 @@ constexpr std::size_t rankedOnScreen = 200;
 /// Keeps one dot for each cell of a grid that is finer than the dots are wide.
 void thin(std::vector<Chart::Point>& points, bool logX)
 {
-    constexpr std::size_t columns = 128;
-    constexpr std::size_t rows = 32;
+    constexpr std::size_t columns = 96;
+    constexpr std::size_t rows = 24;
     if (points.size() < 1500)
         return;
     const auto [left, right] = std::ranges::minmax(points, {}, &Chart::Point::x);
@@ -47,7 +47,7 @@ public:
         if (options.selected)
             m_selected = index.run().find(*options.selected);
         m_asRate = options.asRate && !index.info().metric.unit.empty();
-        const bool brief = m_winner && index.workingMs(*m_winner) < 1;
+        const bool brief = m_winner && index.workingMs(*m_winner) < mostMsShownAsMicroseconds;
         m_scale = brief ? 1000 : 1;
         m_chart.yLabel = m_asRate ? toQt(index.info().metric.unit) : brief ? "time (µs)" : "time (ms)";
     }
@@ -129,7 +129,7 @@ private:
 
     double category(std::size_t trial)
     {
-        m_chart.categories.push_back(configurationText(m_index.trial(trial).configuration));
+        m_chart.categories.push_back(configurationText(m_index.info(), m_index.trial(trial).configuration));
         return static_cast<double>(m_chart.categories.size());
     }
 

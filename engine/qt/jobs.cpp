@@ -163,7 +163,7 @@ QStringList Jobs::activity() const
 void Jobs::deliver()
 {
     // A few milliseconds at a time, so that input and painting get their turn.
-    for (const Stopwatch turn; turn.milliseconds() < 5;) {
+    for (const Stopwatch turn; turn.milliseconds() < 3;) {
         const std::optional<JobEvent> event = m_threads->events.take();
         if (!event)
             return;

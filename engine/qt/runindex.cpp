@@ -1,5 +1,8 @@
 #include "engine/qt/runindex.h"
 
+#include "engine/search/confirmedtime.h"
+#include "engine/session/rewritestage.h"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -63,12 +66,6 @@ std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool desc
     return places;
 }
 
-std::string rewriteOf(const Configuration& configuration)
-{
-    const auto found = configuration.parameters.find("rewrite");
-    return found == configuration.parameters.end() ? "" : toString(found->second);
-}
-
 bool varies(const Axis& axis)
 {
     const bool hasDriver =
@@ -105,9 +102,14 @@ void RunIndex::add(std::span<const Measurement> batch)
         touched.push_back(m_run.add(measurement));
     std::ranges::sort(touched);
     touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
-    for (const std::size_t place : touched)
+    const bool leaderChanges = std::ranges::any_of(
+        touched, [this](std::size_t place) { return place == m_fastest || place == m_fastestPlain; });
+    for (const std::size_t place : touched) {
         summarise(place);
-    findFastest();
+        considerFastest(place);
+    }
+    if (leaderChanges)
+        findFastest();
     placeNewTrials();
 }
 
@@ -134,18 +136,13 @@ void RunIndex::summarise(std::size_t place)
         m_workingMs.resize(place + 1);
         m_isRewritten.resize(place + 1);
     }
-    m_isRewritten[place] = !rewriteOf(trial(place).configuration).empty();
+    m_isRewritten[place] = !recipeOf(trial(place).configuration).empty();
     m_times[place] = summariseTimes(trial(place).timesMs());
-    if (const auto& result = m_run.result; result && !result->stopped) {
-        const Configuration& configuration = trial(place).configuration;
-        const double confirmedMs = configuration == result->best       ? result->bestMs
-                                   : configuration == result->baseline ? result->baselineMs
-                                                                       : 0;
-        if (TrialTimes& times = m_times[place]; confirmedMs > 0 && times.count > 0) {
-            times.median = confirmedMs;
-            times.low = std::min(times.low, confirmedMs);
-            times.high = std::max(times.high, confirmedMs);
-        }
+    const double confirmed = confirmedMs(m_run, trial(place).configuration);
+    if (TrialTimes& times = m_times[place]; confirmed > 0 && times.count > 0) {
+        times.median = confirmed;
+        times.low = std::min(times.low, confirmed);
+        times.high = std::max(times.high, confirmed);
     }
     m_workingMs[place] = trial(place).status == Status::Ok ? m_times[place].median : 0;
 }
@@ -159,17 +156,21 @@ double RunIndex::workingMs(const Configuration& configuration) const
 void RunIndex::findFastest()
 {
     m_fastest.reset();
-    double fastestMs = HUGE_VAL;
-    double plainMs = HUGE_VAL;
-    for (std::size_t place = 0; place < size(); ++place) {
-        if (m_workingMs[place] < plainMs && works(place) && !m_isRewritten[place])
-            plainMs = m_workingMs[place];
-        if (m_workingMs[place] < fastestMs && works(place)) {
-            fastestMs = m_workingMs[place];
-            m_fastest = place;
-        }
-    }
-    m_fastestPlainMs = std::isinf(plainMs) ? 1 : plainMs;
+    m_fastestPlain.reset();
+    for (std::size_t place = 0; place < size(); ++place)
+        considerFastest(place);
+}
+
+void RunIndex::considerFastest(std::size_t place)
+{
+    const auto beats = [&](const std::optional<std::size_t>& leader) {
+        return works(place) &&
+               (!leader || std::pair(m_workingMs[place], place) < std::pair(m_workingMs[*leader], *leader));
+    };
+    if (beats(m_fastest))
+        m_fastest = place;
+    if (beats(m_fastestPlain) && !m_isRewritten[place])
+        m_fastestPlain = place;
 }
 
 std::optional<std::size_t> RunIndex::winner() const
@@ -199,7 +200,7 @@ const Configuration& RunIndex::baseline() const
 
 int RunIndex::coordinate(const Configuration& configuration, std::size_t axis) const
 {
-    if (!rewriteOf(configuration).empty())
+    if (!recipeOf(configuration).empty())
         return absent;
     const std::optional<Value> value = valueOn(configuration, m_axes[axis].name);
     const auto found = value ? m_places[axis].find(*value) : m_places[axis].end();

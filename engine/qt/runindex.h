@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/qt/noslots.h"
 #include "engine/search/run.h"
 
 #include <algorithm>
@@ -48,11 +49,13 @@ public:
     double workingMs(std::size_t place) const { return m_workingMs[place]; }
     double workingMs(const Configuration& configuration) const;
 
+    /// Those of the kernel as it was written.
+    std::size_t plainTrials() const { return static_cast<std::size_t>(std::ranges::count(m_isRewritten, false)); }
     std::size_t failures() const { return static_cast<std::size_t>(std::ranges::count(m_workingMs, 0.0)); }
     /// The trial with the smallest median.
     std::optional<std::size_t> fastest() const { return m_fastest; }
     /// The smallest median of the kernel as it was written, or 1 where nothing works.
-    double fastestMs() const { return m_fastestPlainMs; }
+    double fastestMs() const { return m_fastestPlain ? m_workingMs[*m_fastestPlain] : 1; }
     /// The result's choice, or without a result the fastest so far.
     std::optional<std::size_t> winner() const;
     bool isTie(std::size_t place) const { return place < m_isTie.size() && m_isTie[place]; }
@@ -76,6 +79,7 @@ public:
 private:
     void summarise(std::size_t place);
     void findFastest();
+    void considerFastest(std::size_t place);
     void placeNewTrials();
     void widenAxes(const std::vector<const Configuration*>& configurations);
 
@@ -83,7 +87,7 @@ private:
     std::vector<TrialTimes> m_times;
     std::vector<double> m_workingMs;
     std::optional<std::size_t> m_fastest;
-    double m_fastestPlainMs = 1;
+    std::optional<std::size_t> m_fastestPlain;
     std::vector<bool> m_isRewritten;
     std::vector<std::size_t> m_ties;
     std::vector<bool> m_isTie;
@@ -97,9 +101,6 @@ private:
 
 /// The places of the keys in their order. Infinite keys come last either way, and equal ones keep their order.
 std::vector<std::size_t> sortedPlaces(const std::vector<double>& keys, bool descending);
-
-/// Empty for the kernel as it was written.
-std::string rewriteOf(const Configuration& configuration);
 
 /// Whether there is a choice on the axis, apart from the 0 of the driver's choice.
 bool varies(const Axis& axis);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/qt/openfile.h"
+#include "engine/qt/outputrecord.h"
+#include "engine/qt/sweeptimes.h"
 #include "engine/qt/versioncomparison.h"
 
 #include <QString>
@@ -16,7 +18,7 @@ namespace ndtune {
 /// The window's open work, as it is kept between sessions.
 struct SavedWork {
     struct Run {
-        QString journal; ///< empty for a run that no file holds
+        QString journal; ///< empty for a run that was no search
         std::string key;
         QString label;
         std::optional<QString> machine;
@@ -26,6 +28,8 @@ struct SavedWork {
         bool isShown = false;
         std::shared_ptr<const Problem> problem; ///< as it was for this run; its text files are kept
         std::optional<VersionComparison> comparison;
+        QString copy; ///< read in place of the journal
+        std::vector<OutputRecord> output;
     };
     struct Target {
         QString source;
@@ -35,6 +39,7 @@ struct SavedWork {
         std::optional<double> share;
         std::optional<QString> shownStage; ///< present for the target that is shown
         std::vector<Run> runs;
+        std::vector<SweepTimes> sweeps;
     };
 
     std::vector<Target> targets;
@@ -44,7 +49,8 @@ struct RestoredWork {
     struct Target {
         SavedWork::Target saved;
         OpenedFile opened;
-        std::vector<std::optional<RunIndex>> runs; ///< one for each of `saved.runs`; absent where it is lost
+        std::vector<std::optional<RunIndex>>
+            runs; ///< one for each of `saved.runs`; absent where it is lost, or is in `opened`
     };
 
     std::vector<Target> targets;

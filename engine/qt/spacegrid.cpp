@@ -121,6 +121,7 @@ void SpaceGrid::layOut(const RunIndex& index, const MapProjection& projection)
         for (std::size_t axis = 0; axis < widened.size(); ++axis)
             distance += std::abs(widened[axis][indices[axis]] - leading[axis]);
         const std::size_t at = offset(*cell);
+        m_hidesAxes = m_hidesAxes || m_candidates[at] > 0;
         if (m_candidates[at]++ == 0 || distance < nearest[at]) {
             nearest[at] = distance;
             m_example[at] = static_cast<std::uint32_t>(point);
@@ -182,6 +183,14 @@ std::vector<GridCell> SpaceGrid::untriedCells() const
         }
     }
     return cells;
+}
+
+std::size_t SpaceGrid::untriedCount() const
+{
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < m_trials.size(); ++at)
+        count += m_trials[at] == noTrial && m_candidates[at] > 0;
+    return count;
 }
 
 Configuration SpaceGrid::configurationAt(const RunIndex& index, GridCell cell) const

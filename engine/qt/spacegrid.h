@@ -53,6 +53,9 @@ public:
     std::optional<std::size_t> pointAt(const RunIndex& index, GridCell cell) const;
     /// Those with a candidate and no trial.
     std::vector<GridCell> untriedCells() const;
+    std::size_t untriedCount() const;
+    /// Whether several candidates share a cell.
+    bool hidesAxes() const { return m_hidesAxes; }
 
     /// Absent where a fixed axis hides the configuration.
     std::optional<GridCell> cellOf(const RunIndex& index, const Configuration& configuration) const;
@@ -74,6 +77,7 @@ private:
     MapProjection m_projection;
     int m_xAxis = -1;
     int m_yAxis = -1;
+    bool m_hidesAxes = false;
     int m_width = 0;
     int m_height = 0;
     std::vector<Value> m_columns;

@@ -1,6 +1,7 @@
 #include "engine/qt/sweeptimes.h"
 
 #include "engine/base/error.h"
+#include "engine/qt/qtext.h"
 #include "engine/qt/runindex.h"
 #include "engine/qt/wording.h"
 #include "engine/session/commonsize.h"
@@ -65,7 +66,7 @@ SweepTimes timeSweep(DeviceContext& context, std::vector<Run> runs, double timeo
         return context.session.measure(info, configurations, count, timeoutSeconds, context.stop);
     };
     std::ranges::stable_sort(runs, {}, [](const Run& run) { return volume(run.info.rules.gws); });
-    SweepTimes sweep;
+    SweepTimes sweep{.device = toQt(runs.at(0).info.device.name)};
     const auto add = [&](const Configuration& candidate) {
         if (std::ranges::count(sweep.candidates, candidate) == 0)
             sweep.candidates.push_back(candidate);

@@ -5,6 +5,8 @@
 #include <QString>
 #include <QStringList>
 
+#include <map>
+#include <string>
 #include <vector>
 
 namespace ndtune {
@@ -21,7 +23,11 @@ struct SweepTimes {
     /// A candidate serves a size where it takes at most this much longer than the best.
     static constexpr double tolerance = 0.03;
 
-    QStringList sizes; ///< ascending
+    QString stage;
+    std::string fingerprint; ///< of the target's files
+    QString device;
+    std::map<std::string, std::string> lists; ///< the values of each size setting, as they were typed
+    QStringList sizes;                        ///< ascending
     std::vector<Configuration> candidates;
     std::vector<std::vector<double>> ms; ///< for each size and candidate; 0 where it is illegal or fails
 

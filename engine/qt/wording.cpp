@@ -4,8 +4,11 @@
 #include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/qt/noslots.h"
 #include "engine/qt/qtext.h"
 #include "engine/search/strategies.h"
+#include "engine/session/rewritestage.h"
+#include "engine/session/tuningunit.h"
 
 #include <QLocale>
 #include <QStringList>
@@ -99,6 +102,14 @@ QString rateText(const Metric& metric, double ms)
     return QString::number(rate, rate < 100 ? 'g' : 'f', rate < 100 ? 3 : 0) + " " + toQt(metric.unit);
 }
 
+QString sentenceText(QString clause)
+{
+    // A word such as "block_size" or "a.out" is a name, and keeps its spelling.
+    if (!clause.isEmpty() && std::ranges::all_of(clause.section(' ', 0, 0), [](QChar c) { return c.isLetter(); }))
+        clause[0] = clause[0].toUpper();
+    return clause.isEmpty() || clause.endsWith('.') ? clause : clause + '.';
+}
+
 QString statusText(Status status)
 {
     switch (status) {
@@ -124,7 +135,28 @@ QString statusText(Status status)
 
 QString configurationText(const Configuration& configuration)
 {
+    if (const std::string recipe = recipeOf(configuration); !recipe.empty())
+        return configurationText(withRecipe(configuration, {})) + " with " + toQt(recipe);
     return configuration == Configuration{} ? "driver's choice" : toQt(toString(configuration));
+}
+
+Size3 launchedSize(const RunInfo& info, const Configuration& configuration)
+{
+    if (configuration.lws != driverChoice || !info.target.problem)
+        return configuration.lws;
+    try {
+        const std::vector<StageLaunch> launches = tuningUnitOf(info).launchesOf(withRecipe(configuration, {}));
+        return launches.empty() || launches.front().lws == driverChoice ? info.kernelInfo.requiredSize
+                                                                        : launches.front().lws;
+    } catch (const InputError&) {
+        return driverChoice;
+    }
+}
+
+QString configurationText(const RunInfo& info, const Configuration& configuration)
+{
+    return configurationText(configuration == Configuration{} ? Configuration{.lws = launchedSize(info, configuration)}
+                                                              : configuration);
 }
 
 QString axisTitle(const std::string& name)

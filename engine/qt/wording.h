@@ -13,6 +13,9 @@ namespace ndtune {
 
 // How the window words the engine's values.
 
+/// A map or a plot whose fastest time is below this has all of its times in µs.
+inline constexpr double mostMsShownAsMicroseconds = 0.5;
+
 /// "12.4 µs".
 QString timeText(double ms);
 /// "1.42×".
@@ -37,9 +40,15 @@ QString rateText(const Metric& metric, double ms);
 QString modeText(Mode mode);
 QString rewriteTitle(RewriteKind kind);
 QString rewriteMeaning(RewriteKind kind);
+/// A clause as a sentence: with a capital letter and a full stop.
+QString sentenceText(QString clause);
 QString statusText(Status status);
 /// As toString, but the driver's choice is named.
 QString configurationText(const Configuration& configuration);
+/// Where the problem fixes the local size or ties it to parameters, a configuration has none, and this tells it.
+Size3 launchedSize(const RunInfo& info, const Configuration& configuration);
+/// As above, but a size that the problem fixes is not called the driver's choice.
+QString configurationText(const RunInfo& info, const Configuration& configuration);
 /// "local x" for "lws_x".
 QString axisTitle(const std::string& name);
 /// "1920×1080".

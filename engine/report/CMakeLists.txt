@@ -1,1 +1,1 @@
-ndtune_library(report ndtune_search ndtune_rewrite)
+ndtune_library(report ndtune_search ndtune_rewrite ndtune_table)

@@ -7,6 +7,7 @@
 #include "engine/report/htmlplots.h"
 #include "engine/report/runwording.h"
 #include "engine/rewrite/rewriteoutcome.h"
+#include "engine/table/shownkey.h"
 
 #include <algorithm>
 #include <array>
@@ -37,7 +38,10 @@ Html timesTable(const Result& result, const Metric& metric)
         if (!metric.unit.empty())
             rows.back().emplace_back(formatText("{:.4g}", metric.work / ms * 1000));
     };
-    add("Baseline", result.baseline, result.baselineMs, result.baselineWorstMs);
+    // A size that the problem fixes is in no configuration.
+    const bool isFixed = result.fixedSize && !result.stages.empty();
+    add("Baseline", isFixed ? Configuration{result.stages[0].lws, 0, result.baseline.parameters} : result.baseline,
+        result.baselineMs, result.baselineWorstMs);
     if (result.verdict == Verdict::Faster)
         add("Winner", result.best, result.bestMs, result.bestWorstMs);
     return htmlTable(header, rows);
@@ -130,7 +134,7 @@ Html setupOf(const Run& run)
     add("Platform", info.device.platform);
     add("Driver", info.device.driver);
     add("Compute units", std::to_string(info.device.computeUnits));
-    add("Key", info.key);
+    add("Key", shownKey(info.key, info.device.name));
     add("Settings", toString(info.sizes));
     add("Search", formatText("{} of {} configurations, in {} launches", run.trials().size(),
                              std::max(info.space->size(), run.trials().size()), run.launches()));

@@ -3,6 +3,7 @@
 #include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
+#include "engine/search/confirmedtime.h"
 
 namespace ndtune {
 
@@ -44,11 +45,8 @@ std::string verdictSentence(const Run& run)
 
 double shownMs(const Run& run, const Trial& trial)
 {
-    if (run.result && run.result->bestMs > 0 && trial.configuration == run.result->best)
-        return run.result->bestMs;
-    if (run.result && run.result->baselineMs > 0 && trial.configuration == run.result->baseline)
-        return run.result->baselineMs;
-    return trial.medianMs();
+    const double confirmed = confirmedMs(run, trial.configuration);
+    return confirmed > 0 ? confirmed : trial.medianMs();
 }
 
 } // namespace ndtune

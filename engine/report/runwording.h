@@ -12,7 +12,7 @@ std::string configurationName(const Configuration& configuration);
 /// The verdict in one or two sentences.
 std::string verdictSentence(const Run& run);
 
-/// A trial's time. The winner and the baseline have their times from the verdict, so that each has only one.
+/// A trial's confirmed time, or else its median.
 double shownMs(const Run& run, const Trial& trial);
 
 } // namespace ndtune

@@ -12,10 +12,12 @@
 #include "engine/session/rewriterows.h"
 #include "engine/session/rewritestage.h"
 #include "engine/session/rows.h"
+#include "engine/session/runexplainer.h"
 #include "engine/table/cheader.h"
 
 #include <algorithm>
 #include <cctype>
+#include <deque>
 #include <filesystem>
 #include <ranges>
 #include <set>
@@ -80,7 +82,8 @@ std::vector<const Run*> latestRuns(const std::vector<const Run*>& runs, std::vec
 std::string fileNameOf(const std::string& key)
 {
     std::string name = key.substr(0, 150);
-    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
     return name.empty() ? "run" : name;
 }
 
@@ -138,6 +141,22 @@ std::string headerText(const std::vector<const Run*>& runs, const std::string& p
     return formatCHeader(table, prefix);
 }
 
+/// A search that did not explain its result is explained now, where its problem is still as it was.
+std::string reportText(std::vector<const Run*> runs, const Html& preface)
+{
+    constexpr std::size_t maxExplainedRuns = 10; // each takes a few traces
+    std::deque<Run> explained;
+    for (const Run*& run : runs) {
+        if (!run->result || !run->result->explanations.empty() || explained.size() == maxExplainedRuns)
+            continue;
+        if (auto sizes = explainResult(run->info, *run->result, {}); !sizes.empty()) {
+            explained.emplace_back(*run).result->explanations = std::move(sizes);
+            run = &explained.back();
+        }
+    }
+    return htmlPage("Tuning report", preface + htmlOfRuns(runs));
+}
+
 } // namespace
 
 std::vector<ExportFormat> exportFormats()
@@ -173,7 +192,7 @@ Exported exportRuns(const std::vector<const Run*>& runs, const ExportOptions& op
     } else if (format->name == "header") {
         files[fileAt(options.path, "tuning.h")] = headerText(runs, options.prefix, exported.notes);
     } else if (format->name == "html") {
-        files[fileAt(options.path, "report.html")] = htmlPage("Tuning report", options.preface + htmlOfRuns(runs));
+        files[fileAt(options.path, "report.html")] = reportText(runs, options.preface);
     } else {
         files = filePerRun(latestRuns(runs, exported.notes), *format, options.path, exported.notes);
     }

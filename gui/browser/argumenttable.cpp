@@ -39,6 +39,7 @@ ArgumentTable::ArgumentTable() : QTableWidget(0, ArgumentColumns)
     setAccessibleName("Arguments");
     setHorizontalHeaderLabels({"Argument", "Type", "Needs", "Value", "Filled with", "Why"});
     verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     horizontalHeader()->setMinimumSectionSize(80);
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);

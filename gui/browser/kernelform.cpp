@@ -18,6 +18,7 @@
 #include <QLineEdit>
 #include <QPointer>
 #include <QPushButton>
+#include <QScreen>
 #include <QSignalBlocker>
 #include <QStringList>
 
@@ -26,6 +27,18 @@
 #include <string>
 
 namespace ndtune {
+
+namespace {
+
+QString unusedProblemPath(const QString& stem)
+{
+    QString path = stem + ".toml";
+    for (int copy = 2; QFileInfo::exists(path); ++copy)
+        path = stem + "-" + QString::number(copy) + ".toml";
+    return path;
+}
+
+} // namespace
 
 void KernelForm::openFor(const QString& sourcePath, Jobs& jobs, OpenWork& work, Tuning& tuning, QWidget* parent)
 {
@@ -39,9 +52,9 @@ KernelForm::KernelForm(const QString& sourcePath, Jobs& jobs, OpenWork& work, Tu
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Tune a Kernel of " + QFileInfo(sourcePath).fileName());
-    resize(880, 580);
+    resize(QSize(900, 640).boundedTo(screen()->availableSize() - QSize(20, 50)));
     m_folders->setObjectName("includeFolders");
-    m_folders->setPlaceholderText("such as ..;../common, from the source's folder");
+    m_folders->setPlaceholderText("from the source's folder, with ; between them: ../common; include");
     m_options->setObjectName("buildOptions");
     m_options->setPlaceholderText("such as -DRADIUS=2 -DT=float");
     m_status->setObjectName("draftStatus");
@@ -70,7 +83,9 @@ KernelForm::KernelForm(const QString& sourcePath, Jobs& jobs, OpenWork& work, Tu
     layout->setSpacing(8);
     setLayout(layout);
     m_createAndTune->setDefault(true);
-    m_kernel->setFocus();
+    // While the other fields wait for the draft, the focus falls on it, and Enter must not then close the form.
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
+    m_create->setAutoDefault(false);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::finished, this, [this] { m_reading = {}; });
@@ -114,6 +129,7 @@ void KernelForm::readSource()
 
 void KernelForm::showKernels(KernelFile file)
 {
+    const bool isFirst = m_kernel->count() == 0 && m_folders->text().isEmpty() && m_options->text().isEmpty();
     m_file = std::move(file);
     {
         const QSignalBlocker quiet(m_kernel);
@@ -129,6 +145,8 @@ void KernelForm::showKernels(KernelFile file)
         m_kernel->setCurrentIndex(std::max(m_kernel->findText(chosen), 0));
     }
     m_kernel->setEnabled(true);
+    if (isFirst)
+        m_kernel->setFocus();
     draftKernel();
 }
 
@@ -138,10 +156,16 @@ void KernelForm::draftKernel()
     showStatus("Trying a draft…");
     m_reading = m_jobs.run(
         Worker::Analysis,
-        [file = m_file, kernel = m_kernel->currentText().toStdString()](const std::stop_token& stop) {
-            return draftProblem(file, kernel, stop);
+        [file = m_file, kernel = m_kernel->currentText(),
+         folder = QFileInfo(m_sourcePath).dir()](const std::stop_token& stop) {
+            return std::pair(draftProblem(file, kernel.toStdString(), stop),
+                             unusedProblemPath(folder.filePath(kernel)));
         },
-        [this](ProblemDraft draft) { showDraft(std::move(draft)); }, failureShower());
+        [this](std::pair<ProblemDraft, QString> drafted) {
+            showDraft(std::move(drafted.first));
+            m_path->setText(drafted.second);
+        },
+        failureShower());
 }
 
 void KernelForm::showDraft(std::optional<ProblemDraft> draft)
@@ -155,16 +179,11 @@ void KernelForm::showDraft(std::optional<ProblemDraft> draft)
     m_arguments->setArguments(m_draft.arguments);
     if (!draft)
         return;
-    const QString stem = QFileInfo(m_sourcePath).dir().filePath(toQt(m_draft.kernel));
-    m_path->setText(stem + ".toml");
-    for (int copy = 2; QFileInfo::exists(m_path->text()); ++copy)
-        m_path->setText(stem + "-" + QString::number(copy) + ".toml");
-
     QStringList sentences;
     for (const std::string& warning : m_draft.warnings)
         sentences += toQt(warning);
     if (sentences.isEmpty())
-        sentences += "In a trial the kernel filled its output, in bounds.";
+        sentences += toQt(m_draft.trialNote);
     for (const std::string& define : m_draft.guessedDefines)
         sentences += toQt(define + " is a guess.");
     sentences += toQt(m_draft.groupNote);

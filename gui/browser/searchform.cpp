@@ -13,7 +13,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
-#include <QSettings>
 #include <QSignalBlocker>
 #include <QSpinBox>
 
@@ -90,7 +89,6 @@ void SearchForm::apply()
         if (box->isChecked())
             options.rewrite.kinds.push_back(kind);
     }
-    QSettings().setValue("mode", toQt(toString(options.mode)));
     m_tuning.setOptions(options);
 }
 
@@ -125,7 +123,7 @@ void SearchForm::refresh()
         least += plan->origin().leastSeconds;
         most += plan->origin().mostSeconds;
     }
-    QStringList lines{countText(run->info().space->size(), "candidate", "candidates") +
+    QStringList lines{countText(std::max<std::size_t>(1, run->info().space->size()), "candidate", "candidates") +
                       (most > 0 ? ", " + durationText(least, most) : "")};
     if (isAclMode(run->info().mode))
         lines << "They are Arm Compute Library's list, and not every legal size.";

@@ -22,9 +22,11 @@
 
 namespace ndtune {
 
-SetupPanel::SetupPanel(Selection& selection) : Panel(selection), m_form(compactForm())
+SetupPanel::SetupPanel(Selection& selection, KernelArguments& arguments)
+    : Panel(selection), m_arguments(arguments), m_form(compactForm())
 {
     setLayout(m_form);
+    connect(&arguments, &KernelArguments::changed, this, &Panel::invalidate);
 }
 
 void SetupPanel::finishTyping()
@@ -75,7 +77,7 @@ QWidget* SetupPanel::settingEditor(const TargetSummary::Setting& setting)
     return box;
 }
 
-QWidget* SetupPanel::inputEditor(const TargetSummary::Buffer& buffer)
+QWidget* SetupPanel::inputEditor(const TargetSummary::Buffer& buffer, const QString& captured)
 {
     auto* choose = new QPushButton(namedIcon(buffer.takesPicture ? "picture" : "open"), {});
     choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -95,15 +97,21 @@ QWidget* SetupPanel::inputEditor(const TargetSummary::Buffer& buffer)
     });
     connect(clear, &QToolButton::clicked, this,
             [this, name = buffer.name] { m_selection.target()->changeInput(name, {}); });
-    m_updates.emplace_back([choose, clear, buffer](const TargetDocument& target) {
+    m_updates.emplace_back([choose, clear, buffer, captured](const TargetDocument& target) {
         const auto given = target.request().inputs.find(buffer.name);
         const bool own = given != target.request().inputs.end();
         const QString file = toQt(own ? given->second : buffer.file);
         const QString name =
             choose->fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideMiddle, 100).replace('&', "&&");
-        choose->setText(!file.isEmpty() ? name : buffer.takesPicture ? "Your photo…" : "From a file…");
+        const bool isCaptured = !own && !captured.isEmpty();
+        choose->setText(isCaptured            ? captured
+                        : !file.isEmpty()     ? name
+                        : buffer.takesPicture ? "Your photo…"
+                                              : "From a file…");
         choose->setToolTip(
-            literalHtml(file.isEmpty() ? "Fill this " + toQt(buffer.type) + " buffer from a file of your own" : file));
+            literalHtml(isCaptured ? "Fill it from a file of your own, as --input " + toQt(buffer.name) + "=FILE does"
+                        : file.isEmpty() ? "Fill this " + toQt(buffer.type) + " buffer from a file of your own"
+                                         : file));
         clear->setVisible(own);
     });
     auto* editor = new QWidget;
@@ -111,14 +119,24 @@ QWidget* SetupPanel::inputEditor(const TargetSummary::Buffer& buffer)
     return editor;
 }
 
+QWidget* SetupPanel::argumentEditor(const CapturedArgument& argument, const TargetSummary& summary)
+{
+    const auto buffer = std::ranges::find(summary.buffers, argument.memory, &TargetSummary::Buffer::name);
+    if (buffer != summary.buffers.end())
+        return inputEditor(*buffer, toQt(argument.value) + (argument.written ? ", out" : ""));
+    QLabel* value = elidedLabel();
+    value->setText(toQt(argument.value));
+    return value;
+}
+
 void SetupPanel::buildForm(const TargetDocument& target)
 {
     QString section;
-    const auto add = [&](const char* title, const std::string& name, QWidget* editor) {
+    const auto add = [&](const char* title, const std::string& name, QWidget* editor, const std::string& type = {}) {
         if (std::exchange(section, title) != title)
             m_form->addRow(heading(title));
         QLabel* label = plainLabel(fontMetrics().elidedText(toQt(name), Qt::ElideMiddle, 90));
-        label->setToolTip(literalHtml(toQt(name)));
+        label->setToolTip(literalHtml(toQt(type.empty() ? name : name + ", of " + type)));
         editor->setAccessibleName(toQt(name));
         editor->setEnabled(target.kind() == TargetDocument::Kind::Target);
         m_form->addRow(label, editor);
@@ -128,6 +146,10 @@ void SetupPanel::buildForm(const TargetDocument& target)
     for (const auto& setting : summary.settings)
         add(setting.kind == TargetSummary::Setting::Kind::Parameter ? "Parameters" : "Sizes", setting.name,
             settingEditor(setting));
+    for (const CapturedArgument& argument : m_arguments.all())
+        add("Arguments", argument.name, argumentEditor(argument, summary), argument.type);
+    if (!m_arguments.all().empty())
+        return;
     for (const auto& buffer : summary.buffers) {
         if (buffer.takesPicture || ((!pictures || !buffer.file.empty()) && summary.buffers.size() <= 16))
             add("Inputs", buffer.name, inputEditor(buffer));
@@ -144,7 +166,7 @@ void SetupPanel::refresh()
             shape += toQt(" " + setting.name) + QString::number(static_cast<int>(setting.kind));
         for (const auto& buffer : target->summary()->buffers)
             shape += toQt(" " + buffer.name);
-        shape += toQt(target->fingerprint());
+        shape += toQt(target->fingerprint()) + QString::number(m_arguments.all().size());
     }
     if (std::exchange(m_shape, shape) != shape) {
         m_updates.clear();

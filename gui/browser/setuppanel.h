@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/model/kernelarguments.h"
 #include "gui/model/selection.h"
 #include "gui/widgets/panel.h"
 
@@ -13,10 +14,10 @@ class QFormLayout;
 
 namespace ndtune {
 
-/// The current target's sizes, variants, parameters and inputs, edited in place.
+/// The current target's sizes, variants, parameters and inputs, edited in place. A captured launch shows its arguments.
 class SetupPanel : public Panel {
 public:
-    explicit SetupPanel(Selection& selection);
+    SetupPanel(Selection& selection, KernelArguments& arguments);
 
     void refresh() override;
     /// Enters a size that is still being typed.
@@ -25,8 +26,11 @@ public:
 private:
     void buildForm(const TargetDocument& target);
     QWidget* settingEditor(const TargetSummary::Setting& setting);
-    QWidget* inputEditor(const TargetSummary::Buffer& buffer);
+    /// `captured` describes what a capture holds for it, and is empty in any other problem.
+    QWidget* inputEditor(const TargetSummary::Buffer& buffer, const QString& captured = {});
+    QWidget* argumentEditor(const CapturedArgument& argument, const TargetSummary& summary);
 
+    KernelArguments& m_arguments;
     QFormLayout* m_form;
 
     QString m_shape; ///< what the form was built for; it is kept while that holds, and the keyboard's focus with it

@@ -2,6 +2,7 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/session/rewritestage.h"
 #include "gui/model/tunemarked.h"
 #include "gui/widgets/look.h"
 
@@ -12,6 +13,7 @@
 #include <QFont>
 #include <QHeaderView>
 #include <QKeySequence>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMap>
 #include <QMenu>
@@ -72,6 +74,12 @@ WorkList::WorkList(OpenWork& work, Selection& selection, Tuning& tuning, Tables&
     m_tree->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
     setLayout(column({heading("My work"), m_filter, m_tree}, 6));
     setFocusProxy(m_filter);
+    QLabel* empty = plainLabel("What you open stays here, with its runs, until you close it.", true);
+    makeQuiet(empty);
+    m_tree->viewport()->setLayout(column({empty, nullptr}, 8));
+    connect(m_tree->model(), &QAbstractItemModel::rowsInserted, empty, &QWidget::hide);
+    connect(m_tree->model(), &QAbstractItemModel::modelReset, empty,
+            [this, empty] { empty->setVisible(m_filter->text().isEmpty()); });
 
     connect(m_filter, &QLineEdit::textChanged, this, &WorkList::rebuild);
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {
@@ -94,8 +102,7 @@ WorkList::WorkList(OpenWork& work, Selection& selection, Tuning& tuning, Tables&
     m_tree
         ->addAction("Close", QKeySequence::Delete, this,
                     [this] {
-                        if (const TargetPointer target = targetOf(m_tree->currentItem());
-                            target && !target->hasUnsavedRuns())
+                        if (const TargetPointer target = targetOf(m_tree->currentItem()))
                             m_work.close(target);
                     })
         ->setShortcutContext(Qt::WidgetShortcut);
@@ -222,7 +229,12 @@ void WorkList::listRuns(QTreeWidgetItem* parent, const TargetDocument& target, c
         const QString version = target.isEditable() ? QString("v%1  ").arg(target.versionOf(run)) : "";
         QTreeWidgetItem* child = parent->child(line);
         setChildCount(child, 0);
-        showLine(child, version + (sizes.size() > 1 ? extentText(run.info().rules.gws) : run.origin().label), status);
+        const QString recipe = run.hasChoice() ? toQt(recipeOf(run.result()->best)) : QString();
+        showLine(child,
+                 version + (sizes.size() > 1   ? extentText(run.info().rules.gws)
+                            : recipe.isEmpty() ? run.origin().label
+                                               : recipe),
+                 status);
         child->setToolTip(0, literalHtml(run.title()));
         child->setData(0, SourceRole, target.source());
         child->setData(0, StageRole, target.stages().size() > 1 ? stage : QString());
@@ -296,8 +308,7 @@ void WorkList::showMenu(const QPoint& position)
         ->setEnabled(target->summary() != nullptr);
     menu.addAction("&Stop This One", this, [&] { m_tuning.stop(*target); })->setEnabled(m_tuning.isQueued(*target));
     menu.addAction("&Reload", this, [&] { target->reload(); });
-    const bool loses = std::ranges::any_of(marked, [](const auto& each) { return each.target->hasUnsavedRuns(); });
-    menu.addAction("&Close" + these + (loses ? ", Discarding Measurements by Hand" : ""), this, [&] {
+    menu.addAction("&Close" + these, this, [&] {
         for (const auto& each : marked)
             m_work.close(each.target);
     });

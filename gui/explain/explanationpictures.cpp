@@ -1,6 +1,7 @@
 #include "gui/explain/explanationpictures.h"
 
 #include "engine/qt/qtext.h"
+#include "engine/session/rewritestage.h"
 #include "gui/explain/rooflineview.h"
 #include "gui/explain/warpview.h"
 #include "gui/widgets/look.h"
@@ -100,8 +101,10 @@ void ExplanationPictures::showAccess()
         const Explanation* explanation = m_explanations.of(each.configuration);
         if (!explanation)
             continue;
+        // A rewrite moves the lines.
+        const bool anyLine = !recipeOf(each.configuration).empty();
         const auto same = std::ranges::find_if(explanation->accesses, [&](const ExplainedAccess& access) {
-            return access.place.line == chosen.place.line && access.buffer == chosen.buffer &&
+            return (anyLine || access.place.line == chosen.place.line) && access.buffer == chosen.buffer &&
                    access.kind == chosen.kind && !access.warpOffsets.empty();
         });
         if (same == explanation->accesses.end())

@@ -3,6 +3,7 @@
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "engine/rewrite/recipe.h"
+#include "engine/session/rewritestage.h"
 #include "gui/widgets/look.h"
 
 #include <QBoxLayout>
@@ -31,11 +32,15 @@ QString tryText(const std::string& steps)
 
 } // namespace
 
-FindingList::FindingList(Selection& selection, Explanations& explanations, Measuring& measuring)
-    : m_selection(selection), m_explanations(explanations), m_measuring(measuring), m_layout(column({}))
+FindingList::FindingList(Selection& selection, Explanations& explanations, Measuring& measuring, QWidget* pictures)
+    : m_selection(selection), m_explanations(explanations), m_measuring(measuring), m_first(column({})),
+      m_rest(column({}))
 {
     setAccessibleName("Findings");
-    setLayout(m_layout);
+    QBoxLayout* layout = column({pictures});
+    layout->insertLayout(0, m_first);
+    layout->addLayout(m_rest);
+    setLayout(layout);
 }
 
 std::vector<FindingList::Entry> FindingList::entries() const
@@ -44,9 +49,10 @@ std::vector<FindingList::Entry> FindingList::entries() const
     const Explanation* focused = focus ? m_explanations.of(*focus) : nullptr;
     if (!focused)
         return {};
+    const bool rewritten = !recipeOf(*focus).empty();
     std::vector<Entry> found;
     for (const Hazard& hazard : focused->hazards)
-        found.push_back({"Faults in the kernel", {.place = hazard.place, .text = toString(hazard)}, true});
+        found.push_back({"Faults in the kernel", {.place = hazard.place, .text = toString(hazard)}, true, rewritten});
     const RunIndex& index = m_selection.run()->index();
     const Explanation* baseline = m_explanations.of(index.baseline());
     if (baseline && baseline != focused) {
@@ -60,11 +66,12 @@ std::vector<FindingList::Entry> FindingList::entries() const
         if (const auto unexplained = unexplainedDifference(*baseline, *focused))
             found.push_back({gains ? "Why the baseline is slower" : "Against the baseline", *unexplained});
     }
-    const QString name = focus->parameters.empty() && focused != baseline ? configurationText(*focus)
-                         : focused == baseline                            ? "the baseline"
-                                                                          : "this one";
+    const QString name = rewritten                                          ? "the rewrite (by its own lines)"
+                         : focus->parameters.empty() && focused != baseline ? configurationText(*focus)
+                         : focused == baseline                              ? "the baseline"
+                                                                            : "this one";
     for (const KernelFinding& finding : focused->findings)
-        found.push_back({"What limits " + name, finding});
+        found.push_back({"What limits " + name, finding, false, rewritten});
     return found;
 }
 
@@ -83,7 +90,7 @@ QWidget* FindingList::makeCard(const Entry& entry)
         connect(button, &QToolButton::clicked, this, act);
         buttons->insertWidget(buttons->count() - 1, button);
     };
-    if (!finding.rewrite.empty() && m_selection.target()->isEditable())
+    if (!finding.rewrite.empty() && !entry.isOfRewrite && m_selection.target()->isEditable())
         offer(tryText(finding.rewrite),
               "Build it with " + toQt(finding.rewrite) +
                   ", check it, time it, and show the diff. Your file stays as it is.",
@@ -91,7 +98,7 @@ QWidget* FindingList::makeCard(const Entry& entry)
     if (finding.lws && m_measuring.isPossible())
         offer("Try " + toQt(toString(*finding.lws)), "Measure this local size",
               [this, lws = *finding.lws] { m_measuring.measureTyped(toQt(toString(lws))); });
-    if (finding.place.line > 0)
+    if (finding.place.line > 0 && !entry.isOfRewrite)
         offer(QString("Line %1").arg(finding.place.line), "Show it in the source",
               [this, place = finding.place] { emit sourceRequested(toQt(place.file), static_cast<int>(place.line)); });
     auto* card = new QWidget;
@@ -111,16 +118,19 @@ void FindingList::refresh()
         digest += entry.heading + toQt(entry.finding.text);
     if (std::exchange(m_shown, digest) == digest)
         return;
-    while (const QLayoutItem* old = m_layout->takeAt(0)) {
-        old->widget()->hide();
-        old->widget()->deleteLater();
-        delete old;
+    for (QBoxLayout* layout : {m_first, m_rest}) {
+        while (const QLayoutItem* old = layout->takeAt(0)) {
+            old->widget()->hide();
+            old->widget()->deleteLater();
+            delete old;
+        }
     }
     QString section;
     for (const Entry& entry : listed) {
+        QBoxLayout* layout = entry.heading == listed.front().heading ? m_first : m_rest;
         if (std::exchange(section, entry.heading) != entry.heading)
-            m_layout->addWidget(heading(entry.heading));
-        m_layout->addWidget(makeCard(entry));
+            layout->addWidget(heading(entry.heading));
+        layout->addWidget(makeCard(entry));
     }
 }
 

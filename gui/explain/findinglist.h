@@ -17,7 +17,8 @@ class FindingList : public QWidget {
     Q_OBJECT
 
 public:
-    FindingList(Selection& selection, Explanations& explanations, Measuring& measuring);
+    /// The pictures stand below the first section, whose findings they show.
+    FindingList(Selection& selection, Explanations& explanations, Measuring& measuring, QWidget* pictures);
 
     void refresh();
 
@@ -29,6 +30,7 @@ private:
         QString heading; ///< of its section
         KernelFinding finding;
         bool isHazard = false;
+        bool isOfRewrite = false; ///< its line is not in the user's file
     };
 
     std::vector<Entry> entries() const;
@@ -37,7 +39,8 @@ private:
     Selection& m_selection;
     Explanations& m_explanations;
     Measuring& m_measuring;
-    QBoxLayout* m_layout;
+    QBoxLayout* m_first;
+    QBoxLayout* m_rest;
     QString m_shown; ///< a digest, so that buttons stay while nothing changes
 };
 

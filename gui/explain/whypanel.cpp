@@ -2,6 +2,7 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "gui/explain/axisbars.h"
 #include "gui/explain/explanationpictures.h"
 #include "gui/explain/figuretable.h"
 #include "gui/explain/findinglist.h"
@@ -33,8 +34,9 @@ constexpr std::size_t figuresInSummary = 8;
 WhyPanel::WhyPanel(Selection& selection, Explanations& explanations, Measuring& measuring, ResultRows& rows)
     : Panel(selection), m_explanations(explanations), m_measuring(measuring), m_typed(new QLineEdit),
       m_figures(new FigureTable), m_all(new QCheckBox("All figures")), m_modelled(elidedLabel()),
-      m_note(plainLabel({}, true)), m_findings(new FindingList(selection, explanations, measuring)),
-      m_pictures(new ExplanationPictures(explanations))
+      m_note(plainLabel({}, true)), m_pictures(new ExplanationPictures(explanations)),
+      m_findings(new FindingList(selection, explanations, measuring, m_pictures)),
+      m_axesTitle(heading("What matters most")), m_axes(new AxisBars)
 {
     m_typed->setPlaceholderText("Try a size: 32,4");
     m_typed->setToolTip("A local size and parameters to measure now: 32,4 or 16x16 TILE=2 (Ctrl+L)");
@@ -51,7 +53,7 @@ WhyPanel::WhyPanel(Selection& selection, Explanations& explanations, Measuring& 
     m_note->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     auto* content = new QWidget;
-    QBoxLayout* layout = column({m_figures, m_findings, m_note, m_pictures, nullptr});
+    QBoxLayout* layout = column({m_figures, m_findings, m_axesTitle, m_axes, m_note, nullptr});
     QBoxLayout* under = row({m_all, m_modelled});
     under->setStretch(1, 1);
     layout->insertLayout(1, under);
@@ -113,7 +115,7 @@ void WhyPanel::updateActions()
     m_baseline->setEnabled(works);
     m_baseline->setChecked(selected && *selected == run->index().baseline());
     m_add->setEnabled(works && !inconclusive && run->state() == RunDocument::State::Ended &&
-                      !m_selection.target()->isStale(*run));
+                      !m_selection.target()->isStale(*run) && !run->hasChangedOutput());
 }
 
 QString WhyPanel::note() const
@@ -153,6 +155,11 @@ void WhyPanel::refresh()
     m_note->setVisible(!m_note->text().isEmpty());
     m_findings->refresh();
     m_pictures->setColumns(columns);
+    const bool hasEffects = run && run->state() == RunDocument::State::Ended && !run->info().origin.parameters.empty();
+    const std::vector<AxisEffect> effects = hasEffects ? axisEffects(run->index()) : std::vector<AxisEffect>();
+    m_axes->setEffects(effects);
+    m_axes->setVisible(!effects.empty());
+    m_axesTitle->setVisible(!effects.empty());
     updateActions();
 }
 

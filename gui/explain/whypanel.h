@@ -15,6 +15,7 @@ class QLineEdit;
 
 namespace ndtune {
 
+class AxisBars;
 class ExplanationPictures;
 class FigureTable;
 class FindingList;
@@ -39,8 +40,10 @@ private:
     QCheckBox* m_all;
     QLabel* m_modelled;
     QLabel* m_note;
-    FindingList* m_findings;
     ExplanationPictures* m_pictures;
+    FindingList* m_findings;
+    QLabel* m_axesTitle;
+    AxisBars* m_axes;
     QAction* m_measure = nullptr;
     QAction* m_pin = nullptr;
     QAction* m_baseline = nullptr;

@@ -3,9 +3,9 @@
 #include "engine/base/error.h"
 #include "engine/base/shellwords.h"
 #include "engine/qt/qtext.h"
+#include "gui/model/settings.h"
 
-#include <QSettings>
-
+#include <algorithm>
 #include <utility>
 
 namespace ndtune {
@@ -33,6 +33,13 @@ FoundDevices findDevices(DeviceContext& context)
 
 } // namespace
 
+Remote Devices::remoteNamed(const QString& name) const
+{
+    const std::vector<Remote> saved = remotes();
+    const auto found = std::ranges::find(saved, name, &Remote::name);
+    return found == saved.end() ? Remote() : *found;
+}
+
 void Devices::use(const Remote& remote, const QString& device)
 {
     try {
@@ -40,8 +47,8 @@ void Devices::use(const Remote& remote, const QString& device)
     } catch (const InputError& error) {
         return m_messages.report("The command of " + remote.name + " cannot be used", {.message = toQt(error.what())});
     }
-    QSettings().setValue("remote", remote.name);
-    QSettings().setValue("device", device);
+    m_settings.setValue("remote", remote.name);
+    m_settings.setValue("device", device);
     const Remote before = std::exchange(m_remote, Remote(remote));
     if (m_remote.command != before.command)
         m_all.clear();
@@ -53,9 +60,9 @@ void Devices::use(const Remote& remote, const QString& device)
 
 void Devices::useSaved()
 {
-    const QString name = QSettings().value("remote").toString();
-    const Remote remote = savedRemote(name);
-    use(remote, remote.name == name ? QSettings().value("device").toString() : QString());
+    const QString name = m_settings.value("remote").toString();
+    const Remote remote = remoteNamed(name);
+    use(remote, remote.name == name ? m_settings.value("device").toString() : QString());
 }
 
 void Devices::searchAgain()
@@ -69,7 +76,7 @@ void Devices::searchIfMissing()
 {
     if (m_chosen || isSearching())
         return;
-    m_messages.withdraw();
+    m_messages.withdraw(this);
     search();
 }
 
@@ -82,11 +89,14 @@ void Devices::search()
         if (found.failure.isEmpty())
             return;
         // The next step comes first, because a banner shows only the start of what a runner said.
-        m_messages.error(
-            (m_remote.name.isEmpty()
-                 ? "This machine has no device to use. Fix the cause below"
-                 : m_remote.name + " has no device to use. Check it and its command under Tune ▸ Remote Devices") +
-            ", then choose Tune ▸ Find Devices Again. Recorded spaces need none.\n" + found.failure);
+        const QString cause =
+            m_remote.name.isEmpty()
+                ? "This machine has no device to use. Fix the cause below"
+                : m_remote.name + " has no device to use. Check it and its command under Tune ▸ Remote Devices";
+        m_messages.post(
+            {.level = Finding::Level::Error,
+             .text = cause + ", then choose Tune ▸ Find Devices Again. Recorded spaces need none.\n" + found.failure,
+             .subject = this});
     };
     // This stops the last search: a remote may never answer, and every later job would wait for it.
     m_search = m_jobs.onDevice({m_remote.name.isEmpty() ? "Looking for devices" : "Connecting to " + m_remote.name},

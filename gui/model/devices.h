@@ -17,7 +17,15 @@ class Devices : public QObject {
     Q_OBJECT
 
 public:
-    Devices(Jobs& jobs, Messages& messages) : m_jobs(jobs), m_messages(messages) {}
+    Devices(Jobs& jobs, Messages& messages, Settings& settings)
+        : m_jobs(jobs), m_messages(messages), m_settings(settings)
+    {
+    }
+
+    std::vector<Remote> remotes() const { return readRemotes(m_settings); }
+    void setRemotes(const std::vector<Remote>& remotes) { writeRemotes(m_settings, remotes); }
+    /// This machine, where no remote has the name.
+    Remote remoteNamed(const QString& name) const;
 
     /// Those of the chosen machine.
     const std::vector<DeviceInfo>& all() const { return m_all; }
@@ -45,6 +53,7 @@ private:
 
     Jobs& m_jobs;
     Messages& m_messages;
+    Settings& m_settings;
     Remote m_remote;
     std::vector<DeviceInfo> m_all;
     std::optional<DeviceInfo> m_chosen;

@@ -4,8 +4,7 @@
 #include "engine/qt/qtext.h"
 #include "engine/session/peaks.h"
 #include "engine/session/runexplainer.h"
-
-#include <QSettings>
+#include "gui/model/settings.h"
 
 #include <algorithm>
 #include <stop_token>
@@ -43,9 +42,10 @@ struct Explanations::Explainer {
     RunExplainer& get() { return made ? *made : made.emplace(info); }
 };
 
-Explanations::Explanations(Jobs& jobs, Devices& devices, Selection& selection, Tuning& tuning, MapFigures& figures)
-    : m_jobs(jobs), m_devices(devices), m_selection(selection), m_tuning(tuning), m_figures(figures),
-      m_enabled(QSettings().value("explain", true).toBool())
+Explanations::Explanations(Jobs& jobs, Settings& settings, Devices& devices, Selection& selection, Tuning& tuning,
+                           MapFigures& figures)
+    : m_jobs(jobs), m_settings(settings), m_devices(devices), m_selection(selection), m_tuning(tuning),
+      m_figures(figures), m_enabled(m_settings.value("explain", true).toBool())
 {
     // Moving over the map must not trace every cell on the way.
     m_delay.setSingleShot(true);
@@ -58,7 +58,7 @@ Explanations::Explanations(Jobs& jobs, Devices& devices, Selection& selection, T
 void Explanations::setEnabled(bool enabled)
 {
     m_enabled = enabled;
-    QSettings().setValue("explain", enabled);
+    m_settings.setValue("explain", enabled);
     follow();
     emit changed();
 }
@@ -190,7 +190,9 @@ void Explanations::mapFigure(const std::string& name, const QString& label)
     };
     m_mapping = m_jobs.run(
         Worker::Analysis, estimate,
-        [this, label](std::vector<float> values) { m_figures.setFigure({{label, std::move(values)}}); },
+        [this, label](std::vector<float> values) {
+            m_figures.setFigure({{label, std::move(values)}});
+        },
         [this](const Failure&) { mapFigure({}, {}); });
 }
 

@@ -24,7 +24,8 @@ class Explanations : public QObject {
     Q_OBJECT
 
 public:
-    Explanations(Jobs& jobs, Devices& devices, Selection& selection, Tuning& tuning, MapFigures& figures);
+    Explanations(Jobs& jobs, Settings& settings, Devices& devices, Selection& selection, Tuning& tuning,
+                 MapFigures& figures);
 
     /// Kept in the user's settings.
     bool isEnabled() const { return m_enabled; }
@@ -57,6 +58,7 @@ private:
     bool needsPeaks() const;
 
     Jobs& m_jobs;
+    Settings& m_settings;
     Devices& m_devices;
     Selection& m_selection;
     Tuning& m_tuning;

@@ -39,27 +39,17 @@ private:
 
 } // namespace
 
-void Exports::saveRuns(const QString& path, const std::vector<RunPointer>& runs, const std::function<void()>& then)
+void Exports::saveRuns(const QString& path, const std::vector<RunPointer>& runs)
 {
-    std::vector<std::pair<RunPointer, std::uint64_t>> saved;
-    for (const RunPointer& run : runs)
-        saved.emplace_back(run, run->index().run().launches());
-    const auto done = [this, saved, path, then] {
-        // What was measured during the save is not in the file.
-        for (const auto& [run, launches] : saved)
-            run->setUnsaved(run->isUnsaved() && run->index().run().launches() != launches);
-        OpenWork::addRecentFile(path);
-        for (const TargetPointer& target : m_work.targets())
-            target->notifyChanged();
+    const auto done = [this, path] {
+        m_work.addRecentFile(path);
         m_messages.note("Saved " + path);
-        if (then)
-            then();
     };
     m_jobs
         .run(
             Worker::Files,
             [copies = RunCopies(runs), file = path.toStdString()] { writeJournal(file, copies.addresses()); }, done,
-            m_messages.saveReporter("The run was not saved"))
+            m_messages.reporter("The run was not saved"))
         .detach(this);
 }
 
@@ -76,7 +66,7 @@ void Exports::exportRuns(const std::string& format, const QString& path, const s
         if (then && !exported.files.empty())
             then(toQt(exported.files.front()));
     };
-    m_jobs.run(Worker::Files, work, done, m_messages.saveReporter("The run was not exported")).detach(this);
+    m_jobs.run(Worker::Files, work, done, m_messages.reporter("The run was not exported")).detach(this);
 }
 
 void Exports::saveFile(const QString& path, const std::function<QByteArray()>& content)
@@ -84,7 +74,7 @@ void Exports::saveFile(const QString& path, const std::function<QByteArray()>& c
     m_jobs
         .run(
             Worker::Files, [file = path.toStdString(), content] { replaceFile(file, content().toStdString()); },
-            [this, path] { m_messages.note("Saved " + path); }, m_messages.saveReporter("Cannot write " + path))
+            [this, path] { m_messages.note("Saved " + path); }, m_messages.reporter("Cannot write " + path))
         .detach(this);
 }
 

@@ -18,8 +18,8 @@ class Exports : public QObject {
 public:
     Exports(Jobs& jobs, Messages& messages, OpenWork& work) : m_jobs(jobs), m_messages(messages), m_work(work) {}
 
-    /// As a journal. `then` runs once it is written.
-    void saveRuns(const QString& path, const std::vector<RunPointer>& runs, const std::function<void()>& then = {});
+    /// As a journal.
+    void saveRuns(const QString& path, const std::vector<RunPointer>& runs);
     /// `format` is one of exportFormats(). `then` gets the first file.
     void exportRuns(const std::string& format, const QString& path, const std::vector<RunPointer>& runs,
                     const std::function<void(const QString&)>& then = {});

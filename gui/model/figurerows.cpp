@@ -39,6 +39,10 @@ public:
             const Size3 lws = localSizeOf(each);
             return lws == driverChoice ? "driver's" : toQt(toString(lws));
         });
+        // A space of parameters alone has no local size to speak of.
+        if (!m_info.target.problem && !rows.empty() && !rows.back().differs() &&
+            localSizeOf(m_info.baseline) == driverChoice && !m_info.baseline.parameters.empty())
+            rows.pop_back();
         std::set<std::string> names;
         for (const FigureColumn& column : m_columns) {
             for (const auto& parameter : column.configuration.parameters)
@@ -112,7 +116,7 @@ public:
         if (volume(m_info.rules.gws) > 1)
             addSized("Groups", [&](const Size3& lws, std::uint64_t) { return countText(groups(lws)); });
         if (volume(m_info.rules.gws) > 1 && units > 0)
-            addSized("Groups a compute unit", [&](const Size3& lws, std::uint64_t) {
+            addSized("Groups for each compute unit", [&](const Size3& lws, std::uint64_t) {
                 return figureText({.value = static_cast<double>(groups(lws)) / static_cast<double>(units)});
             });
     }
@@ -136,11 +140,7 @@ public:
     std::vector<FigureRow> rows;
 
 private:
-    Size3 localSizeOf(const Configuration& configuration) const
-    {
-        const auto tied = m_index.run().tiedSizes.find(configuration);
-        return tied == m_index.run().tiedSizes.end() ? configuration.lws : tied->second;
-    }
+    Size3 localSizeOf(const Configuration& configuration) const { return launchedSize(m_info, configuration); }
 
     void add(const QString& label, bool isSummary, const Cell& cell)
     {

@@ -48,10 +48,13 @@ void Measuring::measure(const std::vector<Configuration>& configurations)
         batch.push_back(run->index().baseline());
     const unsigned samples = batch.size() > 50 ? 3 : 9;
     DeviceJob job{"Measuring " + countText(configurations.size(), "candidate", "candidates"), target->isProblem()};
-    job.listener.measured = [run, target](const std::vector<Measurement>& measured) {
+    job.listener.measured = [run](const std::vector<Measurement>& measured) { run->add(measured); };
+    const auto keep = [run, target] {
         // Replayed times are no loss.
-        run->setUnsaved(run->isUnsaved() || target->isProblem());
-        run->add(measured);
+        if (target->isProblem())
+            target->keepCopyOf(run);
+        else
+            target->notifyChanged();
     };
     m_jobs
         .onDevice(
@@ -59,10 +62,10 @@ void Measuring::measure(const std::vector<Configuration>& configurations)
             [info = run->info(), batch, samples, timeout = timeoutSeconds()](DeviceContext& context) {
                 context.session.measure(info, batch, samples, timeout, context.stop);
             },
-            [target] { target->notifyChanged(); },
-            [this, target](const Failure& failure) {
-                target->notifyChanged();
-                m_messages.report("Cannot measure", failure);
+            keep,
+            [this, target, keep](const Failure& failure) {
+                keep();
+                m_messages.report("Cannot measure", failure, target.get());
             })
         .detach(this);
 }

@@ -13,12 +13,12 @@ void Messages::warn(const QString& text, std::vector<Message::Choice> choices)
     post({Finding::Level::Warning, text, std::move(choices)});
 }
 
-void Messages::report(const QString& what, const Failure& failure)
+void Messages::report(const QString& what, const Failure& failure, const QObject* subject)
 {
     if (failure.stopped)
         return;
-    error(what + ": " + failure.message);
-    setDiagnosis(failure.message);
+    post({.level = Finding::Level::Error, .text = what + ": " + failure.message, .subject = subject});
+    setDiagnosis(failure.message, subject);
 }
 
 OnFailure Messages::reporter(const QString& what)
@@ -26,25 +26,20 @@ OnFailure Messages::reporter(const QString& what)
     return [this, what](const Failure& failure) { report(what, failure); };
 }
 
-OnFailure Messages::saveReporter(const QString& what)
-{
-    return [this, what](const Failure& failure) { error(what + ": " + failure.message); };
-}
-
-void Messages::setDiagnosis(const QString& text)
+void Messages::setDiagnosis(const QString& text, const QObject* subject)
 {
     if (text.isEmpty() && m_diagnosis.isEmpty())
         return;
     m_diagnosis = text;
-    if (text.isEmpty())
-        emit withdrawn();
+    m_subject = subject;
     emit diagnosisChanged();
 }
 
-void Messages::withdraw()
+void Messages::withdraw(const QObject* subject)
 {
-    emit withdrawn();
-    setDiagnosis({});
+    emit withdrawn(subject);
+    if (subject == nullptr || subject == m_subject)
+        setDiagnosis({}, nullptr);
 }
 
 } // namespace ndtune

@@ -21,7 +21,8 @@ struct Message {
     Finding::Level level = Finding::Level::Note;
     QString text; ///< plain; empty for no message
     std::vector<Choice> choices;
-    bool isResult = false; ///< a note that the user has waited for, and that must not fade
+    bool isResult = false;            ///< a note that the user has waited for, and that must not fade
+    const QObject* subject = nullptr; ///< the target or the devices that a failure is of; null for any other message
 };
 
 /// What the user is told: notes, warnings, errors, the log, and the latest failure in full.
@@ -35,26 +36,28 @@ public:
     void error(const QString& text) { post({Finding::Level::Error, text}); }
     void log(const QString& text) { emit logged(text); }
 
-    /// An error that begins with `what`, unless the job was only stopped.
-    void report(const QString& what, const Failure& failure);
+    /// An error that begins with `what`, unless the job was only stopped. It becomes the diagnosis.
+    void report(const QString& what, const Failure& failure, const QObject* subject = nullptr);
     OnFailure reporter(const QString& what);
-    /// For a file that was not written. It sets no diagnosis, which the next kernel that builds would withdraw.
-    OnFailure saveReporter(const QString& what);
 
     /// The latest failure's full text, which may hold a compiler's log.
     const QString& diagnosis() const { return m_diagnosis; }
-    void setDiagnosis(const QString& text);
-    /// The user tries again, so earlier failures are out of date.
-    void withdraw();
+    bool hasDiagnosisOf(const QObject* subject) const { return !m_diagnosis.isEmpty() && m_subject == subject; }
+    void setDiagnosis(const QString& text, const QObject* subject);
+    /// The subject works now, or is out of view, and what was said of anything else stays. Without one, the user tries
+    /// again, and every earlier failure is out of date.
+    void withdraw(const QObject* subject = nullptr);
 
 signals:
     void posted(const ndtune::Message& message);
     void logged(const QString& text);
     void diagnosisChanged();
-    void withdrawn();
+    /// Null stands for every message.
+    void withdrawn(const QObject* subject);
 
 private:
     QString m_diagnosis;
+    const QObject* m_subject = nullptr; ///< of the diagnosis
 };
 
 } // namespace ndtune

@@ -5,13 +5,10 @@
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "engine/session/loading.h"
+#include "gui/model/settings.h"
 
-#include <QDateTime>
 #include <QDir>
 #include <QFileInfo>
-#include <QSettings>
-#include <QStandardPaths>
-#include <QUuid>
 
 #include <algorithm>
 #include <memory>
@@ -42,25 +39,13 @@ std::vector<OpenedFile::Target> readLibrary()
 
 } // namespace
 
-QString journalFolder()
-{
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/ndtune/runs";
-}
-
-QString newJournalPath(const QString& targetName)
-{
-    return journalFolder() + "/" + targetName.section('.', 0, 0) +
-           QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss-") +
-           QUuid::createUuid().toString(QUuid::Id128).left(4) + ".jsonl";
-}
-
 QString samplesFolder()
 {
     return toQt(installedPath("share/ndtune/resources/samples"));
 }
 
-OpenWork::OpenWork(Jobs& jobs, Messages& messages, Devices& devices)
-    : m_jobs(jobs), m_messages(messages), m_devices(devices)
+OpenWork::OpenWork(Jobs& jobs, Messages& messages, Settings& settings, Devices& devices)
+    : m_jobs(jobs), m_messages(messages), m_settings(settings), m_devices(devices)
 {
     connect(&devices, &Devices::switched, this, &OpenWork::followDevice);
 }
@@ -99,17 +84,9 @@ TargetPointer OpenWork::find(const QString& source) const
     return nullptr;
 }
 
-std::vector<RunPointer> OpenWork::unsavedRuns() const
+QStringList OpenWork::recentFiles() const
 {
-    std::vector<RunPointer> unsaved;
-    for (const TargetPointer& target : m_targets)
-        std::ranges::copy_if(target->runs(), std::back_inserter(unsaved), &RunDocument::isUnsaved);
-    return unsaved;
-}
-
-QStringList OpenWork::recentFiles()
-{
-    return QSettings().value("recentFiles").toStringList();
+    return m_settings.value("recentFiles").toStringList();
 }
 
 void OpenWork::addRecentFile(const QString& path)
@@ -117,7 +94,7 @@ void OpenWork::addRecentFile(const QString& path)
     QStringList files = recentFiles();
     files.removeAll(path);
     files.prepend(path);
-    QSettings().setValue("recentFiles", files.mid(0, recentFileCount));
+    m_settings.setValue("recentFiles", files.mid(0, recentFileCount));
 }
 
 void OpenWork::listLibrary()
@@ -163,7 +140,7 @@ TargetPointer OpenWork::addRuns(OpenedFile opened)
     if (const TargetPointer known = find(path)) {
         // Reading it again would drop what was measured since.
         if (std::ranges::any_of(known->runs(), [](const RunPointer& run) {
-                return run->isUnsaved() || run->state() == RunDocument::State::Running;
+                return !run->origin().copy.isEmpty() || run->state() == RunDocument::State::Running;
             }))
             return known;
         close(known);
@@ -229,7 +206,7 @@ void OpenWork::open(const QString& name, const std::function<void(const TargetPo
         const TargetPointer& first = added.front();
         emit opened(first);
         if (first->kind() == TargetDocument::Kind::Target && !first->summary())
-            m_messages.report("Cannot read " + first->name(), {.message = first->failure()});
+            m_messages.report("Cannot read " + first->name(), {.message = first->failure()}, first.get());
         if (QDir::isAbsolutePath(path) && std::ranges::count(m_library, first) == 0)
             addRecentFile(path);
         if (then)
@@ -247,9 +224,9 @@ void OpenWork::close(const TargetPointer& target)
     const TargetPointer closing = target;
     std::erase(m_targets, closing);
     emit closed(closing);
+    m_messages.withdraw(closing.get());
     // One of the library's lives on, and opens afresh next time.
-    while (!closing->runs().empty())
-        closing->removeRun(closing->runs().back());
+    closing->clear();
     emit listChanged();
 }
 

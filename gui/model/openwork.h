@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/model/devices.h"
+#include "gui/model/journalfolder.h"
 #include "gui/model/targetdocument.h"
 
 #include <QObject>
@@ -12,10 +13,6 @@
 
 namespace ndtune {
 
-/// Where each search's journal is kept as it runs.
-QString journalFolder();
-/// A name in that folder which no other search has.
-QString newJournalPath(const QString& targetName);
 QString samplesFolder();
 
 /// What the user has open, and the library of built-in kernels and samples that can be opened.
@@ -23,7 +20,7 @@ class OpenWork : public QObject {
     Q_OBJECT
 
 public:
-    OpenWork(Jobs& jobs, Messages& messages, Devices& devices);
+    OpenWork(Jobs& jobs, Messages& messages, Settings& settings, Devices& devices);
 
     const std::vector<TargetPointer>& targets() const { return m_targets; }
     const std::vector<TargetPointer>& library() const { return m_library; }
@@ -31,8 +28,6 @@ public:
     std::vector<TargetPointer> allTargets() const;
     /// By its id or canonical path, among allTargets; or null.
     TargetPointer find(const QString& source) const;
-    /// Those with measurements by hand that no file holds.
-    std::vector<RunPointer> unsavedRuns() const;
 
     void listLibrary();
     /// Opens a built-in kernel's id, or any kind of file. `then` gets the first target, once it is open.
@@ -43,8 +38,8 @@ public:
     void add(const TargetPointer& target);
     void close(const TargetPointer& target);
 
-    static QStringList recentFiles();
-    static void addRecentFile(const QString& path);
+    QStringList recentFiles() const;
+    void addRecentFile(const QString& path);
 
 signals:
     /// A target was added or closed, or the library was read.
@@ -66,6 +61,7 @@ private:
 
     Jobs& m_jobs;
     Messages& m_messages;
+    Settings& m_settings;
     Devices& m_devices;
     std::vector<TargetPointer> m_targets;
     std::vector<TargetPointer> m_library;

@@ -106,7 +106,10 @@ void Planner::followTable()
             m_selection.showRun(shown);
     }
     // Freeing a million rows takes longer than a frame.
-    m_jobs.run(Worker::Views, [old = std::move(before)] {}, [] {}, {}).detach(this);
+    m_jobs
+        .run(
+            Worker::Views, [old = std::move(before)] {}, [] {}, {})
+        .detach(this);
 }
 
 void Planner::plan()
@@ -138,16 +141,16 @@ void Planner::plan()
             if (target->isProblem())
                 m_devices.searchIfMissing();
             if (target->runs().empty() || !target->runs().back()->isInterrupted())
-                m_messages.setDiagnosis({});
+                m_messages.withdraw(target.get());
             target->setPlans(std::move(plans));
         },
         [this, target](const Failure& failure) {
             target->setFailure(failure.message);
             // Where a search has just broken off, its own message says more.
             const bool brokeOff =
-                m_selection.run() && m_selection.run()->isInterrupted() && !m_messages.diagnosis().isEmpty();
+                m_selection.run() && m_selection.run()->isInterrupted() && m_messages.hasDiagnosisOf(target.get());
             if (!brokeOff && (target->isRecorded() || m_devices.chosen()))
-                m_messages.report("Cannot prepare " + target->name(), failure);
+                m_messages.report("Cannot prepare " + target->name(), failure, target.get());
         });
     target->notifyChanged();
 }

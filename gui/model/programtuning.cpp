@@ -7,11 +7,12 @@
 #include "engine/program/optimizejson.h"
 #include "engine/program/optimizepage.h"
 #include "engine/qt/qtext.h"
+#include "engine/qt/searchedlaunch.h"
 #include "engine/session/export.h"
 #include "gui/model/programoutput.h"
+#include "gui/model/settings.h"
 
 #include <QDir>
-#include <QSettings>
 
 #include <algorithm>
 #include <mutex>
@@ -60,10 +61,9 @@ private:
     News m_news;
 };
 
-ProgramTuning::ProgramTuning(Jobs& jobs, Messages& messages, OpenWork& work, Tables& tables)
-    : m_jobs(jobs), m_messages(messages), m_work(work), m_tables(tables)
+ProgramTuning::ProgramTuning(Jobs& jobs, Messages& messages, Settings& settings, OpenWork& work, Tables& tables)
+    : m_jobs(jobs), m_messages(messages), m_settings(settings), m_work(work), m_tables(tables)
 {
-    const QSettings settings;
     m_request = {settings.value("program/command").toString(),
                  settings.value("program/directory").toString(),
                  settings.value("program/table", m_request.table).toString(),
@@ -91,13 +91,12 @@ void ProgramTuning::start(const Request& request)
     m_request.workingFolder = QDir(request.workingFolder).absolutePath();
     if (m_request.table.trimmed().isEmpty())
         m_request.table = Request().table;
-    QSettings settings;
-    settings.setValue("program/command", m_request.command);
-    settings.setValue("program/directory", m_request.workingFolder);
-    settings.setValue("program/table", m_request.table);
-    settings.setValue("program/check", m_request.checkFiles);
-    settings.setValue("program/seconds", m_request.maxSeconds);
-    settings.setValue("program/rewrites", m_request.rewrites);
+    m_settings.setValue("program/command", m_request.command);
+    m_settings.setValue("program/directory", m_request.workingFolder);
+    m_settings.setValue("program/table", m_request.table);
+    m_settings.setValue("program/check", m_request.checkFiles);
+    m_settings.setValue("program/seconds", m_request.maxSeconds);
+    m_settings.setValue("program/rewrites", m_request.rewrites);
 
     OptimizeOptions options{.table = tablePath().toStdString(), .capture = {.folder = resultFolder().toStdString()}};
     if (!request.rewrites)
@@ -169,11 +168,34 @@ void ProgramTuning::restore()
 void ProgramTuning::openKernel(std::size_t kernel)
 {
     const KernelReport& chosen = m_report.value().kernels.at(kernel);
-    if (!chosen.problemPaths.empty())
-        m_work.open(toQt(chosen.problemPaths.front()));
-    else
-        m_messages.warn(toQt("No launch of " + chosen.name + " has been captured" +
-                             (chosen.detail.empty() ? "." : ": " + chosen.detail + ".")));
+    if (chosen.problemPaths.empty())
+        return m_messages.warn(toQt("No launch of " + chosen.name + " has been captured" +
+                                    (chosen.detail.empty() ? "." : ": " + chosen.detail + ".")));
+    const QString program = toQt(splitShellWords(m_request.command.toStdString()).at(0));
+    const auto take = [this, program, share = chosen.share](SearchedLaunch launch) {
+        launch.target.share = share;
+        const TargetPointer target =
+            m_work.add({.path = program.toStdString(), .targets = {std::move(launch.target)}, .isCapture = true}).at(0);
+        if (!target->runs().empty())
+            launch.runs.clear();
+        for (RunIndex& index : launch.runs) {
+            RunOrigin origin = target->nextOrigin("optimize");
+            origin.machine = QString();
+            const auto run = std::make_shared<RunDocument>(std::move(index), RunDocument::State::Ended, origin);
+            target->addRun(run);
+            // The next optimize replaces its journal.
+            target->keepCopyOf(run);
+        }
+        emit m_work.opened(target);
+    };
+    m_jobs
+        .run(
+            Worker::Files,
+            [path = chosen.problemPaths.front(), folder = resultFolder().toStdString()] {
+                return readSearchedLaunch(path, folder);
+            },
+            take, m_messages.reporter("Cannot open " + toQt(chosen.name)))
+        .detach(this);
 }
 
 void ProgramTuning::openTable()
@@ -192,8 +214,9 @@ void ProgramTuning::saveReport(const QString& path, const std::function<void(con
             runs.push_back(&each.run);
         exportRuns(runs, options);
     };
-    m_jobs.run(
-              Worker::Files, work, [then, path] { then(path); }, m_messages.saveReporter("The report was not saved"))
+    m_jobs
+        .run(
+            Worker::Files, work, [then, path] { then(path); }, m_messages.reporter("The report was not saved"))
         .detach(this);
 }
 

@@ -29,7 +29,7 @@ public:
         bool rewrites = true;
     };
 
-    ProgramTuning(Jobs& jobs, Messages& messages, OpenWork& work, Tables& tables);
+    ProgramTuning(Jobs& jobs, Messages& messages, Settings& settings, OpenWork& work, Tables& tables);
 
     const Request& request() const { return m_request; }
     bool isRunning() const { return m_job.isPending(); }
@@ -45,7 +45,7 @@ public:
     /// Brings back the result of the remembered request, where its folder still holds one.
     void restore();
 
-    /// Opens a kernel's captured launch in the Kernel workspace, or says why it has none.
+    /// Opens a kernel's captured launch in the Kernel workspace, with its searches, or says why it has none.
     void openKernel(std::size_t kernel);
     void openTable();
     /// As a web page, with the searches that the result's folder holds. `then` gets the path.
@@ -67,6 +67,7 @@ private:
 
     Jobs& m_jobs;
     Messages& m_messages;
+    Settings& m_settings;
     OpenWork& m_work;
     Tables& m_tables;
     Request m_request;

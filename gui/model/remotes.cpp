@@ -1,43 +1,35 @@
 #include "gui/model/remotes.h"
 
-#include <QSettings>
-
-#include <algorithm>
+#include "gui/model/settings.h"
 
 namespace ndtune {
 
-std::vector<Remote> savedRemotes()
+// The keys are those of an array of QSettings.
+
+std::vector<Remote> readRemotes(const Settings& settings)
 {
-    QSettings settings;
+    constexpr int maxRemotes = 1000;
     std::vector<Remote> remotes;
-    for (int place = 0, count = settings.beginReadArray("remotes"); place < count; ++place) {
-        settings.setArrayIndex(place);
+    for (int place = 1; place <= qMin(settings.value("remotes/size").toInt(), maxRemotes); ++place) {
+        const QString group = QString("remotes/%1/").arg(place);
         // Where the file was edited by hand, Qt reads text with a comma as a list.
-        remotes.push_back({settings.value("name").toString(), settings.value("command").toStringList().join(',')});
+        remotes.push_back(
+            {settings.value(group + "name").toString(), settings.value(group + "command").toStringList().join(',')});
     }
     std::erase_if(remotes, [](const Remote& remote) { return remote.name.isEmpty() || remote.command.isEmpty(); });
     return remotes;
 }
 
-void saveRemotes(const std::vector<Remote>& remotes)
+void writeRemotes(Settings& settings, const std::vector<Remote>& remotes)
 {
-    QSettings settings;
-    settings.remove("remotes");
-    settings.beginWriteArray("remotes");
-    int place = 0;
+    settings.removeGroup("remotes");
+    int count = 0;
     for (const Remote& remote : remotes) {
-        settings.setArrayIndex(place++);
-        settings.setValue("name", remote.name);
-        settings.setValue("command", remote.command);
+        const QString group = QString("remotes/%1/").arg(++count);
+        settings.setValue(group + "name", remote.name);
+        settings.setValue(group + "command", remote.command);
     }
-    settings.endArray();
-}
-
-Remote savedRemote(const QString& name)
-{
-    const std::vector<Remote> remotes = savedRemotes();
-    const auto found = std::ranges::find(remotes, name, &Remote::name);
-    return found == remotes.end() ? Remote() : *found;
+    settings.setValue("remotes/size", count);
 }
 
 QString machineText(const QString& machine)

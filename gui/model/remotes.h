@@ -6,6 +6,8 @@
 
 namespace ndtune {
 
+class Settings;
+
 /// A machine that is reached through a command which starts its ndtune-runner. With neither, it is this machine.
 struct Remote {
     QString name;
@@ -13,10 +15,8 @@ struct Remote {
 };
 
 /// They come from the user's settings alone: no opened file can name a command to run.
-std::vector<Remote> savedRemotes();
-void saveRemotes(const std::vector<Remote>& remotes);
-/// This machine, where no saved remote has the name.
-Remote savedRemote(const QString& name);
+std::vector<Remote> readRemotes(const Settings& settings);
+void writeRemotes(Settings& settings, const std::vector<Remote>& remotes);
 
 /// The remote's name, or "this machine".
 QString machineText(const QString& machine);

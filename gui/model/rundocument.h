@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/qt/outputrecord.h"
 #include "engine/qt/runindex.h"
 #include "engine/qt/versioncomparison.h"
 #include "engine/search/observer.h"
@@ -10,6 +11,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace ndtune {
@@ -23,6 +25,7 @@ struct RunOrigin {
     /// A plan's estimate: where the driver has every size compiled already, and where each costs what the first did.
     double leastSeconds = 0;
     double mostSeconds = 0;
+    QString copy; ///< a file that holds more of it than `journal` does, such as what was measured by hand
 };
 
 /// One run: planned, live, finished or reopened, with what the user has marked in it.
@@ -49,9 +52,8 @@ public:
     bool isInterrupted() const { return m_state == State::Ended && (!result() || result()->stopped); }
     /// Ended with a winner, or with the baseline confirmed.
     bool hasChoice() const;
-    /// Has measurements that no file holds.
-    bool isUnsaved() const { return m_unsaved; }
-
+    /// What its winner wrote; empty where that is not known.
+    const std::vector<OutputRecord>& output() const { return m_output; }
     /// With the version before it, where the kernel was edited.
     const std::optional<VersionComparison>& comparison() const { return m_comparison; }
     /// The edit has changed the output, and the user has not accepted that.
@@ -61,12 +63,15 @@ public:
     const std::vector<Configuration>& pinned() const { return m_pinned; }
 
     void add(const std::vector<Measurement>& batch);
+    /// With a later state of the same run, before it is shown.
+    void replaceIndex(RunIndex index) { m_index = std::move(index); }
     void setProgress(const Progress& progress) { m_progress = progress; }
     /// Without a result, it was cut off.
     void end(const Result* result);
     void setComparison(const std::optional<VersionComparison>& comparison) { m_comparison = comparison; }
     void acceptOutput() { m_comparison->output = VersionComparison::Output::Accepted; }
-    void setUnsaved(bool unsaved) { m_unsaved = unsaved; }
+    void setOutput(std::vector<OutputRecord> output) { m_output = std::move(output); }
+    void setCopy(const QString& path) { m_origin.copy = path; }
     void setMachine(const QString& machine) { m_origin.machine = machine; }
     void select(const Configuration& configuration);
     void togglePinned(const Configuration& configuration);
@@ -84,7 +89,7 @@ private:
     QString m_stage;
     Progress m_progress;
     std::optional<VersionComparison> m_comparison;
-    bool m_unsaved = false;
+    std::vector<OutputRecord> m_output;
     std::optional<Configuration> m_selected;
     std::vector<Configuration> m_pinned;
 };

@@ -29,8 +29,10 @@ void Selection::usePicture(const QString& path)
 void Selection::show(const TargetPointer& target, const QString& stage)
 {
     const bool another = target != m_target;
-    if (another && m_target)
+    if (another && m_target) {
         m_target->disconnect(this);
+        m_messages.withdraw(m_target.get());
+    }
     // A comparison is of two particular runs, and would mislead over any other kernel's.
     if (another || stage != m_stage)
         setRuns(m_run, nullptr);
@@ -59,7 +61,8 @@ void Selection::show(const TargetPointer& target, const QString& stage)
                 pickRun();
         });
     }
-    m_messages.setDiagnosis(m_target ? m_target->failure() : QString());
+    if (m_target && !m_target->failure().isEmpty())
+        m_messages.setDiagnosis(m_target->failure(), m_target.get());
     emit targetSwitched();
 }
 

@@ -37,7 +37,7 @@ bool SizeSweep::isRunning() const
 
 const SweepTimes* SizeSweep::times() const
 {
-    return isShown() && m_times && !m_target->isStale(*m_runs.front()) ? &*m_times : nullptr;
+    return m_selection.target() && !isRunning() ? m_selection.target()->sweep(m_selection.stage()) : nullptr;
 }
 
 void SizeSweep::start(const std::map<std::string, QString>& lists)
@@ -61,7 +61,9 @@ void SizeSweep::start(const std::map<std::string, QString>& lists)
         m_target = target;
         m_stage = stage;
         m_runs.clear();
-        m_times.reset();
+        m_lists.clear();
+        for (const auto& [name, list] : values)
+            m_lists[name] = list.join(", ").toStdString();
         m_job = {};
         m_wanted = static_cast<std::size_t>(count);
         for (qsizetype place = 0; place < count; ++place) {
@@ -93,7 +95,10 @@ void SizeSweep::timeWinners()
             return timeSweep(context, runs, timeout);
         },
         [this](SweepTimes times) {
-            m_times = std::move(times);
+            times.stage = m_stage;
+            times.fingerprint = m_runs.front()->origin().fingerprint;
+            times.lists = m_lists;
+            m_target->addSweep(std::move(times));
             emit finished();
         },
         m_messages.reporter("The sizes were not compared"));

@@ -8,7 +8,6 @@
 #include <QString>
 
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,7 +45,7 @@ private:
     QString m_stage;
     std::vector<RunPointer> m_runs;
     std::size_t m_wanted = 0; ///< runs; 0 once they are being timed
-    std::optional<SweepTimes> m_times;
+    std::map<std::string, std::string> m_lists;
     Job m_job;
 };
 

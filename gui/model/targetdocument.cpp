@@ -1,6 +1,9 @@
 #include "gui/model/targetdocument.h"
 
+#include "engine/problem/problem.h"
 #include "engine/qt/qtext.h"
+#include "engine/search/journal.h"
+#include "gui/model/journalfolder.h"
 
 #include <QDir>
 #include <QTimer>
@@ -28,6 +31,14 @@ bool TargetDocument::searchesParameters() const
 {
     return m_state && std::ranges::any_of(m_state->summary.settings, [](const TargetSummary::Setting& setting) {
                return setting.kind == TargetSummary::Setting::Kind::Parameter && !setting.pinned;
+           });
+}
+
+bool TargetDocument::isData(const std::string& file) const
+{
+    return isProblem() && m_state->problem &&
+           std::ranges::any_of(m_state->problem->memory, [&](const MemorySpec& memory) {
+               return memory.file.path == file || memory.reference.path == file;
            });
 }
 
@@ -110,11 +121,13 @@ int TargetDocument::versionOf(const RunDocument& run) const
 
 QString TargetDocument::subject(const RunDocument* run) const
 {
-    QString text = name();
+    // A captured launch's name ends in its size, which need not stand twice.
+    QString text = run && m_origin.share ? name().section(' ', 0, 0) : name();
     if (run && stages().size() > 1)
         text += " / " + run->stage();
     if (run && isEditable() && versionOf(*run) > 1)
         text += QString(", version %1").arg(versionOf(*run));
+
     if (run && !run->sizeAndDevice().isEmpty())
         text += ", " + run->sizeAndDevice();
     return text;
@@ -171,7 +184,7 @@ void TargetDocument::reload()
         },
         [this, settle](const Failure& failure) {
             settle(failure.message);
-            m_messages.report("Cannot use " + name(), failure);
+            m_messages.report("Cannot use " + name(), failure, this);
         });
 }
 
@@ -236,6 +249,41 @@ void TargetDocument::addRun(const RunPointer& run)
     m_runs.push_back(run);
     emit runAdded(run);
     emit changed();
+}
+
+void TargetDocument::keepCopyOf(const RunPointer& run)
+{
+    if (run->origin().copy.isEmpty())
+        run->setCopy(newJournalPath(name()));
+    const auto write = [copy = std::make_shared<const Run>(run->index().run()), path = run->origin().copy] {
+        QDir().mkpath(journalFolder());
+        writeJournal(path.toStdString(), {copy.get()});
+    };
+    m_jobs
+        .run(
+            Worker::Files, write, [] {}, m_messages.reporter("The measurements were not kept"))
+        .detach(this);
+    emit changed();
+}
+
+const SweepTimes* TargetDocument::sweep(const QString& stage) const
+{
+    const auto found = std::ranges::find(m_sweeps, stage, &SweepTimes::stage);
+    return found != m_sweeps.end() && found->fingerprint == fingerprint() ? &*found : nullptr;
+}
+
+void TargetDocument::addSweep(SweepTimes sweep)
+{
+    std::erase_if(m_sweeps, [&](const SweepTimes& each) { return each.stage == sweep.stage; });
+    m_sweeps.push_back(std::move(sweep));
+    emit changed();
+}
+
+void TargetDocument::clear()
+{
+    m_sweeps.clear();
+    while (!m_runs.empty())
+        removeRun(m_runs.back());
 }
 
 void TargetDocument::removeRun(const RunPointer& run)

@@ -2,6 +2,7 @@
 
 #include "engine/qt/jobs.h"
 #include "engine/qt/openfile.h"
+#include "engine/qt/sweeptimes.h"
 #include "gui/model/messages.h"
 #include "gui/model/rundocument.h"
 
@@ -31,7 +32,7 @@ public:
         Kind kind = Kind::Target;
         QString source; ///< the id or path that opens it
         QString name;
-        QString capture;             ///< the folder of the program that it was captured from
+        QString capture;             ///< the program that it was captured from, or that capture's folder
         std::optional<double> share; ///< of that program's device time
     };
 
@@ -57,6 +58,8 @@ public:
     bool isEditable() const { return isProblem() && kind() == Kind::Target; }
     /// Whether a search would choose values of parameters.
     bool searchesParameters() const;
+    /// Whether the file holds a buffer's content or its expected output.
+    bool isData(const std::string& file) const;
     /// The buffer that takes the user's photo, or nothing.
     std::string pictureBuffer() const;
 
@@ -70,7 +73,9 @@ public:
     bool isStale(const RunDocument& run) const;
     /// Two boards can have devices of one name, and their times must not mix.
     bool isFromElsewhere(const RunDocument& run) const;
-    bool hasUnsavedRuns() const { return std::ranges::any_of(m_runs, &RunDocument::isUnsaved); }
+    /// The stage's last sweep over problem sizes, unless the source has changed since; or null.
+    const SweepTimes* sweep(const QString& stage) const;
+    const std::vector<SweepTimes>& sweeps() const { return m_sweeps; }
     /// The origin of a run that starts now.
     RunOrigin nextOrigin(const QString& label) const;
     /// Counts the different sources that its runs were made with, from 1.
@@ -98,6 +103,12 @@ public:
     void dropPlans();
     void addRun(const RunPointer& run);
     void removeRun(const RunPointer& run);
+    /// Writes the run to a file of its own, from which the next start brings it back.
+    void keepCopyOf(const RunPointer& run);
+    /// In place of its stage's last one.
+    void addSweep(SweepTimes sweep);
+    /// Drops its runs and sweeps.
+    void clear();
     void notifyChanged() { emit changed(); }
 
 signals:
@@ -120,6 +131,7 @@ private:
     unsigned m_revision = 0;
     std::vector<RunPointer> m_plans;
     std::vector<RunPointer> m_runs;
+    std::vector<SweepTimes> m_sweeps;
     QFileSystemWatcher* m_watcher = nullptr;
     Job m_loading;
     std::vector<std::function<void()>> m_waiting;

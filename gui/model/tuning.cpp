@@ -120,6 +120,9 @@ void Tuning::tune(const TargetPointer& target, const SearchOrder& order)
             request.settings[name] = value;
             request.problem = nullptr;
         }
+        // Without a device, the message that says why is still true.
+        if (!target->isRecorded() || m_devices.chosen())
+            m_messages.withdraw();
         start(target, request, options, placed, false);
     };
     commitEdits([target, begin] { target->whenLoaded(begin); });
@@ -140,7 +143,7 @@ void Tuning::resume(const TargetPointer& target, const RunPointer& run)
     const auto& chosen = m_devices.chosen();
     if (target->isProblem() && (target->isFromElsewhere(*run) || (chosen && chosen->name != info.device.name))) {
         const QString machine = run->origin().machine.value_or(m_devices.remote().name);
-        const Remote remote = savedRemote(machine);
+        const Remote remote = m_devices.remoteNamed(machine);
         const bool isHere = machine == m_devices.remote().name;
         std::vector<Message::Choice> choices;
         if (isHere ? std::ranges::count(m_devices.all(), info.device.name, &DeviceInfo::name) > 0
@@ -175,8 +178,7 @@ void Tuning::resume(const TargetPointer& target, const RunPointer& run)
 void Tuning::start(const TargetPointer& target, TargetRequest request, TuneOptions options, const SearchOrder& order,
                    bool resumes)
 {
-    if (!target->isRecorded() || m_devices.chosen())
-        m_messages.withdraw();
+    m_messages.withdraw(target.get());
     options.retune = true;
     if (!resumes)
         options.journal = newJournalPath(target->name()).toStdString();
@@ -236,7 +238,7 @@ void Tuning::start(const TargetPointer& target, TargetRequest request, TuneOptio
             m_messages.report(began ? "The search of " + target->name() +
                                           " broke off. Its trials are kept, and Resume continues it. The cause"
                                     : "Cannot tune " + target->name(),
-                              failure);
+                              failure, target.get());
         });
     target->setFailure({});
 }
@@ -252,7 +254,7 @@ void Tuning::beginRun(Search& search, const RunInfo& info)
     // A resumed search replays its journal, so the new document takes the old one's place.
     for (const RunPointer& old : earlier) {
         if (search.resumes && old->origin().journal == search.origin.journal && old->info().key == info.key &&
-            !old->isUnsaved())
+            old->origin().copy.isEmpty())
             search.target->removeRun(old);
     }
     emit progressed();
@@ -266,7 +268,7 @@ void Tuning::endRun(Search& search, const Result* result)
     const TargetPointer target = search.target;
     run->end(result);
     if (result && result->verdict == Verdict::Failed && !result->stopped) {
-        m_messages.report("Tuning " + run->stage() + " failed", {.message = toQt(result->failure)});
+        m_messages.report("Tuning " + run->stage() + " failed", {.message = toQt(result->failure)}, target.get());
         // A kernel that did not build leaves nothing to look at, and must not stay in view once it is fixed.
         if (run->info().space->size() == 0) {
             target->setFailure(toQt(result->failure));

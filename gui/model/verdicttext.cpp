@@ -2,6 +2,7 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/session/rewritestage.h"
 #include "gui/model/remotes.h"
 
 #include <algorithm>
@@ -15,11 +16,11 @@ using Tone = VerdictText::Tone;
 using Step = VerdictText::Step;
 
 /// For use in a sentence. One with many parameters goes by its role.
-QString phrase(const Configuration& configuration, const char* role)
+QString phrase(const RunDocument& run, const Configuration& configuration, const char* role)
 {
-    return configuration == Configuration{}      ? "the driver's choice"
-           : configuration.parameters.size() > 2 ? role
-                                                 : configurationText(configuration);
+    if (configuration == Configuration{} && launchedSize(run.info(), configuration) == driverChoice)
+        return "the driver's choice";
+    return configuration.parameters.size() > 2 ? role : configurationText(run.info(), configuration);
 }
 
 QString firstLines(const QString& failure)
@@ -54,15 +55,15 @@ VerdictText describeChoice(const RunDocument& run)
         text.detail = "By medians alone: tune again to confirm it. The winner takes " + best + ".";
     } else if (result.verdict == Verdict::Faster) {
         text.headline = ratioText(result.speedup) + " faster";
-        text.detail = phrase(result.best, "The winner") + " takes " + best + " against " + timeText(result.baselineMs) +
-                      " for " + phrase(result.baseline, "the baseline");
+        text.detail = phrase(run, result.best, "The winner") + " takes " + best + " against " +
+                      timeText(result.baselineMs) + " for " + phrase(run, result.baseline, "the baseline");
         if (result.speedupInterval[0] < result.speedupInterval[1])
             text.detail += " (95% interval " + intervalText(result.speedupInterval) + ")";
-        text.detail += ".";
+        text.detail = sentenceText(text.detail);
         text.tone = Tone::Good;
     } else {
         text.headline = result.fixedSize ? "The local size is fixed" : "No measurable gain";
-        text.detail = "Keep " + phrase(result.best, "the baseline") + ", at " + best + ".";
+        text.detail = "Keep " + phrase(run, result.best, "the baseline") + ", at " + best + ".";
     }
     return text;
 }
@@ -80,8 +81,8 @@ VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
         text = {{}, "Inconclusive", toQt(result.advice).left(600), {}, Tone::Warning, again};
     } else {
         text = describeChoice(run);
-        if (const std::string recipe = rewriteOf(result.best); !recipe.empty())
-            text.detail += " It is rewritten: see Changes.";
+        if (const std::string recipe = recipeOf(result.best); !recipe.empty())
+            text.detail += " Changes has the rewrite.";
         text.detail += " " + checkText(target, run);
     }
     if (const auto ties = run.index().ties().size())
@@ -113,7 +114,7 @@ VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
 VerdictText describeUnfinished(const TargetDocument& target, const RunDocument& run)
 {
     const RunIndex& index = run.index();
-    const QString baseline = phrase(index.baseline(), "the baseline");
+    const QString baseline = phrase(run, index.baseline(), "the baseline");
     QString soFar =
         countText(index.size()) + " of " + countText(std::max(index.size(), run.info().space->size())) + " tried.";
     if (const auto fastest = index.fastest(); fastest && index.speedup(*fastest) == 1)
@@ -133,15 +134,17 @@ VerdictText describeState(const TargetDocument& target, const RunDocument* run)
 {
     QString description = target.summary() ? toQt(target.summary()->description) : "";
     if (!description.isEmpty())
-        description += description.endsWith('.') ? " " : ". ";
+        description = sentenceText(description) + " ";
     if (!run && !target.failure().isEmpty())
         return {{}, "It cannot run", firstLines(target.failure()),
                 {}, Tone::Bad,       target.summary() ? Step::Tune : Step::None};
     if (!run)
         return {{}, "Not tuned yet", description, {}, Tone::Plain, Step::Tune};
     if (run->state() == RunDocument::State::Planned) {
-        description += countText(run->info().space->size(), "candidate", "candidates") + " against " +
-                       phrase(run->index().baseline(), "the baseline") +
+        description += (run->info().space->size() == 0
+                            ? "There is no other candidate than "
+                            : countText(run->info().space->size(), "candidate", "candidates") + " against ") +
+                       phrase(*run, run->index().baseline(), "the baseline") +
                        (run->info().baseline != run->info().origin ? ", the table's row." : ".");
         return {{}, "Not tuned yet", description, {}, Tone::Plain, Step::Tune};
     }

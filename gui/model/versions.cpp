@@ -1,6 +1,7 @@
 #include "gui/model/versions.h"
 
 #include "engine/base/text.h"
+#include "engine/qt/bufferlabels.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/sourcesnapshot.h"
 #include "engine/rewrite/linediff.h"
@@ -23,6 +24,7 @@ bool canBeCompared(const RunDocument& run)
 
 Versions::Versions(Jobs& jobs, Tuning& tuning) : m_jobs(jobs), m_tuning(tuning)
 {
+    connect(&tuning, &Tuning::runFinished, this, &Versions::recordOutput);
     connect(&tuning, &Tuning::runFinished, this, &Versions::compare);
 }
 
@@ -53,6 +55,22 @@ QString Versions::sourceDiff(const RunDocument& earlier, const RunDocument& late
                                 compareLines(splitLines(old), splitLines(text)));
     }
     return toQt(diff);
+}
+
+void Versions::recordOutput(const TargetPointer& target, const RunPointer& run)
+{
+    if (!canBeCompared(*run))
+        return;
+    const auto record = [info = run->info(), best = run->result()->best,
+                         timeout = m_tuning.options().timeoutSeconds](DeviceContext& context) {
+        return recordOutputs(inspectLabelled(context.session, info, best, timeout, context.stop));
+    };
+    const auto keep = [target, run](std::vector<OutputRecord> output) {
+        run->setOutput(std::move(output));
+        target->notifyChanged();
+    };
+    // The verdict stands without the record, so a failure is not worth a message.
+    m_jobs.onDevice({"Recording the output of " + target->name()}, record, keep, {}).detach(this);
 }
 
 void Versions::compare(const TargetPointer& target, const RunPointer& run)

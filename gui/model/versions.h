@@ -7,7 +7,8 @@
 
 namespace ndtune {
 
-/// The edit loop: when a search of an edited kernel ends, it is compared with the version before.
+/// The edit loop. When a search ends, its winner's output is recorded, and an edited kernel is compared with the
+/// version before.
 class Versions : public QObject {
 public:
     Versions(Jobs& jobs, Tuning& tuning);
@@ -21,6 +22,8 @@ public:
     void compare(const TargetPointer& target, const RunPointer& run);
 
 private:
+    void recordOutput(const TargetPointer& target, const RunPointer& run);
+
     Jobs& m_jobs;
     Tuning& m_tuning;
 };

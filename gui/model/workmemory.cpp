@@ -40,12 +40,13 @@ void WorkMemory::save()
                  .isFileOfRuns = target->kind() != TargetDocument::Kind::Target,
                  .capture = target->origin().capture,
                  .share = target->origin().share,
-                 .shownStage = isShown ? std::optional(m_selection.stage()) : std::nullopt};
+                 .shownStage = isShown ? std::optional(m_selection.stage()) : std::nullopt,
+                 .sweeps = target->sweeps()};
         for (const RunPointer& run : target->runs()) {
             const RunOrigin& origin = run->origin();
             saved.runs.push_back({origin.journal, run->info().key, origin.label, origin.machine, origin.fingerprint,
                                   run->selected(), run->pinned(), run == m_selection.run(), run->info().target.problem,
-                                  run->comparison()});
+                                  run->comparison(), origin.copy, run->output()});
         }
     }
     m_jobs
@@ -64,20 +65,21 @@ void WorkMemory::restore()
             if (target->request().settings != saved.request.settings ||
                 target->request().inputs != saved.request.inputs)
                 target->changeRequest(saved.request);
+            const std::vector<RunPointer> ofFile = saved.isFileOfRuns ? target->runs() : std::vector<RunPointer>();
             RunPointer shown;
             for (std::size_t place = 0; place < saved.runs.size(); ++place) {
                 const SavedWork::Run& was = saved.runs[place];
-                RunPointer run;
-                if (saved.isFileOfRuns && place < target->runs().size()) {
-                    run = target->runs()[place];
-                } else if (!saved.isFileOfRuns && runs[place]) {
-                    run =
-                        std::make_shared<RunDocument>(std::move(*runs[place]), RunDocument::State::Ended,
-                                                      RunOrigin{was.label, was.machine, was.journal, was.fingerprint});
-                    target->addRun(run);
-                } else {
+                RunPointer run = place < ofFile.size() ? ofFile[place] : nullptr;
+                if (run && runs[place])
+                    run->replaceIndex(std::move(*runs[place]));
+                else if (runs[place])
+                    target->addRun(run = std::make_shared<RunDocument>(
+                                       std::move(*runs[place]), RunDocument::State::Ended,
+                                       RunOrigin{was.label, was.machine, was.journal, was.fingerprint}));
+                if (!run)
                     continue;
-                }
+                run->setCopy(was.copy);
+                run->setOutput(was.output);
                 run->setComparison(was.comparison);
                 if (was.selected)
                     run->select(*was.selected);
@@ -85,6 +87,8 @@ void WorkMemory::restore()
                     run->togglePinned(pinned);
                 shown = was.isShown ? run : shown;
             }
+            for (const SweepTimes& sweep : saved.sweeps)
+                target->addSweep(sweep);
             if (!saved.shownStage || !mayShow)
                 continue;
             target->whenLoaded([this, target, stage = *saved.shownStage, shown] {

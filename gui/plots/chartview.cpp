@@ -130,12 +130,12 @@ void ChartView::addSeries(const Chart::Series& series, QStringList& named)
     const QColor colourOf[] = {colours.quiet, colours.good, colours.good, colours.baseline, text, colours.other};
     const QColor colour = colourOf[static_cast<int>(series.role)];
     const bool crowded = series.points.size() > 300;
-    const QCPScatterStyle markOf[] = {{QCPScatterStyle::ssDisc, colour, crowded ? 3.0 : 5.0},
+    const QCPScatterStyle markOf[] = {{QCPScatterStyle::ssDisc, colour, 5},
                                       {QCPScatterStyle::ssCircle, colour, 7},
                                       {QCPScatterStyle::ssDiamond, colour, colour, 10},
                                       {QCPScatterStyle::ssSquare, colour, colour, 7},
                                       {QCPScatterStyle::ssCircle, colour, series.points.size() > 1 ? 9.0 : 15.0},
-                                      {QCPScatterStyle::ssTriangle, colour, crowded ? 4.0 : 7.0}};
+                                      {QCPScatterStyle::ssTriangle, colour, 7}};
 
     std::vector<Chart::Point> points = series.points;
     std::ranges::sort(points, {}, &Chart::Point::x);
@@ -163,7 +163,10 @@ void ChartView::addSeries(const Chart::Series& series, QStringList& named)
         drawn->setLineStyle(QCPGraph::lsNone);
         drawn->setAdaptiveSampling(false);
         drawn->setAntialiasedScatters(!crowded);
-        drawn->setScatterStyle(markOf[static_cast<int>(series.role)]);
+        // Thousands of filled squares draw several times faster than discs.
+        const QCPScatterStyle speck(QCPScatterStyle::ssSquare, QPen(Qt::NoPen), QBrush(colour), 3);
+        drawn->setScatterStyle(crowded && series.role != Role::Selected ? speck
+                                                                        : markOf[static_cast<int>(series.role)]);
     }
     if (series.shape == Chart::Shape::Bars) {
         auto* bars = new QCPErrorBars(xAxis, yAxis);

@@ -2,6 +2,7 @@
 
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/session/rewritestage.h"
 #include "gui/widgets/look.h"
 
 #include <QApplication>
@@ -22,6 +23,7 @@ void ResultsModel::show(const RunPointer& run)
         const int oldMedian = medianColumn();
         m_run = run;
         m_order.clear();
+        m_keys.clear();
         m_seen = 0;
         m_axes.clear();
         m_columns = {Column::Median, Column::Rate,  Column::Speedup, Column::Min,
@@ -59,6 +61,7 @@ void ResultsModel::setFilter(const TrialFilter& filter)
     beginResetModel();
     m_filter = filter;
     m_order.clear();
+    m_keys.clear();
     m_seen = 0;
     endResetModel();
 }
@@ -73,14 +76,28 @@ void ResultsModel::sort(int column, Qt::SortOrder order)
         return;
     emit layoutAboutToBeChanged({}, VerticalSortHint);
     const std::vector<std::size_t> before = m_order;
-    std::vector<bool> listed(m_seen);
-    for (const std::size_t trial : before)
-        listed[trial] = true;
     std::vector<double> keys(m_seen);
-    for (std::size_t trial = 0; trial < m_seen; ++trial)
-        keys[trial] = number(trial, column);
-    m_order = sortedPlaces(keys, order == Qt::DescendingOrder);
-    std::erase_if(m_order, [&](std::size_t trial) { return !listed[trial]; });
+    for (std::size_t trial = 0; trial < m_seen; ++trial) {
+        const double key = number(trial, column);
+        keys[trial] = order == Qt::DescendingOrder && !std::isinf(key) ? -key : key;
+    }
+    // During a search few keys change from one refresh to the next. The other rows are still in order.
+    std::vector<std::pair<double, std::size_t>> kept;
+    std::vector<std::pair<double, std::size_t>> moved;
+    kept.reserve(before.size());
+    for (const std::size_t trial : before)
+        (trial < m_keys.size() && m_keys[trial] == keys[trial] ? kept : moved).emplace_back(keys[trial], trial);
+    std::ranges::sort(moved);
+    auto next = moved.begin();
+    m_order.clear();
+    for (const auto& row : kept) {
+        for (; next != moved.end() && *next < row; ++next)
+            m_order.push_back(next->second);
+        m_order.push_back(row.second);
+    }
+    for (; next != moved.end(); ++next)
+        m_order.push_back(next->second);
+    m_keys = std::move(keys);
     std::vector<int> rowOfTrial(m_seen);
     for (std::size_t row = 0; row < m_order.size(); ++row)
         rowOfTrial[m_order[row]] = static_cast<int>(row);
@@ -163,7 +180,7 @@ QString ResultsModel::cellText(std::size_t place, int column) const
             words << (m_run->hasChoice() ? "winner" : "best so far");
         if (run.isTie(place))
             words << "tie";
-        if (const std::string recipe = rewriteOf(trial.configuration); !recipe.empty())
+        if (const std::string recipe = recipeOf(trial.configuration); !recipe.empty())
             words << toQt(recipe);
         if (trial.configuration == run.baseline())
             words << "baseline";

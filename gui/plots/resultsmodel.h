@@ -48,6 +48,7 @@ private:
     TrialFilter m_filter;
     std::size_t m_seen = 0; ///< trials, with those that the filter keeps out
     std::vector<std::size_t> m_order;
+    std::vector<double> m_keys; ///< by trial: what `m_order` was last sorted by, ascending
     unsigned m_axesRevision = 0;
     double m_baselineMs = 0;
     std::optional<std::size_t> m_winner;

@@ -72,6 +72,8 @@ void SweepPanel::buildFields(const TargetDocument& target)
         const auto value = static_cast<qint64>(toNumber(setting.value).value_or(0));
         auto* list = new QLineEdit(
             value >= 64 && value % 4 == 0 ? QString("%1, %2, %3").arg(value / 4).arg(value / 2).arg(value) : QString());
+        if (const SweepTimes* last = m_sweep.times(); last && last->lists.contains(setting.name))
+            list->setText(toQt(last->lists.at(setting.name)));
         list->setPlaceholderText(toQt(toString(setting.value)));
         list->setAccessibleName("Values of " + toQt(setting.name));
         list->setMinimumWidth(30);
@@ -128,7 +130,9 @@ void SweepPanel::refresh()
     const SweepTimes* times = m_sweep.times();
     m_start->setEnabled(!m_sweep.isRunning());
     m_conclusion->setText(
-        times ? times->conclusion()
+        times ? times->conclusion() + (m_selection.run() && toQt(m_selection.run()->info().device.name) == times->device
+                                           ? ""
+                                           : " Measured on " + times->device + ".")
         : m_sweep.isRunning()
             ? "Tuning each size, and then timing every winner at all of them…"
             : "Does one local size serve every problem size? List the sizes that you use; the lists advance together.");

@@ -48,12 +48,13 @@ public:
     }
 };
 
-void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double longestMs)
+void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double longestMs, bool isTuned)
 {
     const bool confirmed = kernel.outcome == KernelOutcome::Faster;
     const bool gains = kernel.afterMs > 0 &&
                        (confirmed || (kernel.outcome == KernelOutcome::Pending && kernel.afterMs < kernel.beforeMs));
     item.setText(ProgramKernelList::Name, toQt(kernel.name));
+    item.setText(ProgramKernelList::Launches, countText(kernel.launches));
     item.setText(ProgramKernelList::Share,
                  kernel.share < 0.005 ? "<1%" : QString::number(100 * kernel.share, 'f', 0) + "%");
     item.setData(ProgramKernelList::Bars, beforeRole, kernel.beforeMs / longestMs);
@@ -62,14 +63,22 @@ void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double lo
     item.setText(ProgramKernelList::Before, timeText(kernel.beforeMs));
     item.setText(ProgramKernelList::After, gains ? timeText(kernel.afterMs) : QString());
     item.setText(ProgramKernelList::Gain, gains ? ratioText(kernel.beforeMs / kernel.afterMs) : QString());
-    item.setText(ProgramKernelList::Outcome,
-                 gains && !confirmed ? "To be confirmed" : toQt(outcomeTitle(kernel.outcome)));
+    item.setText(ProgramKernelList::Outcome, gains && !confirmed ? "To be confirmed"
+                                             : isTuned && kernel.outcome == KernelOutcome::Pending
+                                                 ? "Tuning…"
+                                                 : toQt(outcomeTitle(kernel.outcome)));
+    const Accents colours = accents(item.treeWidget()->palette());
+    for (const int column : {ProgramKernelList::Gain, ProgramKernelList::Outcome})
+        item.setData(column, Qt::ForegroundRole,
+                     confirmed                                        ? QVariant(colours.good)
+                     : kernel.outcome == KernelOutcome::ChangedOutput ? QVariant(colours.warning)
+                                                                      : QVariant());
     item.setText(ProgramKernelList::Detail, toQt(kernel.detail));
     item.setToolTip(ProgramKernelList::Name, literalHtml(countText(kernel.launches, "launch", "launches") + " of " +
                                                          toQt(kernel.sizes) + ", on " + toQt(kernel.device)));
     item.setToolTip(ProgramKernelList::Detail, literalHtml(toQt(kernel.detail)));
-    for (const int column :
-         {ProgramKernelList::Share, ProgramKernelList::Before, ProgramKernelList::After, ProgramKernelList::Gain})
+    for (const int column : {ProgramKernelList::Launches, ProgramKernelList::Share, ProgramKernelList::Before,
+                             ProgramKernelList::After, ProgramKernelList::Gain})
         item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 }
 
@@ -79,9 +88,9 @@ ProgramKernelList::ProgramKernelList()
 {
     setObjectName("programKernels");
     setAccessibleName("The program's kernels");
-    setHeaderLabels({"Kernel", "Share", "Device time, before and after", "Before", "After", "Gain", "Result",
-                     "What did it, or why not"});
-    for (const int column : {Share, Before, After, Gain})
+    setHeaderLabels({"Kernel", "Launches", "Share", "Device time, before and after", "Before", "After", "Gain",
+                     "Result", "What did it, or why not"});
+    for (const int column : {Launches, Share, Before, After, Gain})
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     setRootIsDecorated(false);
     setUniformRowHeights(true);
@@ -93,7 +102,7 @@ ProgramKernelList::ProgramKernelList()
     header()->setSectionsMovable(false);
 }
 
-void ProgramKernelList::setKernels(const std::vector<KernelReport>& kernels)
+void ProgramKernelList::setKernels(const std::vector<KernelReport>& kernels, const std::string& tuned)
 {
     const auto count = static_cast<int>(kernels.size());
     while (topLevelItemCount() > count)
@@ -103,8 +112,10 @@ void ProgramKernelList::setKernels(const std::vector<KernelReport>& kernels)
     double longestMs = 1e-9;
     for (const KernelReport& kernel : kernels)
         longestMs = std::max({longestMs, kernel.beforeMs, kernel.afterMs});
-    for (int index = 0; index < count; ++index)
-        describeKernel(*topLevelItem(index), kernels[static_cast<std::size_t>(index)], longestMs);
+    for (int index = 0; index < count; ++index) {
+        const KernelReport& kernel = kernels[static_cast<std::size_t>(index)];
+        describeKernel(*topLevelItem(index), kernel, longestMs, kernel.name == tuned);
+    }
 }
 
 } // namespace ndtune

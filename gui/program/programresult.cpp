@@ -2,6 +2,7 @@
 
 #include "engine/program/optimizepage.h"
 #include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
 #include "gui/program/kernellist.h"
 #include "gui/widgets/look.h"
 
@@ -17,7 +18,8 @@ namespace ndtune {
 
 ProgramResult::ProgramResult(ProgramTuning& tuning)
     : m_tuning(tuning), m_headline(plainLabel({}, true)), m_details(plainLabel({}, true)), m_progress(new QProgressBar),
-      m_kernels(new ProgramKernelList), m_hint(plainLabel("Click a kernel to open its captured launch.")),
+      m_kernels(new ProgramKernelList),
+      m_hint(plainLabel("Click a kernel to see its launch, its map and why it takes that long.")),
       m_commandLine(new QLineEdit), m_usage(new QWidget)
 {
     m_headline->setObjectName("programVerdict");
@@ -83,7 +85,7 @@ void ProgramResult::refresh()
     if (report) {
         details << toQt(programTimes(*report));
         for (const std::string& warning : report->comparison.warnings)
-            details << toQt(warning);
+            details << "⚠ " + sentenceText(toQt(warning));
     }
     setTextColour(m_headline, colour);
     m_details->setText(details.join('\n'));
@@ -92,7 +94,8 @@ void ProgramResult::refresh()
     // A range of nothing shows a busy bar.
     m_progress->setRange(0, progress && progress->count > 1 ? static_cast<int>(progress->count) : 0);
     m_progress->setValue(progress ? static_cast<int>(progress->number) - 1 : 0);
-    m_kernels->setKernels(report ? report->kernels : std::vector<KernelReport>());
+    m_kernels->setKernels(report ? report->kernels : std::vector<KernelReport>(),
+                          progress ? progress->kernel : std::string());
     m_kernels->setVisible(m_kernels->topLevelItemCount() > 0);
     m_hint->setVisible(m_kernels->topLevelItemCount() > 0);
     m_usage->setVisible(report && !running && !report->commandLine.empty());

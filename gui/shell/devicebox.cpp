@@ -28,7 +28,7 @@ DeviceBox::DeviceBox(Devices& devices) : m_devices(devices)
 void DeviceBox::list()
 {
     clear();
-    std::vector<Remote> machines = savedRemotes();
+    std::vector<Remote> machines = m_devices.remotes();
     machines.insert(machines.begin(), Remote());
     const auto& devices = m_devices.all();
     const auto& chosen = m_devices.chosen();
@@ -61,14 +61,14 @@ void DeviceBox::choose(int place)
 {
     if (itemData(place, EditRole).toBool())
         return editRemotes();
-    m_devices.use(savedRemote(itemData(place, RemoteRole).toString()), itemData(place, IndexRole).toString());
+    m_devices.use(m_devices.remoteNamed(itemData(place, RemoteRole).toString()), itemData(place, IndexRole).toString());
 }
 
 void DeviceBox::editRemotes()
 {
     list(); // the box goes back from "Remotes…" to the device in use
     const Remote before = m_devices.remote();
-    const std::optional<Remote> now = ndtune::editRemotes(this, before.name);
+    const std::optional<Remote> now = ndtune::editRemotes(this, m_devices);
     if (now && now->command != before.command)
         m_devices.use(*now, {});
     else if (now && now->name != before.name)

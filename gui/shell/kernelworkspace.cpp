@@ -23,9 +23,11 @@
 
 #include <QBoxLayout>
 #include <QScreen>
-#include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
+
+#include <algorithm>
+#include <utility>
 
 namespace ndtune {
 
@@ -48,7 +50,7 @@ KernelWorkspace::KernelWorkspace(Models& models)
             [this, pages] { pages->setCurrentIndex(m_models.selection.target() ? 1 : 0); });
 
     resetLayout();
-    const QSettings settings;
+    const Settings& settings = models.settings;
     m_columns->restoreState(settings.value("kernel/columns").toByteArray());
     m_results->restoreState(settings.value("kernel/results").toByteArray());
 }
@@ -62,7 +64,7 @@ QWidget* KernelWorkspace::makeSidebar()
 {
     Models& models = m_models;
     m_list = new WorkList(models.work, models.selection, models.tuning, models.tables, models.devices);
-    auto* setup = new SetupPanel(models.selection);
+    auto* setup = new SetupPanel(models.selection, models.arguments);
     auto* search = new SearchForm(models.selection, models.tuning);
     auto* form = new QWidget;
     form->setLayout(column({setup, search, nullptr}, 6));
@@ -98,8 +100,8 @@ QWidget* KernelWorkspace::makeResults()
     m_results->setCollapsible(0, false);
     for (QSplitter* splitter : {m_columns, m_results}) {
         connect(splitter, &QSplitter::splitterMoved, this, [this] {
-            QSettings().setValue("kernel/columns", m_columns->saveState());
-            QSettings().setValue("kernel/results", m_results->saveState());
+            m_models.settings.setValue("kernel/columns", m_columns->saveState());
+            m_models.settings.setValue("kernel/results", m_results->saveState());
         });
     }
     auto* results = new QWidget;
@@ -149,6 +151,13 @@ void KernelWorkspace::addDetails()
     addDetail("Output", new OutputPanel(selection, models.jobs, models.measuring), tall, launches);
     addDetail("Stages", m_launch, tall, launches);
     addDetail("Device", new DevicePanel(selection, models.devices), half);
+    // With nothing to map or rank, the source with its findings is what there is to see.
+    connect(&selection, &Selection::currentChanged, m_source, [this, &selection, opened = QString()]() mutable {
+        const RunPointer& run = selection.run();
+        if (run && selection.target()->isProblem() && std::ranges::none_of(run->index().axes(), varies) &&
+            std::exchange(opened, selection.target()->source()) != selection.target()->source())
+            m_details->showPage(m_source);
+    });
     connect(effects, &EffectsPanel::filterRequested, results, [this, results](const QString& filter) {
         m_details->showPage(results);
         results->setFilter(filter);
@@ -157,8 +166,9 @@ void KernelWorkspace::addDetails()
         if (ChangesPanel::hasContent(m_models.selection))
             m_details->showPage(changes);
     });
-    connect(&models.sweep, &SizeSweep::finished, m_map,
-            [this] { m_map->setSideBySide({SideBySide::Kind::Sizes, {}}); });
+    connect(&models.sweep, &SizeSweep::finished, m_map, [this] {
+        m_map->setSideBySide({SideBySide::Kind::Sizes, {}});
+    });
     connect(m_source, &SourcePanel::modifiedChanged, m_details,
             [this] { m_details->setPageTitle(m_source, m_source->modifiedFiles().isEmpty() ? "Source" : "Source*"); });
 }

@@ -26,7 +26,6 @@
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QSettings>
 #include <QSizePolicy>
 #include <QTabBar>
 #include <QToolBar>
@@ -95,7 +94,7 @@ QAction* MainMenus::addFileMenu()
     QMenu* recent = menu->addMenu("Open &Recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent, &work] {
         recent->clear();
-        for (const QString& path : OpenWork::recentFiles())
+        for (const QString& path : work.recentFiles())
             recent->addAction(menuText(path), this, [&work, path] { work.open(path); });
         recent->addSeparator();
         recent->addAction("&Earlier Runs…", this, [this, &work] {
@@ -191,19 +190,19 @@ void MainMenus::addViewMenu()
     menu->addSeparator();
     menu->addActions(m_window.messagePane().toggles());
     menu->addAction("&Reset Layout", this, [this] {
-        QSettings().remove("kernel");
+        m_models.settings.removeGroup("kernel");
         m_window.kernel().resetLayout();
     });
     QMenu* themes = menu->addMenu("P&alette");
     auto* group = new QActionGroup(this);
     for (const QString name : {"System", "Light", "Dark"}) {
         const auto theme = static_cast<Theme>(group->actions().size());
-        QAction* action = group->addAction(themes->addAction("&" + name, this, [name, theme] {
-            QSettings().setValue("palette", name);
+        QAction* action = group->addAction(themes->addAction("&" + name, this, [this, name, theme] {
+            m_models.settings.setValue("palette", name);
             applyTheme(theme);
         }));
         action->setCheckable(true);
-        if (QSettings().value("palette", "System") == name) {
+        if (m_models.settings.value("palette", "System") == name) {
             action->setChecked(true);
             applyTheme(theme);
         }
@@ -219,14 +218,23 @@ QList<QAction*> MainMenus::addTuneMenu(QWidget*& deviceBox)
     QAction* tune = menu->addAction(namedIcon("tune"), "&Tune", Qt::Key_F5, this, [this, &models] {
         if (m_window.workspace() == Workspace::Program)
             return m_window.program().start();
+        if (m_window.workspace() == Workspace::Tables)
+            return m_window.tables().action("retune")->trigger();
         m_window.showWorkspace(Workspace::Kernel);
         tuneMarked(models.selection, models.tuning);
     });
     tune->setObjectName("tune");
-    tune->setToolTip("Tune the kernels selected in My work, or in the Program workspace the program (F5)");
-    enabledWhen(tune, [this, &target] {
-        return m_window.workspace() == Workspace::Program ? !m_models.program.isRunning() : target && target->summary();
-    });
+    tune->setToolTip(
+        "Tune what is in front: the program, the kernels selected in My work, or the table's selected rows (F5)");
+    QAction* retune = m_window.tables().action("retune");
+    const auto canTune = [this, &target, retune] {
+        const Workspace shown = m_window.workspace();
+        return shown == Workspace::Program  ? !m_models.program.isRunning()
+               : shown == Workspace::Tables ? retune->isEnabled()
+                                            : target && target->summary();
+    };
+    enabledWhen(tune, canTune);
+    connect(retune, &QAction::enabledChanged, this, [tune, canTune] { tune->setEnabled(canTune()); });
     QAction* stop =
         menu->addAction(namedIcon("stop"), "&Stop", Qt::SHIFT | Qt::Key_F5, &models.tuning, &Tuning::stopAll);
     stop->setObjectName("stop");

@@ -24,7 +24,6 @@
 #include <QBoxLayout>
 #include <QMimeData>
 #include <QScreen>
-#include <QSettings>
 #include <QSize>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -104,7 +103,7 @@ void MainWindow::connectMessages()
             !m_banner->post(message))
             statusBar()->showMessage(message.text.simplified(), 8000);
     });
-    connect(messages, &Messages::withdrawn, m_banner, &QWidget::hide);
+    connect(messages, &Messages::withdrawn, m_banner, &Banner::withdraw);
     connect(m_banner, &Banner::detailsRequested, m_pane, &MessagePane::showLog);
     connect(&m_pane->problems(), &ProblemList::placeRequested, this, [this](const QString& file, int line, int column) {
         // A program's kernels are built while its own workspace is in front.
@@ -163,17 +162,18 @@ void MainWindow::showManual(const QString& page)
 
 void MainWindow::askToOpenFiles()
 {
+    // A file's kind is told by its content, and MNN's and TNN's tables have no usual ending.
     const QStringList paths = askToOpenSeveral(this, "Open",
-                                               "Kernels, problems, runs and tables (*.cl *.toml *.jsonl *.json *.csv);;"
-                                               "A photo for the current kernel (" +
-                                                   QString(pictureFilePatterns) + ");;All files (*)");
+                                               "All files (*);;Kernels, problems, runs and tables (*.cl *.toml *.jsonl "
+                                               "*.json *.csv);;A photo for the current kernel (" +
+                                                   QString(pictureFilePatterns) + ")");
     for (const QString& path : paths)
         m_models.work.open(path);
 }
 
 void MainWindow::start(const QStringList& files)
 {
-    const QSettings settings;
+    const Settings& settings = m_models.settings;
     // Room for the title bar, which is not yet known.
     const QSize room = screen()->availableSize() - QSize(4, 30);
     if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
@@ -199,8 +199,7 @@ void MainWindow::updateTitle()
     const TargetPointer& target = m_models.selection.target();
     const bool tablesEdited = m_models.tables.isModified();
     setWindowTitle(target ? QString(target->name()).replace("[*]", "[*][*]") + "[*] – NDTune" : "NDTune[*]");
-    setWindowModified(tablesEdited || !m_kernel->source().modifiedFiles().isEmpty() ||
-                      !m_models.work.unsavedRuns().empty());
+    setWindowModified(tablesEdited || !m_kernel->source().modifiedFiles().isEmpty());
     if (const QString title = tablesEdited ? "Tables*" : "Tables"; m_workspaceBar->tabText(2) != title)
         m_workspaceBar->setTabText(2, title);
 }
@@ -213,13 +212,13 @@ void MainWindow::closeEvent(QCloseEvent* event)
             m_mayClose = true;
             QTimer::singleShot(0, this, &QWidget::close);
         };
-        confirmQuit(*this, m_models.work, m_models.exports, m_kernel->source(),
-                    [this, agreed] { m_tables->confirmClose(agreed); });
+        confirmQuit(*this, m_kernel->source(), [this, agreed] { m_tables->confirmClose(agreed); });
     }
     if (!m_mayClose)
         return event->ignore();
     m_models.tuning.stopAll();
-    QSettings settings;
+    Settings& settings = m_models.settings;
+    settings.setValue("mode", toQt(toString(m_models.tuning.options().mode)));
     settings.setValue("window/geometry", saveGeometry());
     settings.setValue("window/workspace", m_workspaceBar->currentIndex());
     settings.setValue("tables", m_models.tables.files());

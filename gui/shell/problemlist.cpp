@@ -2,6 +2,7 @@
 
 #include "engine/qt/openfile.h"
 #include "engine/qt/qtext.h"
+#include "engine/table/shownkey.h"
 
 #include <QFileInfo>
 #include <QHeaderView>
@@ -55,7 +56,8 @@ void ProblemList::checkTable()
              ++row) {
             const auto findings = checkRow(*table, row, *context);
             if (!findings.empty() && findings[0].level != Finding::Level::Note)
-                found.push_back({row, toQt(table->row(row).key), toQt(findings[0].message)});
+                found.push_back(
+                    {row, toQt(shownKey(table->row(row).key, table->row(row).device)), toQt(findings[0].message)});
         }
         return found;
     };

@@ -1,7 +1,6 @@
 #include "gui/shell/quitprompt.h"
 
 #include "gui/source/sourcepanel.h"
-#include "gui/widgets/dialogs.h"
 
 #include <QMessageBox>
 #include <QTimer>
@@ -9,14 +8,9 @@
 
 namespace ndtune {
 
-void confirmQuit(QWidget& window, OpenWork& work, Exports& exports, SourcePanel& source,
-                 const std::function<void()>& then)
+void confirmQuit(QWidget& window, SourcePanel& source, const std::function<void()>& then)
 {
-    QStringList unsaved = source.modifiedFiles();
-    for (const TargetPointer& target : work.targets()) {
-        if (target->hasUnsavedRuns())
-            unsaved << "What you measured by hand of " + target->name();
-    }
+    const QStringList unsaved = source.modifiedFiles();
     if (unsaved.isEmpty())
         return then();
     QMessageBox box(QMessageBox::Warning, "Quit NDTune", "Save these before quitting?\n\n" + unsaved.join('\n'),
@@ -28,13 +22,7 @@ void confirmQuit(QWidget& window, OpenWork& work, Exports& exports, SourcePanel&
     if (answer != QMessageBox::Save)
         return;
     // `then` may ask again, and a dialog inside a job's callback would hold up the other jobs' events.
-    const auto saveSources = [&window, &source, then] {
-        source.saveAll([&window, then] { QTimer::singleShot(0, &window, then); });
-    };
-    if (work.unsavedRuns().empty())
-        saveSources();
-    else if (const QString path = askToSave(&window, "Save Runs", "measured", "Runs (*.jsonl)"); !path.isEmpty())
-        exports.saveRuns(path, work.unsavedRuns(), saveSources);
+    source.saveAll([&window, then] { QTimer::singleShot(0, &window, then); });
 }
 
 } // namespace ndtune

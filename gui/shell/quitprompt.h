@@ -1,7 +1,5 @@
 #pragma once
 
-#include "gui/model/exports.h"
-
 #include <functional>
 
 class QWidget;
@@ -10,9 +8,8 @@ namespace ndtune {
 
 class SourcePanel;
 
-/// Asks about edited sources and measurements by hand. `then` runs once they are saved or given up, at once where
-/// there are none, and never where the user cancels.
-void confirmQuit(QWidget& window, OpenWork& work, Exports& exports, SourcePanel& source,
-                 const std::function<void()>& then);
+/// Asks about edited sources. `then` runs once they are saved or given up, at once where there are none, and never
+/// where the user cancels.
+void confirmQuit(QWidget& window, SourcePanel& source, const std::function<void()>& then);
 
 } // namespace ndtune

@@ -13,7 +13,6 @@
 #include <QMetaObject>
 #include <QObject>
 #include <QPushButton>
-#include <QSettings>
 #include <QTableWidget>
 #include <QTableWidgetItem>
 #include <QWidget>
@@ -39,8 +38,9 @@ void checkRemote(const Remote& remote, const std::vector<Remote>& others)
 
 } // namespace
 
-std::optional<Remote> editRemotes(QWidget* parent, const QString& chosen)
+std::optional<Remote> editRemotes(QWidget* parent, Devices& devices)
 {
+    const QString chosen = devices.remote().name;
     constexpr int oldNameRole = Qt::UserRole;
     QDialog dialog(parent);
     dialog.setWindowTitle("Remote Devices");
@@ -71,7 +71,7 @@ std::optional<Remote> editRemotes(QWidget* parent, const QString& chosen)
         table->setCurrentCell(table->rowCount() - 1, 0);
         table->editItem(table->currentItem());
     };
-    for (const Remote& remote : savedRemotes())
+    for (const Remote& remote : devices.remotes())
         append(remote);
 
     auto* adding = new QPushButton(namedIcon("add"), "&Add");
@@ -107,7 +107,7 @@ std::optional<Remote> editRemotes(QWidget* parent, const QString& chosen)
             if (const QString was = table->item(line, 0)->data(oldNameRole).toString(); was.isEmpty() || was == chosen)
                 next = remote;
         }
-        saveRemotes(remotes);
+        devices.setRemotes(remotes);
     });
     return accepted ? std::optional(next) : std::nullopt;
 }

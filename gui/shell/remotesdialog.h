@@ -1,8 +1,6 @@
 #pragma once
 
-#include "gui/model/remotes.h"
-
-#include <QString>
+#include "gui/model/devices.h"
 
 #include <optional>
 
@@ -11,7 +9,7 @@ class QWidget;
 namespace ndtune {
 
 /// Lets the user change the list. Unless it is cancelled, it returns the machine to use now: a remote that was added,
-/// else what became of the one named `chosen`.
-std::optional<Remote> editRemotes(QWidget* parent, const QString& chosen);
+/// else what became of the one in use.
+std::optional<Remote> editRemotes(QWidget* parent, Devices& devices);
 
 } // namespace ndtune

@@ -115,7 +115,7 @@ void StartPage::list()
         item->setToolTip(literalHtml(note));
     };
     m_recent->clear();
-    for (const QString& path : OpenWork::recentFiles())
+    for (const QString& path : m_work.recentFiles())
         add(m_recent, QFileInfo(path).fileName(), QFileInfo(path).path(), path);
     m_recent->parentWidget()->setVisible(m_recent->count() > 0);
     for (const TargetPointer& sample : m_work.library() | std::views::drop(m_samples->count()))

@@ -28,8 +28,8 @@ QStringList rewriteLines(const RewriteOutcome& outcome)
     for (const auto& contribution : outcome.contributions)
         parts << toQt(contribution.step) + " " + ratioText(contribution.speedup);
     if (outcome.winner) {
-        lines << "Rewritten with " + toQt(outcome.winner->recipe) + ". What each part gains: " + parts.join(", ") +
-                     ". " +
+        lines << "Rewritten with " + toQt(outcome.winner->recipe) + ". " +
+                     (parts.size() > 1 ? "What each part gains: " + parts.join(", ") + ". " : "") +
                      (outcome.largestError
                           ? QString("The output differs by at most %1.").arg(*outcome.largestError, 0, 'g', 3)
                           : "The output is the same, bit for bit.");
@@ -85,6 +85,11 @@ void ChangesPanel::refresh()
     else if (earlier)
         lines << QString("Your edit since version %1. When a search of it ends, the two are compared.")
                      .arg(m_selection.target()->versionOf(*earlier));
+    for (const RunPointer& each :
+         earlier && run->hasChangedOutput() ? std::vector{earlier, run} : std::vector<RunPointer>()) {
+        for (const OutputRecord& record : each->output())
+            lines << QString("Version %1 wrote ").arg(m_selection.target()->versionOf(*each)) + outputText(record);
+    }
     if (rewrites)
         lines << rewriteLines(*rewrites);
     m_summary->setText(lines.join('\n'));

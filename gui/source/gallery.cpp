@@ -1,5 +1,6 @@
 #include "gui/source/gallery.h"
 
+#include "engine/qt/outputrecord.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "gui/source/pictureview.h"
@@ -73,6 +74,7 @@ void Exhibits::add(const BufferInspection& inspection)
         (inspection.actual.bytes == inspection.before.bytes && inspection.differs.empty()))
         return add(name + ", input", inspection.before);
     add(name + ", output", inspection.actual);
+    notes << outputText(recordOutput(inspection.before, inspection.actual));
     const std::size_t first = inspection.differs.find('\1');
     if (first == std::string::npos)
         return;

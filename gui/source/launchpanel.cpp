@@ -1,5 +1,6 @@
 #include "gui/source/launchpanel.h"
 
+#include "engine/qt/bufferlabels.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 #include "engine/session/rows.h"
@@ -179,9 +180,15 @@ void LaunchPanel::start()
             for (const Row& row : rows)
                 table.put(row);
             Passes passes;
-            const PipelinePass tuned = passes.measure(context, request, options, table);
-            for (const BufferData& buffer : tuned.buffers)
+            PipelinePass tuned = passes.measure(context, request, options, table);
+            const auto arguments =
+                request.problem
+                    ? capturedArguments(*request.problem, 0, context.session.device(context.stop), context.stop)
+                    : std::vector<CapturedArgument>();
+            for (BufferData& buffer : tuned.buffers) {
+                labelBuffer(buffer, arguments);
                 passes.exhibits.add(toQt(buffer.name), buffer);
+            }
             if (!passes.exhibits.pictures.empty())
                 passes.exhibits.notes.clear();
             return passes;
@@ -190,9 +197,9 @@ void LaunchPanel::start()
             if (target == m_target && revision == m_revision)
                 present(passes, unsavedKeys);
         },
-        [this](const Failure& failure) {
+        [this, target = m_target](const Failure& failure) {
             m_summary->setText(failure.stopped ? "Stopped." : "It did not run.");
-            m_messages.report("Cannot run it", failure);
+            m_messages.report("Cannot run it", failure, target.get());
         });
 }
 
@@ -216,7 +223,7 @@ void LaunchPanel::present(const Passes& passes, const QStringList& unsavedKeys)
                        stage.ms > 0 && wasMs > 0 && wasMs != stage.ms ? ratioText(wasMs / stage.ms) : ""});
         item->setData(4, Qt::UserRole, wasMs / before);
         item->setData(5, Qt::UserRole, stage.ms / after);
-        item->setToolTip(2, literalHtml(toQt(stage.launch.key + "\n" + toString(stage.parameters))));
+        item->setToolTip(2, literalHtml(toQt(toString(stage.parameters))));
     }
     m_summary->setText(before != after ? "In all " + timeText(before) + " before and " + timeText(after) +
                                              " after: " + ratioText(before / after) + ", by the medians of five passes."

@@ -1,5 +1,6 @@
 #include "gui/source/outputpanel.h"
 
+#include "engine/qt/bufferlabels.h"
 #include "engine/qt/wording.h"
 #include "gui/source/gallery.h"
 #include "gui/widgets/look.h"
@@ -38,7 +39,7 @@ void OutputPanel::refresh()
     m_run = nullptr;
     const auto place = run ? run->index().run().find(configuration) : std::nullopt;
     const Status status = place ? run->index().trial(*place).status : Status::Ok;
-    const QString name = configurationText(configuration);
+    const QString name = run ? configurationText(run->info(), configuration) : QString();
     QString obstacle;
     if (!target || !target->isProblem())
         obstacle = "There is no kernel to launch, and so there are no buffers.";
@@ -49,8 +50,13 @@ void OutputPanel::refresh()
     else if (!place && !whyExcluded(run->info(), configuration).isEmpty())
         obstacle = name + " is no candidate, so it has no output.";
     m_status->setText(obstacle.isEmpty() ? "Launching " + name + "…" : obstacle);
-    if (!obstacle.isEmpty())
-        return m_gallery->setExhibits({});
+    if (!obstacle.isEmpty()) {
+        Exhibits recorded;
+        for (const OutputRecord& record :
+             run && !m_measuring.isPossible() ? run->output() : std::vector<OutputRecord>())
+            recorded.notes << "Its winner wrote " + outputText(record);
+        return m_gallery->setExhibits(recorded);
+    }
 
     m_run = run;
     m_configuration = configuration;
@@ -59,7 +65,8 @@ void OutputPanel::refresh()
         [info = run->info(), configuration, timeout = m_measuring.timeoutSeconds()](DeviceContext& context) {
             Exhibits exhibits;
             bool differs = false;
-            for (const BufferInspection& buffer : context.session.inspect(info, configuration, timeout, context.stop)) {
+            for (const BufferInspection& buffer :
+                 inspectLabelled(context.session, info, configuration, timeout, context.stop)) {
                 exhibits.add(buffer);
                 differs = differs || !buffer.differs.empty();
             }

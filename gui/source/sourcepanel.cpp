@@ -3,6 +3,7 @@
 #include "engine/base/files.h"
 #include "engine/base/format.h"
 #include "engine/qt/qtext.h"
+#include "engine/session/rewritestage.h"
 #include "gui/source/codeeditor.h"
 #include "gui/source/findbar.h"
 #include "gui/widgets/look.h"
@@ -125,7 +126,7 @@ QStringList SourcePanel::targetFiles() const
         for (const auto& stage : summary.stages)
             files.insert(toQt(stage.name) == m_selection.stage() ? 0 : files.size(), toQt(stage.sourcePath));
         for (const std::string& file : summary.files) {
-            if (std::ranges::count(summary.buffers, file, &TargetSummary::Buffer::file) == 0)
+            if (!target->isData(file))
                 files << toQt(file);
         }
     } else if (target && !target->summary() && target->kind() == TargetDocument::Kind::Target) {
@@ -170,7 +171,8 @@ void SourcePanel::markFindings()
 {
     const auto focus = m_explanations.focus();
     const bool current = focus && !m_selection.target()->isStale(*m_selection.run());
-    const Explanation* explanation = current ? m_explanations.of(*focus) : nullptr;
+    // A rewrite's findings are at the lines of its own source.
+    const Explanation* explanation = current && recipeOf(*focus).empty() ? m_explanations.of(*focus) : nullptr;
     const Explanation* baseline = current ? m_explanations.of(m_selection.run()->index().baseline()) : nullptr;
     for (auto file = m_files.begin(); file != m_files.end(); ++file) {
         std::map<int, QString> notes;
@@ -290,7 +292,7 @@ void SourcePanel::save(const QString& path, const std::function<void()>& then)
                     m_selection.target()->reload();
                 then();
             },
-            m_messages.saveReporter("The file was not saved"))
+            m_messages.reporter("The file was not saved"))
         .detach(this);
 }
 

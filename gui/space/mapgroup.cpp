@@ -121,9 +121,8 @@ void MapGroup::setContent(const Content& content)
         const RunPointer& run = map.facet.run;
         const auto selected = run && run->selected() ? map.grid.cellOf(run->index(), *run->selected()) : std::nullopt;
         map.view->setImage(std::move(images[place]), selected,
-                           !run                             ? content.hint
-                           : map.facet.projection.x.empty() ? "This run has no dimensions to show."
-                                                            : "These two axes make too many cells. Choose others.");
+                           map.facet.projection.x.empty() ? content.hint
+                                                          : "These two axes make too many cells. Choose others.");
     }
     updateLegend();
 }
@@ -145,6 +144,8 @@ void MapGroup::updateLegend()
             legend.note = !map.view->showsNumbers() ? "zoom in for times"
                           : image.inMicroseconds    ? "times in µs"
                                                     : "times in ms";
+        if (image.unitMs > 0 && map.view->showsNumbers() && map.grid.hidesAxes())
+            legend.note += ", the best of the other axes";
     }
     m_legend->setContent(legend);
 }
@@ -186,7 +187,7 @@ std::size_t MapGroup::untriedCount(const RunPointer& run) const
     std::size_t count = 0;
     for (const Map& map : m_maps) {
         if (map.facet.run == run && map.facet.shows != MapFacet::Shows::Figure)
-            count += map.grid.untriedCells().size();
+            count += map.grid.untriedCount();
     }
     return count;
 }

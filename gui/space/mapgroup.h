@@ -29,7 +29,7 @@ public:
         const MapFigures* figures = nullptr;
         bool predicts = false;
         double limit = 5; ///< the factor at which the colours end
-        QString hint;     ///< where there are no facets
+        QString hint;     ///< where there are no facets, or no axes
     };
 
     MapGroup();

@@ -1,5 +1,6 @@
 #include "gui/space/mapimage.h"
 
+#include "engine/qt/wording.h"
 #include "gui/widgets/look.h"
 
 #include <QColor>
@@ -143,7 +144,9 @@ MapImage timeMap(const SpaceGrid& grid, const RunIndex& index, double unitMs, st
         [&](GridCell, int trial) {
             return trial == SpaceGrid::noTrial ? 0 : index.workingMs(static_cast<std::size_t>(trial)) * perUnit;
         },
-        [&](GridCell cell) { return valueOfPoint(predictedMs, grid.pointAt(index, cell), 0) * perUnit; });
+        [&](GridCell cell) {
+            return predictedMs.empty() ? 0 : valueOfPoint(predictedMs, grid.pointAt(index, cell), 0) * perUnit;
+        });
     map.scale.label = "time ÷ fastest";
     map.unitMs = unitMs;
     return map;
@@ -187,7 +190,7 @@ void colourMaps(std::span<MapImage> maps, double limit, const QPalette& palette)
         factor = std::max({factor, 1.01, map.scale.high, map.scale.kind == Ratio ? 1 / map.scale.low : 1});
     }
     for (MapImage& map : maps) {
-        map.inMicroseconds = leastMs < 0.5;
+        map.inMicroseconds = leastMs < mostMsShownAsMicroseconds;
         ColourScale& scale = map.scale;
         if (scale.kind == Figure) {
             scale.high = std::max(scale.high, scale.low * 1.01);

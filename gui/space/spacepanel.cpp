@@ -1,6 +1,8 @@
 #include "gui/space/spacepanel.h"
 
+#include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
+#include "engine/session/rewritestage.h"
 #include "gui/space/axischooser.h"
 #include "gui/widgets/dialogs.h"
 #include "gui/widgets/look.h"
@@ -76,6 +78,8 @@ SpacePanel::SpacePanel(Selection& selection, Measuring& measuring, MapFigures& f
     connect(m_maps, &MapGroup::activated, m_measure, &QAction::trigger);
     connect(m_maps, &MapGroup::viewChanged, this, &SpacePanel::updateActions);
     connect(m_maps, &MapGroup::picked, this, [this](const RunPointer& run, const Configuration& configuration) {
+        if (run == m_rewritten.run())
+            return m_selection.select(withRecipe(configuration, m_rewritten.recipe()));
         const TargetPointer& target = m_selection.target();
         if (run != m_selection.run() && run != m_selection.otherRun() && target &&
             std::ranges::count(target->runs(), run))
@@ -170,6 +174,14 @@ std::vector<MapFacet> SpacePanel::facets() const
     }
     if (const MapFigures::Figure* figure = m_figures.figure())
         return {{run, projection, "Measured time"}, {run, projection, figure->label + " (from the model)", Figure}};
+    if (const RunPointer& rewritten = m_rewritten.run(); rewritten && m_beside->currentIndex() == 0) {
+        const MapFacet facet{rewritten, defaultProjection(rewritten->index()),
+                             "Rewritten with " + toQt(m_rewritten.recipe())};
+        // A rewrite that is only tried comes without a search of the original.
+        if (run->index().plainTrials() <= 2)
+            return {facet};
+        return {{run, projection, "As written"}, facet};
+    }
     return facetsOf(*m_selection.target(), run, projection,
                     m_choices[static_cast<std::size_t>(m_beside->currentIndex())], m_maps->room());
 }
@@ -185,6 +197,7 @@ void SpacePanel::refresh()
     if (m_axes->follow(m_selection.run()))
         m_sideBySide = {SideBySide::Kind::Slices, localAxisName(2)};
     listSideBySide();
+    m_rewritten.follow(m_selection.run());
     m_maps->setContent({facets(), m_selection.otherRun(), &m_figures, m_predicts, m_limit, hint()});
     updateActions();
 }
@@ -192,6 +205,10 @@ void SpacePanel::refresh()
 QString SpacePanel::hint() const
 {
     const TargetPointer& target = m_selection.target();
+    if (const RunPointer& run = m_selection.run())
+        return "There is no space to map: the local size is fixed at " + configurationText(run->info(), {}) +
+               ", and there are no parameters.\nTo search one, list the values of a macro under [parameters] in the "
+               "problem file, or tick a rewrite.";
     if (target && !target->failure().isEmpty())
         return "There is nothing to search until the cause above is fixed.";
     if (target && target->isProblem() && m_devices.isSearching())

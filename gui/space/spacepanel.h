@@ -2,6 +2,7 @@
 
 #include "gui/model/exports.h"
 #include "gui/model/measuring.h"
+#include "gui/model/rewrittenrun.h"
 #include "gui/space/mapgroup.h"
 #include "gui/widgets/panel.h"
 
@@ -55,6 +56,7 @@ private:
     MapGroup* m_maps;
     std::vector<SideBySide> m_choices; ///< as in m_beside
     SideBySide m_sideBySide;
+    RewrittenRun m_rewritten;
     double m_limit = 5;
     bool m_predicts = true;
 };

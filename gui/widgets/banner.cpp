@@ -34,11 +34,12 @@ Banner::Banner() : m_text(plainLabel({}, true)), m_details(new QPushButton("Deta
 
 bool Banner::post(const Message& message)
 {
-    const auto& [level, text, choices, isResult] = message;
+    const auto& [level, text, choices, isResult, subject] = message;
     if (!isHidden() && m_level == Finding::Level::Error && level != Finding::Level::Error && choices.empty() &&
         !isResult)
         return false;
     m_level = level;
+    m_subject = subject;
     const QString brief = text.trimmed().section('\n', 0, 2).left(420);
     m_text->setText(brief == text.trimmed() ? brief : brief + " …");
     m_details->setVisible(brief != text.trimmed());
@@ -59,6 +60,12 @@ bool Banner::post(const Message& message)
     show();
     update();
     return true;
+}
+
+void Banner::withdraw(const QObject* subject)
+{
+    if (subject == nullptr || subject == m_subject)
+        hide();
 }
 
 QString Banner::text() const

@@ -21,6 +21,8 @@ public:
 
     /// Returns false where it is not shown: an error is replaced only by another, or by a question.
     bool post(const Message& message);
+    /// Hides a message of that subject, or with null any.
+    void withdraw(const QObject* subject);
     QString text() const;
 
 signals:
@@ -33,6 +35,7 @@ private:
     QLabel* m_text;
     QPushButton* m_details;
     QBoxLayout* m_choices;
+    const QObject* m_subject = nullptr;
     Finding::Level m_level = Finding::Level::Note;
 };
 

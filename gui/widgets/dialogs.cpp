@@ -7,12 +7,9 @@
 #include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QDir>
 #include <QFileDialog>
-#include <QFileInfo>
 #include <QLabel>
 #include <QObject>
-#include <QSettings>
 #include <QWidget>
 
 namespace ndtune {
@@ -42,35 +39,25 @@ bool runDialog(QDialog& dialog, QBoxLayout* layout, const std::function<void()>&
 
 QString askToOpen(QWidget* parent, const QString& title, const QString& filter)
 {
-    const QString path = QFileDialog::getOpenFileName(parent, title, QSettings().value("folder").toString(), filter);
-    if (!path.isEmpty())
-        QSettings().setValue("folder", QFileInfo(path).path());
-    return path;
+    return QFileDialog::getOpenFileName(parent, title, {}, filter);
 }
 
 QStringList askToOpenSeveral(QWidget* parent, const QString& title, const QString& filter)
 {
-    const QStringList paths =
-        QFileDialog::getOpenFileNames(parent, title, QSettings().value("folder").toString(), filter);
-    if (!paths.isEmpty())
-        QSettings().setValue("folder", QFileInfo(paths[0]).path());
-    return paths;
+    return QFileDialog::getOpenFileNames(parent, title, {}, filter);
 }
 
 QString askToSave(QWidget* parent, const QString& title, const QString& name, const QString& filter)
 {
-    QFileDialog dialog(parent, title, QDir(QSettings().value("folder").toString()).filePath(name), filter);
+    QFileDialog dialog(parent, title, {}, filter);
+    dialog.selectFile(name);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     const auto follow = [&dialog](const QString& chosen) {
         dialog.setDefaultSuffix(chosen.section("*.", 1, 1).section(')', 0, 0).trimmed());
     };
     follow(filter);
     QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
-    if (dialog.exec() != QDialog::Accepted)
-        return {};
-    const QString path = dialog.selectedFiles().value(0);
-    QSettings().setValue("folder", QFileInfo(path).path());
-    return path;
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
 } // namespace ndtune

@@ -16,7 +16,7 @@ bool runDialog(QDialog& dialog, QBoxLayout* layout, const std::function<void()>&
 
 inline constexpr const char* pictureFilePatterns = "*.png *.jpg *.jpeg *.bmp *.pgm *.ppm *.gif *.tga";
 
-/// The file dialogs, which start where the last one ended.
+/// The file dialogs, which start where the last one ended, and at first in the working folder.
 QString askToOpen(QWidget* parent, const QString& title, const QString& filter);
 QStringList askToOpenSeveral(QWidget* parent, const QString& title, const QString& filter);
 /// A name without an ending gets the chosen filter's.

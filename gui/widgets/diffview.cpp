@@ -14,7 +14,6 @@ DiffView::DiffView()
 {
     setAccessibleName("Diff");
     setReadOnly(true);
-    setLineWrapMode(NoWrap);
     setFrameShape(NoFrame);
     setFont(fixedFont());
 }

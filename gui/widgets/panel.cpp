@@ -2,7 +2,10 @@
 
 #include "gui/model/selection.h"
 
+#include <QDeadlineTimer>
+#include <QElapsedTimer>
 #include <QTimer>
+#include <QVariant>
 
 namespace ndtune {
 
@@ -10,7 +13,7 @@ Panel::Panel(Selection& selection) : m_selection(selection), m_pause(new QTimer(
 {
     m_pause->setSingleShot(true);
     m_pause->setTimerType(Qt::PreciseTimer);
-    connect(m_pause, &QTimer::timeout, this, &Panel::refreshIfDue);
+    connect(m_pause, &QTimer::timeout, this, &Panel::takeTurn);
     connect(&selection, &Selection::changed, this, &Panel::invalidate);
 }
 
@@ -19,6 +22,21 @@ void Panel::invalidate()
     m_due = true;
     if (!m_pause->isActive())
         m_pause->start(0);
+}
+
+void Panel::takeTurn()
+{
+    // After a slow refresh, the window's other panels wait until it has been painted and input has been read.
+    constexpr int slowMs = 1;
+    constexpr int waitMs = 8;
+    const char* const nextTurn = "nextPanelTurn";
+    if (m_due && QDeadlineTimer::current().deadline() < window()->property(nextTurn).toLongLong())
+        return m_pause->start(waitMs);
+    QElapsedTimer watch;
+    watch.start();
+    refreshIfDue();
+    if (watch.elapsed() >= slowMs)
+        window()->setProperty(nextTurn, QDeadlineTimer(waitMs).deadline());
 }
 
 void Panel::refreshIfDue()

@@ -28,6 +28,7 @@ protected:
     Selection& m_selection;
 
 private:
+    void takeTurn();
     void refreshIfDue();
 
     QTimer* m_pause;

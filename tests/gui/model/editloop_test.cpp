@@ -36,6 +36,9 @@ TEST_F(EditLoop, AnEditThatLeavesHalfTheOutputUnwrittenIsNoGainAndGivesNoRow)
 
     relaunch();
     EXPECT_CONTAINS(verdict(), "The output has changed");
+    EXPECT_CONTAINS(outputText(target()->runs().at(0)->output().at(0)).toStdString(),
+                    "out: 64 of 64 int values changed; from 1 to 64, mean 32.5");
+    EXPECT_EQ(run().output().at(0).changed, 32U);
 
     // The broken version is no reference, and the first one's source has outlasted the restart.
     tuneVersion("out[i] = 1 + i;");
@@ -70,6 +73,39 @@ TEST_F(EditLoop, ASweepTunesEachSizeAndTimesEveryWinnerAtAll)
     EXPECT_GT(times->ms.at(1).at(0), 0);
     EXPECT_EQ(target()->runs().size(), 2U);
     EXPECT_TRUE(target()->request().settings.empty()) << "the kernel's own size stays";
+
+    const SweepTimes before = *times;
+    relaunch();
+    times = models().sweep.times();
+    ASSERT_TRUE(times);
+    EXPECT_EQ(times->ms, before.ms);
+    EXPECT_EQ(times->conclusion(), before.conclusion());
+    EXPECT_EQ(times->lists.at("n"), "8, 4");
+    writeSizedProblem("out[i] = 2 * i;");
+    EXPECT_TRUE(waitUntil([&] { return !models().sweep.times(); })) << "an edit makes it untrue";
+}
+
+TEST_F(EditLoop, WhatWasMeasuredByHandOutlastsARestart)
+{
+    const Configuration two{.lws = {2, 1, 1}};
+    const auto samplesAfterMeasuringAndRestarting = [&] {
+        measuring().measure({two});
+        settle();
+        relaunch();
+        return run().index().times(run().index().run().find(two).value()).count;
+    };
+    open(writeProblem("out[i] = i;"));
+    const std::size_t once = samplesAfterMeasuringAndRestarting();
+    EXPECT_GT(samplesAfterMeasuringAndRestarting(), once);
+
+    // A journal that the user has opened stays as it is.
+    models().exports.saveRuns(path("run.jsonl"), selection().shownRuns());
+    settle();
+    const std::string saved = m_scratch.read("run.jsonl");
+    open(m_scratch.path("run.jsonl"));
+    EXPECT_GT(samplesAfterMeasuringAndRestarting(), 2 * once);
+    EXPECT_EQ(target()->kind(), TargetDocument::Kind::Journal);
+    EXPECT_EQ(m_scratch.read("run.jsonl"), saved);
 }
 
 } // namespace

@@ -66,6 +66,13 @@ TEST_F(Window, TheResultsModelHoldsUpWhileASearchStreamsInAndSortsAndCopies)
                model.configuration(view.currentIndex().row()) == selection().configuration();
     }));
     EXPECT_TRUE(model.configuration(0) == run().index().trial(*run().index().fastest()).configuration);
+    // Only the rows whose times change are sorted anew.
+    measuring().measure({model.configuration(0), model.configuration(70)});
+    settle();
+    model.show(selection().run());
+    for (int row = 1; row < model.rowCount(); ++row)
+        EXPECT_LE(run().index().workingMs(model.configuration(row - 1)),
+                  run().index().workingMs(model.configuration(row)));
     view.sortByColumn(model.medianColumn(), Qt::DescendingOrder);
     EXPECT_EQ(model.configuration(0).lws, (Size3{1, 1, 1}));
     EXPECT_TRUE(model.configuration(view.currentIndex().row()) == selection().configuration())

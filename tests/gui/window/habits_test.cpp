@@ -88,25 +88,23 @@ TEST_F(WindowHabits, QuittingAsksAboutEachKindOfUnsavedWorkAndSavesIt)
     tables().current().putRows({{.key = "a_midgard_MP1", .lws = {1, 1, 1}}}, "Add");
 
     quit({pressing(QMessageBox::Cancel, "k.cl")});
-    quit({pressing(QMessageBox::Discard, "by hand of k"), pressing(QMessageBox::Cancel, "untitled")});
+    quit({pressing(QMessageBox::Discard, "k.cl"), pressing(QMessageBox::Cancel, "untitled")});
     EXPECT_TRUE(m_window->isVisible());
-    EXPECT_TRUE(!work().unsavedRuns().empty());
 
-    quit({pressing(QMessageBox::Save, "k.cl"), naming(path("run.jsonl")), pressing(QMessageBox::Save, "untitled"),
-          naming(path("table.json"))});
+    quit({pressing(QMessageBox::Save, "k.cl"), pressing(QMessageBox::Save, "untitled"), naming(path("table.json"))});
     ASSERT_TRUE(waitUntil([&] { return !m_window->isVisible(); }));
     EXPECT_TRUE(m_scratch.read("k.cl").starts_with("// mine\n"));
-    EXPECT_EQ(readJournal(m_scratch.path("run.jsonl")).runs.at(0).run.trials().size(), 2U);
+    EXPECT_EQ(readJournal(run().origin().copy.toStdString()).runs.at(0).run.trials().size(), 2U);
     EXPECT_CONTAINS(m_scratch.read("table.json"), "a_midgard_MP1");
 }
 
-TEST_F(WindowHabits, ReplayingARecordedCellIsNoUnsavedWork)
+TEST_F(WindowHabits, ReplayingARecordedCellWritesNoCopy)
 {
     open(m_sample);
     measuring().measure({{.lws = {4, 4, 1}}});
     settle();
     EXPECT_GT(run().index().size(), 0U);
-    EXPECT_FALSE(!work().unsavedRuns().empty());
+    EXPECT_TRUE(run().origin().copy.isEmpty());
 }
 
 TEST_F(WindowHabits, EveryTuneButtonTakesWhatWasTypedAndNotYetEntered)

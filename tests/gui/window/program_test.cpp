@@ -45,6 +45,12 @@ TEST_F(Window, OneButtonOptimizesAProgramAndARestartRemembersIt)
     ASSERT_TRUE(waitUntil([&] { return models().selection.target() && models().selection.target()->summary(); }));
     EXPECT_EQ(m_window->workspace(), Workspace::Kernel);
     EXPECT_EQ(models().selection.target()->summary()->stages.at(0).kernel, report.kernels[0].name);
+    ASSERT_FALSE(target()->runs().empty()) << "it comes with the search that was made of it";
+    const std::size_t trials = run().index().size();
+    settle();
+    relaunch();
+    EXPECT_EQ(run().index().size(), trials);
+    EXPECT_EQ(QFileInfo(target()->origin().capture).fileName(), "capture_scenes");
 }
 
 TEST_F(Window, AProgramThatCannotStartOrThatFailsIsSaidSo)

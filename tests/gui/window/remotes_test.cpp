@@ -12,7 +12,6 @@
 #include <QFile>
 #include <QLabel>
 #include <QPushButton>
-#include <QSettings>
 #include <QTableWidget>
 
 #include <csignal>
@@ -84,14 +83,14 @@ TEST_F(WindowRemotes, OneIsAddedTunedOnKeptRenamedAndRemoved)
     settle();
     EXPECT_EQ(shownDevice(), "rock5: " + devices().chosen()->name);
     EXPECT_EQ(selection().run(), onBoard);
-    EXPECT_EQ(QSettings().value("remote").toString().toStdString(), "rock5");
+    EXPECT_EQ(models().settings.value("remote").toString().toStdString(), "rock5");
 
     editRemotes([](QDialog& dialog, QTableWidget& table) {
         table.setCurrentCell(0, 0);
         dialog.findChild<QPushButton*>("removeRemote")->click();
     });
     ASSERT_TRUE(waitUntil([&] { return selection().run() && devices().chosen(); }));
-    EXPECT_TRUE(savedRemotes().empty());
+    EXPECT_TRUE(devices().remotes().empty());
     EXPECT_EQ(shownDevice(), devices().chosen()->name);
     for (const int pid : runnerPids(m_scratch))
         EXPECT_TRUE(waitUntil([&] { return !isRunning(pid); }));
@@ -115,7 +114,7 @@ TEST_F(WindowRemotes, TheDialogRefusesWhatCannotBeACommand)
         }
         table.item(0, 1)->setText("sh -c 'exit 1,2'");
     });
-    EXPECT_EQ(savedRemote("board").command.toStdString(), "sh -c 'exit 1,2'");
+    EXPECT_EQ(devices().remoteNamed("board").command.toStdString(), "sh -c 'exit 1,2'");
 }
 
 TEST_F(WindowRemotes, OneThatIsDownSaysWhyAndLeavesNoMarkOnTheKernels)

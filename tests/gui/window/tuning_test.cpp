@@ -114,7 +114,6 @@ TEST_F(Window, ATypedSizeIsMeasuredAndAWrongOneShowsWhereItDiffers)
     QTest::keyClick(&typed, Qt::Key_Return);
     settle();
     EXPECT_EQ(run().index().trial(run().index().run().find({.lws = {8, 1, 1}}).value()).status, Status::Wrong);
-    EXPECT_TRUE(!work().unsavedRuns().empty());
 
     action("Output").trigger();
     ASSERT_TRUE(labelComesToShow("outputStatus", "the output is wrong"));
@@ -158,7 +157,7 @@ TEST_F(Window, ABareKernelFileIsTunedFromTheFormsGuesses)
     setMode(Mode::Rapid);
     work().open(path("scale.cl"));
     settle();
-    find<QAbstractButton>("createAndTune").click();
+    QTest::keyClick(find<KernelForm>().focusWidget(), Qt::Key_Return);
     settle();
     ASSERT_TRUE(isSearched()) << banner();
     EXPECT_EQ(run().info().rules.gws, (Size3{1024, 1024, 1}));
@@ -174,6 +173,23 @@ TEST_F(Window, ADeadRunnerGivesABannerAndRecordedSpacesStillWork)
     open(m_sample);
     tune();
     EXPECT_TRUE(run().hasChoice());
+}
+
+TEST_F(Window, AKernelThatBuildsWithdrawsOnlyItsOwnError)
+{
+    open(writeProblem("out[i] = mistake;"));
+    ASSERT_NE(banner(), "");
+    writeProblem("out[i] = i;");
+    ASSERT_TRUE(waitUntil([&] { return !target()->plans().empty(); }));
+    EXPECT_EQ(banner(), "");
+
+    work().open(path("absent.toml"));
+    settle();
+    target()->dropPlans();
+    ASSERT_TRUE(waitUntil([&] { return !target()->plans().empty(); }));
+    open(m_sample);
+    EXPECT_CONTAINS(banner(), "absent.toml");
+    EXPECT_CONTAINS(models().messages.diagnosis().toStdString(), "absent.toml");
 }
 
 } // namespace

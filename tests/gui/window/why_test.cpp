@@ -1,3 +1,5 @@
+#include "engine/session/rewritestage.h"
+#include "gui/explain/axisbars.h"
 #include "gui/explain/figuretable.h"
 #include "gui/explain/warpview.h"
 #include "gui/source/codeeditor.h"
@@ -10,10 +12,10 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QDialog>
+#include <QFileDialog>
 #include <QImage>
 #include <QLabel>
 #include <QLineEdit>
-#include <QSettings>
 #include <QSize>
 #include <QTableWidget>
 #include <QTest>
@@ -83,7 +85,18 @@ TEST_F(WindowWhy, AFindingsRewriteIsTriedAndShowsItsDiff)
     EXPECT_TRUE(find<DiffView>().isVisible());
     EXPECT_CONTAINS(find<DiffView>().toPlainText().toStdString(), "-    const int y = get_global_id(0);");
     EXPECT_EQ(std::ranges::count(run().index().axes(), "rewrite", &Axis::name), 0)
-        << "rewritten kernels stay off the map";
+        << "rewritten kernels stay off the original's map";
+
+    const RunIndex& index = run().index();
+    const auto rewritten = std::ranges::find_if(
+        index.run().trials(), [](const Trial& trial) { return !recipeOf(trial.configuration).empty(); });
+    selection().select(rewritten->configuration);
+    HeatMap& own = space().maps().map(space().maps().count() - 1);
+    EXPECT_EQ(std::ranges::count_if(own.image().values, [](float value) { return value > 0; }),
+              std::ssize(index.run().trials()) - static_cast<std::ptrdiff_t>(index.plainTrials()));
+    selection().select(index.baseline());
+    emit own.picked({0, 0});
+    EXPECT_CONTAINS(recipeOf(*selection().configuration()), "reorder");
 }
 
 TEST(WarpView, CountsTheSectorsAndBytesThatLanesTouch)
@@ -140,6 +153,7 @@ TEST_F(WindowWhy, TheParametersTabLeadsToFilteredResults)
     auto& effects = find<QTableWidget>("Effects of the parameters");
     ASSERT_TRUE(waitUntil([&] { return effects.rowCount() == 2; }));
     EXPECT_EQ(effects.verticalHeaderItem(0)->text().toStdString(), "B\nup to 4.00×");
+    EXPECT_TRUE(waitUntil([&] { return find<AxisBars>().accessibleDescription() == "B 4.00×, A 1.10×"; }));
     emit effects.itemClicked(effects.item(0, 0));
     EXPECT_TRUE(labelComesToShow("resultCount", "2 of 4 results"));
 }
@@ -164,8 +178,8 @@ TEST_F(WindowWhy, SeveralFilesOpenAtOnceAndATablesProblemIsListed)
     writeRecording("a.csv", 1, 2, 4);
     writeRecording("b.csv", 1, 2, 4);
     m_scratch.write("t.csv", "a_g76_MP12;4;0;1\n");
-    QSettings().setValue("folder", path("."));
-    answering([&] { action("Open…").trigger(); }, {[](QDialog& dialog) {
+    answering([&] { action("Open…").trigger(); }, {[&](QDialog& dialog) {
+                  dynamic_cast<QFileDialog&>(dialog).setDirectory(path("."));
                   dialog.findChild<QLineEdit*>("fileNameEdit")->setText(R"("a.csv" "b.csv" "t.csv")");
                   dialog.accept();
               }});
@@ -185,6 +199,29 @@ TEST_F(WindowWhy, ReportWritesOneWebPage)
     settle();
     EXPECT_CONTAINS(m_scratch.read("r.html"), "NVIDIA H100");
     EXPECT_CONTAINS(banner(), "r.html");
+}
+
+TEST_F(WindowWhy, TheReportOfARunMadeHereHasItsFindings)
+{
+    setMode(Mode::Rapid);
+    openStencil();
+    for (int attempt = 0; attempt == 0 || (attempt < 10 && !run().hasChoice()); ++attempt)
+        tune();
+    models().exports.exportRuns("html", path("r.html"), selection().shownRuns());
+    settle();
+    EXPECT_CONTAINS(m_scratch.read("r.html"), "with a stride of 4 KiB");
+    EXPECT_LACKS(m_scratch.read("r.html"), "midgard");
+}
+
+TEST_F(WindowWhy, ASizeThatTheProblemFixesIsNamedAndTheSourceOpens)
+{
+    writeProblem("out[i] = i;");
+    open(m_scratch.write("k.toml",
+                         "[buffers.out]\ntype = 'int'\ncount = 64\n[[stages]]\nsource = 'k.cl'\nkernel = 'k'\n"
+                         "global = [64]\nargs = ['out']\nlocal = [16]\n"));
+    EXPECT_TRUE(labelComesToShow("verdictDetail", "no other candidate than {16,1,1}"));
+    EXPECT_TRUE(find<SourcePanel>().isVisible());
+    EXPECT_TRUE(waitUntil([&] { return !find<FigureTable>().findItems("{16,1,1}", Qt::MatchExactly).isEmpty(); }));
 }
 
 } // namespace

@@ -1,11 +1,14 @@
 #include "engine/qt/chart.h"
 #include "engine/qt/openfile.h"
+#include "engine/qt/outputrecord.h"
 #include "engine/qt/spacegrid.h"
 #include "engine/qt/wording.h"
 #include "tests/support/expect.h"
 #include "tests/support/paths.h"
 #include "tests/support/scratch.h"
 
+#include <array>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -50,6 +53,31 @@ TEST(TrialTimes, TheMediansIntervalIsTheTabulatedOne)
         EXPECT_EQ(summary.low, low) << count;
         EXPECT_EQ(summary.high, high) << count;
     }
+}
+
+TEST(RunIndex, KnowsItsFastestTrialAsTimesChangeAndTrialsFail)
+{
+    std::mt19937 random(7);
+    RunIndex index = emptyRun();
+    for (int launch = 0; launch < 300; ++launch) {
+        measure(index, sized(1 + random() % 6, 1 + random() % 3), static_cast<double>(1 + random() % 9),
+                random() % 25 == 0 ? Status::Wrong : Status::Ok);
+        const RunIndex anew(index.run());
+        ASSERT_EQ(index.fastest(), anew.fastest()) << launch;
+        ASSERT_EQ(index.fastestMs(), anew.fastestMs()) << launch;
+    }
+}
+
+TEST(OutputRecord, CountsWhatChangedAndLeavesOutWhatIsNotFinite)
+{
+    const auto floats = [](const std::array<float, 4>& values) {
+        return BufferData{.name = "out",
+                          .type = "float2",
+                          .bytes = std::string(reinterpret_cast<const char*>(values.data()), sizeof values)};
+    };
+    const QString text = outputText(recordOutput(floats({0, 0, 0, 0}), floats({-1, 0, 7, NAN})));
+    EXPECT_CONTAINS(text.toStdString(),
+                    "out: 3 of 4 float values changed; from -1 to 7, mean 2; 1 not finite; checksum ");
 }
 
 TEST(SpaceGrid, ShowsTheBestOfTheOtherAxesOrAFixedValue)
