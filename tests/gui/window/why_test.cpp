@@ -1,3 +1,4 @@
+#include "engine/qt/noslots.h"
 #include "engine/session/rewritestage.h"
 #include "gui/explain/axisbars.h"
 #include "gui/explain/figuretable.h"
