@@ -35,15 +35,19 @@ std::vector<SampledGroup> groupsToSample(const Size3& counts, std::uint64_t grou
         if (exists && std::ranges::count(groups, id, &SampledGroup::id) == 0)
             groups.push_back({id, isAtEdge});
     };
-    const std::vector<Size3> edges{{1, 0, 0},
-                                   {last[0], 0, 0},
-                                   {0, last[1], 0},
-                                   {0, 1, 0},
-                                   {0, 0, 1},
-                                   {0, 0, last[2]},
-                                   {last[0], last[1], 0},
-                                   {last[0], 0, last[2]},
-                                   {0, last[1], last[2]}};
+    std::vector<Size3> edges{{1, 0, 0},
+                             {last[0], 0, 0},
+                             {0, last[1], 0},
+                             {0, 1, 0},
+                             {0, 0, 1},
+                             {0, 0, last[2]},
+                             {last[0], last[1], 0},
+                             {last[0], 0, last[2]},
+                             {0, last[1], last[2]}};
+    // A stride that is too short makes a group collide with one that lies a power of two along x, or half a row.
+    edges.insert(edges.begin() + 4, {counts[0] / 2, 0, 0});
+    for (std::uint64_t x = 2; x < counts[0] && x <= 1024; x *= 2)
+        edges.push_back({x, 0, 0});
     add(last, true);
     add({}, true);
     for (std::uint64_t number = 0; number < wanted; ++number) {

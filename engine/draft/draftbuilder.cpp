@@ -8,6 +8,7 @@
 #include "engine/draft/scalarsolver.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ndtune {
 
@@ -157,8 +158,10 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
             built.reals.push_back(part.name);
     }
     built.growsWithGroup = memory.growsWithGroup();
-    built.isModest = fitsTypes && memory.fitsUsualDevices() && memory.bytes() <= modestBytes &&
-                     workOf(m_kernel.model, launch, ranges, amounts) <= modestWork;
+    built.bytes = memory.bytes();
+    built.fits =
+        fitsTypes && memory.fitsUsualDevices() && workOf(m_kernel.model, launch, ranges, amounts) <= modestWork;
+    built.isModest = built.fits && built.bytes <= modestBytes;
     return built;
 }
 
@@ -169,9 +172,14 @@ DraftBuilder::Built DraftBuilder::build(DraftChoices choices) const
         choices.keepsGlobalSize = true;
         built = buildExactly(choices);
     }
+    std::vector<Built> larger;
     while (!built.isModest && halve(choices))
-        built = buildExactly(choices);
-    return built;
+        larger.push_back(std::exchange(built, buildExactly(choices)));
+    // Where the source's constants lay the buffers out, a smaller launch only leaves them unused.
+    constexpr double littleMore = 1.25;
+    const auto first = std::ranges::find_if(
+        larger, [&](const Built& each) { return each.fits && each.bytes <= littleMore * built.bytes; });
+    return first != larger.end() && !built.isModest ? *first : built;
 }
 
 } // namespace ndtune

@@ -22,12 +22,14 @@ public:
         std::vector<std::string> reals; ///< the names of the floating-point parts that it may change
         bool guessesLocalSize = false;
         bool growsWithGroup = false;
-        bool isModest = true; ///< in memory and in work
+        double bytes = 0;
+        bool fits = true;     ///< its numbers fit their types, its images usual devices, and its work is modest
+        bool isModest = true; ///< in memory too
     };
 
     const ModelledKernel& kernel() const { return m_kernel; }
     DraftChoices firstChoices() const;
-    /// Makes the sizes smaller until the problem is modest, where that is possible.
+    /// Makes the sizes smaller until the problem is modest, or as long as that saves much.
     Built build(DraftChoices choices) const;
 
 private:

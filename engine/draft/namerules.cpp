@@ -54,6 +54,8 @@ Amount guessFor(ScalarValues& values, const ScalarPart& part)
         return values.ranges.assigned().at(*pair->symbol);
     if (name.isOffset() && !part.divides)
         return 0;
+    if (name.has("dilation dilate"))
+        return 1;
     if (part.separatesPlanes && !part.multipliesPosition && !name.axis() && !name.isStride())
         return values.launch.extents();
     // What is known of the source may do for the destination.

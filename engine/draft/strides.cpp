@@ -3,6 +3,7 @@
 #include "engine/draft/scalarparts.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ndtune {
 
@@ -56,7 +57,7 @@ public:
             auto& row = rows.try_emplace(key, IndexRanges::Range{low, end}).first->second;
             row = {m_amounts.lesser(row.low, low), m_amounts.greater(row.high, end)};
             const Amount length = testsItsEdges() ? m_amounts.leading(row.high - row.low) : row.high - row.low;
-            const Amount value = m_amounts.quotient(length, m_ranges.of(step.scale).high);
+            const Amount value = m_amounts.quotient(length, m_ranges.of(leastMultiple(step)).high);
             if (m_amounts.valueOf(value) > m_amounts.valueOf(found.value))
                 found = {step.symbol, value, step.access};
         }
@@ -136,6 +137,21 @@ private:
             whole = m_amounts.greater(whole, low == high ? 0 : high - low + part.second);
         }
         return {row.low, m_amounts.greater(row.high, m_amounts.lesser(row.low, 0) + whole)};
+    }
+
+    /// The step's scale; less where other accesses lie between its rows, as in a[2 * y * pitch] and a[(2 * y + 1) *
+    /// pitch].
+    Polynomial leastMultiple(const OpenStep& step) const
+    {
+        auto multiple = step.scale.asConstant();
+        if (!multiple || step.access == nullptr)
+            return step.scale;
+        for (const OpenStep& other : m_steps) {
+            if (other.access != nullptr && other.access->target == step.access->target &&
+                other.access->isLocalArray == step.access->isLocalArray)
+                multiple = std::gcd(*multiple, (other.address - step.address).coefficient({step.symbol}));
+        }
+        return *multiple;
     }
 
     bool testsItsEdges() const

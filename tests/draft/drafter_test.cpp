@@ -140,6 +140,19 @@ TEST_F(Drafts, LengthsAreWholeBlocksAndPlanesLieApart)
     EXPECT_EQ(made.arguments[0].value, "3 * n");
 }
 
+TEST_F(Drafts, TwoRowsForEachWorkItemDoNotHalveThePitch)
+{
+    draft("kernel void k(global int* out, int pitch) { int x = get_global_id(0), y = get_global_id(1);"
+          "out[2 * y * pitch + x] = x; out[2 * y * pitch + pitch + x] = y; }");
+    EXPECT_EQ(made.arguments[1].value, "width");
+}
+
+TEST_F(Drafts, ALaunchIsNotShrunkWhereThatSavesNoMemory)
+{
+    draft("kernel void k(global float* v) { int i = get_global_id(0); v[i] = v[400 * 65536 + i]; v[65536 + i] = i; }");
+    EXPECT_EQ(made.sizes, "n = 65536");
+}
+
 TEST_F(Drafts, RealsAreChangedUntilTheOutputIsFiniteAndVaries)
 {
     const std::string start =

@@ -56,6 +56,11 @@ TEST(UninitialisedReads, AreHazardsWhereTheyReachTheOutput)
     EXPECT_EQ(hazardsIn(table + "out[i] = in[i] < 5 ? in[i] : last;", 32), "");
 }
 
+TEST(Races, AreFoundBetweenGroupsThatLieAPowerOfTwoApart)
+{
+    EXPECT_EQ(hazardsIn("if (i < 2048) out[i % 1024] = i;", 64, "1048576"), "race 3 out");
+}
+
 TEST(Overruns, OfALocalArrayDependOnTheSize)
 {
     const std::string body =
