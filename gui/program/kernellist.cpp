@@ -44,7 +44,7 @@ public:
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
     {
-        return {14 * option.fontMetrics.height(), 2 * option.fontMetrics.height()};
+        return {10 * option.fontMetrics.height(), 2 * option.fontMetrics.height()};
     }
 };
 
@@ -54,7 +54,8 @@ void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double lo
     const bool gains = kernel.afterMs > 0 &&
                        (confirmed || (kernel.outcome == KernelOutcome::Pending && kernel.afterMs < kernel.beforeMs));
     item.setText(ProgramKernelList::Name, toQt(kernel.name));
-    item.setText(ProgramKernelList::Launches, countText(kernel.launches));
+    item.setText(ProgramKernelList::Launches,
+                 countText(kernel.launches) + " of " + toQt(kernel.sizes).replace('x', "×"));
     item.setText(ProgramKernelList::Share,
                  kernel.share < 0.005 ? "<1%" : QString::number(100 * kernel.share, 'f', 0) + "%");
     item.setData(ProgramKernelList::Bars, beforeRole, kernel.beforeMs / longestMs);
@@ -77,8 +78,8 @@ void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double lo
     item.setToolTip(ProgramKernelList::Name, literalHtml(countText(kernel.launches, "launch", "launches") + " of " +
                                                          toQt(kernel.sizes) + ", on " + toQt(kernel.device)));
     item.setToolTip(ProgramKernelList::Detail, literalHtml(toQt(kernel.detail)));
-    for (const int column : {ProgramKernelList::Launches, ProgramKernelList::Share, ProgramKernelList::Before,
-                             ProgramKernelList::After, ProgramKernelList::Gain})
+    for (const int column :
+         {ProgramKernelList::Share, ProgramKernelList::Before, ProgramKernelList::After, ProgramKernelList::Gain})
         item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 }
 
@@ -88,9 +89,9 @@ ProgramKernelList::ProgramKernelList()
 {
     setObjectName("programKernels");
     setAccessibleName("The program's kernels");
-    setHeaderLabels({"Kernel", "Launches", "Share", "Device time, before and after", "Before", "After", "Gain",
-                     "Result", "What did it, or why not"});
-    for (const int column : {Launches, Share, Before, After, Gain})
+    setHeaderLabels({"Kernel", "Launches and size", "Share", "Device time", "Before", "After", "Gain", "Result",
+                     "What did it, or why not"});
+    for (const int column : {Share, Before, After, Gain})
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     setRootIsDecorated(false);
     setUniformRowHeights(true);

@@ -83,7 +83,12 @@ void ProgramResult::refresh()
                    "with the same output.";
     }
     if (report) {
-        details << toQt(programTimes(*report));
+        QStringList devices;
+        for (const KernelReport& kernel : report->kernels)
+            devices << toQt(kernel.device);
+        devices.removeDuplicates();
+        details << (devices.isEmpty() ? "" : "On " + devices.join(" and ") + ". ") +
+                       toQt(programTimes(*report)).replace('\n', ' ');
         for (const std::string& warning : report->comparison.warnings)
             details << "⚠ " + sentenceText(toQt(warning));
     }

@@ -21,6 +21,7 @@
 #include "gui/widgets/detailtabs.h"
 #include "gui/widgets/look.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QScreen>
 #include <QSplitter>
@@ -46,9 +47,16 @@ KernelWorkspace::KernelWorkspace(Models& models)
     m_columns->setStretchFactor(1, 1);
     m_columns->setCollapsible(1, false);
     setLayout(column({m_columns}));
-    connect(&models.selection, &Selection::targetSwitched, pages,
-            [this, pages] { pages->setCurrentIndex(m_models.selection.target() ? 1 : 0); });
+    connect(&models.selection, &Selection::targetSwitched, pages, [this, pages] {
+        const bool hasTarget = m_models.selection.target() != nullptr;
+        const bool leavesStart = hasTarget && m_start->isAncestorOf(QApplication::focusWidget());
+        pages->setCurrentIndex(hasTarget ? 1 : 0);
+        setFocusProxy(hasTarget ? static_cast<QWidget*>(m_map) : m_start);
+        if (leavesStart)
+            m_map->setFocus();
+    });
 
+    setFocusProxy(m_start);
     resetLayout();
     const Settings& settings = models.settings;
     m_columns->restoreState(settings.value("kernel/columns").toByteArray());
@@ -166,9 +174,8 @@ void KernelWorkspace::addDetails()
         if (ChangesPanel::hasContent(m_models.selection))
             m_details->showPage(changes);
     });
-    connect(&models.sweep, &SizeSweep::finished, m_map, [this] {
-        m_map->setSideBySide({SideBySide::Kind::Sizes, {}});
-    });
+    connect(&models.sweep, &SizeSweep::finished, m_map,
+            [this] { m_map->setSideBySide({SideBySide::Kind::Sizes, {}}); });
     connect(m_source, &SourcePanel::modifiedChanged, m_details,
             [this] { m_details->setPageTitle(m_source, m_source->modifiedFiles().isEmpty() ? "Source" : "Source*"); });
 }
@@ -189,6 +196,8 @@ void KernelWorkspace::focusFilter()
 
 void KernelWorkspace::focusMap()
 {
+    if (m_details->sizes().front() == 0)
+        m_details->setFolded(true);
     m_map->setFocus(Qt::ShortcutFocusReason);
 }
 

@@ -34,6 +34,22 @@
 
 namespace ndtune {
 
+namespace {
+
+/// Marks the first letter that no other entry of the menu has taken.
+QString withFreeMnemonic(QString text, QString& usedLetters)
+{
+    for (qsizetype at = 0; at < text.size(); ++at) {
+        if (!usedLetters.contains(text[at], Qt::CaseInsensitive)) {
+            usedLetters += text[at];
+            return text.insert(at, '&');
+        }
+    }
+    return text;
+}
+
+} // namespace
+
 MainMenus::MainMenus(MainWindow& window, Models& models) : QObject(&window), m_window(window), m_models(models)
 {
     QAction* report = addFileMenu();
@@ -175,13 +191,16 @@ void MainMenus::addViewMenu()
         m_window.kernel().focusMap();
     });
     DetailTabs& details = m_window.kernel().details();
+    QMenu* pages = menu->addMenu("&Details");
+    QString usedLetters;
     for (int tab = 0; tab < details.bar().count(); ++tab) {
-        QAction* show = menu->addAction(details.bar().tabText(tab), this, [this, &details, tab] {
-            m_window.showWorkspace(Workspace::Kernel);
-            details.bar().setCurrentIndex(tab);
-            details.setFolded(false);
-            details.openPage()->setFocus();
-        });
+        QAction* show =
+            pages->addAction(withFreeMnemonic(details.bar().tabText(tab), usedLetters), this, [this, &details, tab] {
+                m_window.showWorkspace(Workspace::Kernel);
+                details.bar().setCurrentIndex(tab);
+                details.setFolded(false);
+                details.openPage()->setFocus();
+            });
         enabledWhen(show,
                     [this, &details, tab] { return m_models.selection.target() && details.bar().isTabVisible(tab); });
     }

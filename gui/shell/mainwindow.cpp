@@ -181,6 +181,7 @@ void MainWindow::start(const QStringList& files)
     resize(size().boundedTo(room));
     showWorkspace(static_cast<Workspace>(std::clamp(settings.value("window/workspace", 1).toInt(), 0, 2)));
     show();
+    m_workspaces->currentWidget()->setFocus();
     m_models.tuning.setOptions(
         {.mode = parseMode(settings.value("mode").toString().toStdString()).value_or(Mode::Auto)});
     m_models.devices.useSaved();

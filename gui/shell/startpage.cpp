@@ -61,6 +61,8 @@ QWidget* StartPage::makeChoices()
         button->setObjectName(icon);
         connect(button, &QAbstractButton::clicked, this, act);
         choices->addWidget(button);
+        if (focusProxy() == nullptr)
+            setFocusProxy(button);
     };
     offer("open", "Open your kernel", "A .cl file, a problem, a run or a table. Or drop it.",
           &StartPage::openRequested);

@@ -21,21 +21,22 @@ const RewriteOutcome* rewritesOf(const RunPointer& run)
     return run && run->result() ? run->result()->rewrite.get() : nullptr;
 }
 
-QStringList rewriteLines(const RewriteOutcome& outcome)
+QString rewriteSummary(const RewriteOutcome& outcome)
 {
-    QStringList lines;
+    if (!outcome.winner)
+        return "No rewrite beat the original, of " + countText(outcome.attempts.size()) + " that were built.";
     QStringList parts{"the local size " + ratioText(outcome.speedupOfSize)};
     for (const auto& contribution : outcome.contributions)
         parts << toQt(contribution.step) + " " + ratioText(contribution.speedup);
-    if (outcome.winner) {
-        lines << "Rewritten with " + toQt(outcome.winner->recipe) + ". " +
-                     (parts.size() > 1 ? "What each part gains: " + parts.join(", ") + ". " : "") +
-                     (outcome.largestError
-                          ? QString("The output differs by at most %1.").arg(*outcome.largestError, 0, 'g', 3)
-                          : "The output is the same, bit for bit.");
-    } else {
-        lines << "No rewrite beat the original, of " + countText(outcome.attempts.size()) + " that were built.";
-    }
+    return "Rewritten with " + toQt(outcome.winner->recipe) + ". " +
+           (parts.size() > 1 ? "What each part gains: " + parts.join(", ") + ". " : "") +
+           (outcome.largestError ? QString("The output differs by at most %1.").arg(*outcome.largestError, 0, 'g', 3)
+                                 : "The output is the same, bit for bit.");
+}
+
+QStringList refusalLines(const RewriteOutcome& outcome)
+{
+    QStringList lines;
     for (const auto& refusal : outcome.refusals)
         lines << rewriteTitle(refusal.kind) + " is not safe here" +
                      (refusal.line ? QString(" (line %1)").arg(refusal.line) : "") + ": " + toQt(refusal.reason);
@@ -85,21 +86,26 @@ void ChangesPanel::refresh()
     else if (earlier)
         lines << QString("Your edit since version %1. When a search of it ends, the two are compared.")
                      .arg(m_selection.target()->versionOf(*earlier));
+    // These may be many, so they scroll with the diff.
+    QStringList notes;
     for (const RunPointer& each :
          earlier && run->hasChangedOutput() ? std::vector{earlier, run} : std::vector<RunPointer>()) {
         for (const OutputRecord& record : each->output())
-            lines << QString("Version %1 wrote ").arg(m_selection.target()->versionOf(*each)) + outputText(record);
+            notes << QString("Version %1 wrote ").arg(m_selection.target()->versionOf(*each)) + outputText(record);
     }
-    if (rewrites)
-        lines << rewriteLines(*rewrites);
+    if (rewrites) {
+        lines << rewriteSummary(*rewrites);
+        notes << refusalLines(*rewrites);
+    }
     m_summary->setText(lines.join('\n'));
     m_accept->setVisible(run && run->hasChangedOutput());
     m_patch = rewrites ? toQt(rewrites->patch) : "";
     m_save->setVisible(!m_patch.isEmpty());
-    if (run && m_diffed.lock() == run)
-        return;
-    m_diffed = run && run->result() ? run : nullptr;
-    m_diff->setDiff(m_patch + (earlier ? Versions::sourceDiff(*earlier, *run) : ""));
+    if (!run || m_diffed.lock() != run) {
+        m_diffed = run && run->result() ? run : nullptr;
+        m_edit = earlier ? Versions::sourceDiff(*earlier, *run) : "";
+    }
+    m_diff->setDiff((notes.isEmpty() ? "" : notes.join('\n') + "\n\n") + m_patch + m_edit);
 }
 
 } // namespace ndtune

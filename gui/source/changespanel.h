@@ -29,6 +29,7 @@ private:
     QPushButton* m_save;
     DiffView* m_diff;
     std::weak_ptr<RunDocument> m_diffed; ///< the finished run whose diff shows
+    QString m_edit;                      ///< its diff against the version before
     QString m_patch;
 };
 

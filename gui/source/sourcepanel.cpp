@@ -49,12 +49,11 @@ std::string encodedLike(const std::string& original, const CodeEditor& editor)
 
 SourcePanel::SourcePanel(Selection& selection, Jobs& jobs, Messages& messages, Explanations& explanations)
     : Panel(selection), m_jobs(jobs), m_messages(messages), m_explanations(explanations), m_choice(new QComboBox),
-      m_memory(plainLabel()), m_save(new QPushButton(namedIcon("save"), "Save")), m_editors(new QStackedWidget)
+      m_memory(elidedLabel()), m_save(new QPushButton(namedIcon("save"), "Save")), m_editors(new QStackedWidget)
 {
     m_choice->setAccessibleName("File");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     makeQuiet(m_memory);
-    m_memory->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_memory->setAlignment(Qt::AlignCenter);
     m_save->setToolTip("Save the edited files and build again (Ctrl+S)");
     QLabel* none = plainLabel("There is no source to show.");

@@ -26,7 +26,7 @@ std::optional<QFont> numberFont(const QSizeF& cell, QFont font)
     for (int pixels = largest; pixels >= 8; --pixels) {
         font.setPixelSize(pixels);
         const QFontMetricsF metrics(font);
-        if (metrics.horizontalAdvance("8.88") + 1 <= cell.width() && metrics.capHeight() + 2 <= cell.height())
+        if (metrics.horizontalAdvance("8888") + 1 <= cell.width() && metrics.capHeight() + 2 <= cell.height())
             return font;
     }
     return std::nullopt;
@@ -149,7 +149,7 @@ private:
     {
         QFont italic = *m_font;
         italic.setItalic(true);
-        const bool roomForTilde = QFontMetricsF(italic).horizontalAdvance("~8.88") + 2 <= m_size.width();
+        const bool roomForTilde = QFontMetricsF(italic).horizontalAdvance("~8888") + 2 <= m_size.width();
         forEachCell([&](GridCell cell) {
             const float value = m_image.values[offsetOf(cell)];
             if (value <= 0)
@@ -201,8 +201,8 @@ bool cellsHoldNumbers(const MapViewport& viewport, const QFont& font)
 
 QString cellNumber(double value, int digits)
 {
-    if (value >= 999.5)
-        return value < 9950 ? QString::number(value / 1000, 'f', 1) + "k" : QString::number(value / 1000, 'f', 0) + "k";
+    if (value >= 9999.5)
+        return QString::number(value / 1000, 'f', 0) + "k";
     const int before = value >= 99.95 ? 3 : value >= 9.995 ? 2 : 1;
     return QString::number(value, 'f', value < 0.9995 ? 2 : std::max(0, digits - before));
 }

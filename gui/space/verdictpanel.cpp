@@ -1,6 +1,7 @@
 #include "gui/space/verdictpanel.h"
 
 #include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
 #include "gui/model/tunemarked.h"
 #include "gui/widgets/look.h"
 
@@ -95,7 +96,8 @@ void VerdictPanel::refresh()
     setTextColour(m_headline, tones[static_cast<int>(text.tone)]);
     m_detail->setText(text.detail.isEmpty() ? " " : text.detail);
     const qsizetype warnings = text.warnings.size();
-    m_warning->setText((warnings > 1 ? QString("⚠ 1 of %1: ").arg(warnings) : "⚠ ") + text.warnings.value(0));
+    m_warning->setText((warnings > 1 ? QString("⚠ 1 of %1: ").arg(warnings) : "⚠ ") +
+                       sentenceText(text.warnings.value(0)));
     m_warning->setToolTip(literalHtml(text.warnings.join("\n\n")));
     m_warning->setVisible(warnings > 0);
     setTextColour(m_warning, colours.warning);

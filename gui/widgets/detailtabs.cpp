@@ -110,7 +110,9 @@ void DetailTabs::divide()
     widget(1)->setMaximumHeight(folded ? bar : QWIDGETSIZE_MAX);
     const double share = m_shares.at(static_cast<std::size_t>(m_bar->currentIndex()));
     const int below = folded ? bar : std::max(qRound(share * height()), 11 * fontMetrics().height());
-    setSizes({std::max(1, height() - below), below});
+    // On a small screen a page that wants half of the height takes all of it: the rest would be too low for a map.
+    const bool takesAll = !folded && share >= 0.5 && height() < linesForDetails * fontMetrics().height();
+    setSizes({takesAll ? 0 : std::max(1, height() - below), below});
 }
 
 } // namespace ndtune
