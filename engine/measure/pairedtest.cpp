@@ -24,6 +24,8 @@ constexpr double earlyChance = 0.0015;
 
 /// Noise from elsewhere is not used where the pairs would differ from it so much by only this chance.
 constexpr double differentNoiseChance = 0.01;
+/// Two pairs may agree exactly just because the timer is coarse.
+constexpr double fewestToScatterLess = 3;
 /// Other configurations' noise is only like that of these two, so it counts for no more than this.
 constexpr double mostBorrowedDegrees = 20;
 
@@ -53,7 +55,7 @@ Gain gainFromMean(const std::vector<double>& differences, const Noise& noise)
     if (count >= 2) {
         const double own = squaresAboutMean(differences) / (count - 1);
         const double chance = variance > 0 && degrees >= 1 ? fisherTail(own / variance, count - 1, degrees) : 0;
-        if (chance < differentNoiseChance || (chance > 1 - differentNoiseChance && count >= firstLook)) {
+        if (chance < differentNoiseChance || (chance > 1 - differentNoiseChance && count >= fewestToScatterLess)) {
             variance = own;
             degrees = count - 1;
         }
@@ -103,10 +105,7 @@ void PairedTest::add(double baselineMs, double challengerMs, bool disturbed)
 
 Gain PairedTest::gain() const
 {
-    // Where most pairs are disturbed, they are not the exception.
-    if (2 * m_undisturbed.size() < pairs())
-        return estimateGain(m_differences, {});
-    return estimateGain(m_undisturbed, m_noise);
+    return m_undisturbed.empty() ? estimateGain(m_differences, {}) : estimateGain(m_undisturbed, m_noise);
 }
 
 std::size_t PairedTest::pairsToNextLook() const

@@ -67,17 +67,14 @@ Noise pooledNoise(std::span<const std::vector<double>> groups, double distance)
 
 double typicalValue(std::vector<double> values, double deviation)
 {
-    // From six samples on, the middle half has enough of them to average.
-    constexpr std::size_t enoughToTrim = 6;
-    if (values.size() < enoughToTrim) {
-        const double limit = values.empty() ? 0 : lowerMedian(values) + 2 * deviation;
-        for (double& value : values)
-            value = std::min(value, limit);
-        return mean(values);
-    }
-    std::ranges::sort(values);
-    const std::size_t cut = (values.size() + 1) / 4;
-    return mean(std::span(values).subspan(cut, values.size() - 2 * cut));
+    // A mean wastes less of a few samples, but a share of slow launches would pull it away from the median of many.
+    constexpr std::size_t enoughForMedian = 6;
+    if (values.empty() || values.size() >= enoughForMedian)
+        return median(std::move(values));
+    const double limit = lowerMedian(values) + 2 * deviation;
+    for (double& value : values)
+        value = std::min(value, limit);
+    return mean(values);
 }
 
 double normalDensity(double value)

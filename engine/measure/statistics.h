@@ -31,8 +31,8 @@ Noise pooledNoise(std::span<const std::vector<double>> groups);
 /// With another outlierDistance.
 Noise pooledNoise(std::span<const std::vector<double>> groups, double distance);
 
-/// The level of one configuration's samples: close to the median, but steadier. Of a few samples that disagree it
-/// believes the faster, since disturbances only ever add time.
+/// The level of one configuration's samples: the median of many, and a steadier mean of a few. Where those
+/// disagree it believes the faster, since disturbances only ever add time.
 double typicalValue(std::vector<double> values, double deviation);
 
 /// The standard normal distribution's density at the value, and its share below the value.

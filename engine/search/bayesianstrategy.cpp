@@ -1,5 +1,6 @@
 #include "engine/search/bayesianproposer.h"
 #include "engine/search/groupcosts.h"
+#include "engine/search/plateau.h"
 #include "engine/search/searchstate.h"
 #include "engine/space/localsizes.h"
 
@@ -35,11 +36,49 @@ public:
     void explore() override
     {
         tryHints();
+        followModel();
+        if (limitsOwnLaunches() && m_device.freshMs() < cheapEnoughMs && !m_device.isRemote() &&
+            !limitToAclDuration(m_device))
+            searchPlateau();
+    }
+
+    void improve(std::vector<LogTimeEstimate>& estimates) override
+    {
+        // On a plateau the model would take the one exception for noise.
+        if (m_device.traits().exact || estimates.size() < 2 || m_isOnPlateau)
+            return;
+        proposer().improve(estimates);
+        std::ranges::stable_sort(estimates, {}, &LogTimeEstimate::value);
+    }
+
+private:
+    /// It is made late, because it starts from the baseline's time and the hints.
+    BayesianProposer& proposer()
+    {
+        if (!m_proposer)
+            m_proposer = m_hasParameters ? parameterProposer(m_device) : localSizeProposer(m_device, m_state.request);
+        return *m_proposer;
+    }
+
+    bool limitsOwnLaunches() const { return !exploresToBudget(m_info) && !m_hasParameters && !m_device.traits().exact; }
+
+    void tryHints()
+    {
+        std::vector<Configuration> batch;
+        for (const Configuration& hint : m_state.request.hints) {
+            if (m_info.space->find(hint) && m_device.find(hint) == nullptr && std::ranges::count(batch, hint) == 0)
+                batch.push_back(hint);
+        }
+        batch.resize(m_device.affordable(std::min(batch.size(), maxHints), finishingReserve(m_device, {})));
+        m_device.launch(batch, Phase::Explore);
+    }
+
+    void followModel()
+    {
         const bool toBudget = exploresToBudget(m_info);
-        const bool limitsLaunches = !toBudget && !m_hasParameters && !m_device.traits().exact;
         const double aclCost = limitToAclDuration(m_device) ? costOfAclSearch() : 0;
         for (std::size_t unpromising = 0; !m_device.stopped();) {
-            if (limitsLaunches)
+            if (limitsOwnLaunches())
                 m_device.allowLaunches(allowedLaunches(m_device, aclCost));
             const auto tried = static_cast<double>(m_device.run().trials().size());
             const double freshMs = m_device.traits().exact ? 0 : m_device.freshMs();
@@ -82,32 +121,27 @@ public:
         }
     }
 
-    void improve(std::vector<LogTimeEstimate>& estimates) override
+    /// Goes on past the usual launches for as long as all sizes take the same time.
+    void searchPlateau()
     {
-        if (m_device.traits().exact || estimates.size() < 2)
-            return;
-        proposer().improve(estimates);
-        std::ranges::stable_sort(estimates, {}, &LogTimeEstimate::value);
-    }
-
-private:
-    /// It is made late, because it starts from the baseline's time and the hints.
-    BayesianProposer& proposer()
-    {
-        if (!m_proposer)
-            m_proposer = m_hasParameters ? parameterProposer(m_device) : localSizeProposer(m_device, m_state.request);
-        return *m_proposer;
-    }
-
-    void tryHints()
-    {
-        std::vector<Configuration> batch;
-        for (const Configuration& hint : m_state.request.hints) {
-            if (m_info.space->find(hint) && m_device.find(hint) == nullptr && std::ranges::count(batch, hint) == 0)
-                batch.push_back(hint);
+        const double left = m_device.launchesLeft();
+        m_device.allowLaunches(HUGE_VAL);
+        const Work reserve = finishingReserve(m_device, {});
+        Random random(m_info.seed);
+        m_isOnPlateau = isPlateau(m_device);
+        while (m_isOnPlateau && m_device.affords(reserve + Work{.fresh = 1}) &&
+               static_cast<double>(m_device.run().trials().size()) < usualConfigurations(m_info, m_device.freshMs())) {
+            const std::optional<Configuration> next = nextOnPlateau(m_device, random);
+            if (!next)
+                return;
+            std::vector batch{*next};
+            addRepeats(batch, m_state.ranking(), reserve);
+            if (!m_device.launch(batch, Phase::Explore, true))
+                return;
+            m_isOnPlateau = isPlateau(m_device);
         }
-        batch.resize(m_device.affordable(std::min(batch.size(), maxHints), finishingReserve(m_device, {})));
-        m_device.launch(batch, Phase::Explore);
+        if (!m_isOnPlateau)
+            m_device.allowLaunches(static_cast<double>(m_device.run().launches()) + left);
     }
 
     /// How many of the baseline's launches one launch of each size in ACL's list would take, for a kernel that is bound
@@ -194,6 +228,7 @@ private:
     std::unique_ptr<BayesianProposer> m_proposer;
     std::size_t m_sinceRepeat = 0;
     bool m_baselinesTurn = false;
+    bool m_isOnPlateau = false;
 };
 
 } // namespace

@@ -265,7 +265,12 @@ bool BudgetedExecutor::affords(const Work& work) const
 
 std::size_t BudgetedExecutor::affordable(std::size_t wanted, const Work& reserve) const
 {
-    while (wanted > 0 && !affords(reserve + Work{.fresh = static_cast<double>(wanted)}))
+    // Time that is too short for the reserve may still hold a first candidate and one pair, if that is much faster.
+    constexpr double candidateAndPair = 3;
+    const bool triesOne = m_run.trials().size() <= (info().baseline == info().origin ? 1U : 2U) &&
+                          launchesLeft() >= candidateAndPair && configurationsLeft() >= 1 &&
+                          millisecondsLeft() > repeatMs();
+    while (wanted > (triesOne ? 1U : 0U) && !affords(reserve + Work{.fresh = static_cast<double>(wanted)}))
         --wanted;
     return wanted;
 }

@@ -11,9 +11,9 @@ namespace {
 
 /// Each veto may take seconds, and after so many the fault is likely to be in every size.
 constexpr std::size_t maxVetoes = 16;
-/// Where a gain of 35% is still plausible, the result is too noisy to be called "no gain". A stricter limit would leave
-/// most short kernels on a CPU without a verdict, and the interval of "no gain" shows what may have gone unseen.
-constexpr double gainWorthFinding = 0.3;
+/// An unconfirmed gain of 40% is too much to call "no gain". A stricter limit would leave many short kernels on a CPU
+/// without a verdict, and the interval of "no gain" shows what may have gone unseen.
+constexpr double gainWorthFinding = 0.35;
 
 Result unchanged(const SearchState& state)
 {
@@ -84,6 +84,18 @@ bool isClearLoser(BudgetedExecutor& device, const LogTimeEstimate& challenger, c
     return gain.value < (wellMeasured ? 0 : -largestDisturbance) - standardErrors * std::sqrt(gain.variance);
 }
 
+/// Whether noise may hide a gain worth finding: the typical times show one, or leave room for one twice as large. A few
+/// outliers among the pairs do not make it so.
+bool isTooNoisy(const SearchState& state, const Configuration& challenger)
+{
+    const Run& run = state.device.run();
+    const Estimates estimates = estimate(run, false, true);
+    const LogTimeEstimate& before = *estimates.of(run.find(state.baseline).value());
+    const LogTimeEstimate& after = *estimates.of(run.find(challenger).value());
+    const double gain = before.value - after.value;
+    return gain > gainWorthFinding || gain + 2 * std::sqrt(before.variance + after.variance) > 2 * gainWorthFinding;
+}
+
 Result verdictOf(SearchState& state, const Configuration& challenger, const PairedComparison& compared)
 {
     const Gain& gain = compared.gain;
@@ -101,8 +113,7 @@ Result verdictOf(SearchState& state, const Configuration& challenger, const Pair
     Result result = unchanged(state);
     // The interval shows how much of a gain may have gone unseen.
     result.speedupInterval = {std::exp(std::min(gain.low, 0.0)), std::exp(std::max(gain.high, 0.0))};
-    // Halfway to the interval's end is about one standard error.
-    if ((gain.value + gain.high) / 2 > gainWorthFinding)
+    if (isTooNoisy(state, challenger))
         result.makeInconclusive(
             {Reason::TooNoisy,
              formatText(
@@ -119,7 +130,7 @@ void checkAgain(SearchState& state, const Configuration& winner)
     BudgetedExecutor& device = state.device;
     const double missing = std::min(device.missingChecks(winner, wantedChecks(device)), device.launchesLeft());
     // A replay has no output to check. Its spare launches only show the worst time.
-    const double spare = device.isRecorded() ? usualLaunches - static_cast<double>(device.run().launches()) : missing;
+    const double spare = device.isRecorded() ? enoughLaunches - static_cast<double>(device.run().launches()) : missing;
     auto count = static_cast<std::size_t>(std::clamp(spare, 0.0, missing));
     while (count > 0 && !device.isRecorded() &&
            device.costMs({.repeats = static_cast<double>(count)}) > device.millisecondsLeft())

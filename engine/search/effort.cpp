@@ -35,46 +35,20 @@ constexpr double quietGpu = 0.025;
 /// Above this even a GPU needs a longer search. A CPU needs one sooner, because the model fits it less well.
 constexpr double noisyGpu = 0.1;
 
-/// Whether the trials, but for the fastest and the slowest eighth, differ by little more than noise would make them.
-bool isPlateau(const Estimates& estimates)
+/// The pairs that nearly always confirm a gain of that size, up to `most`.
+double pairsToConfirm(BudgetedExecutor& device, const ExpectedGain& gain, double most)
 {
-    const auto& working = estimates.working;
-    const std::size_t eighth = working.size() / 8;
-    return static_cast<double>(working.size()) >= shortBudget &&
-           working[working.size() - 1 - eighth].value - working[eighth].value < 3 * estimates.deviation;
-}
-
-/// The number of pairs that is worth most. Each makes it likelier that the gain is confirmed, and takes two launches
-/// from the search for a larger one.
-double worthwhilePairs(BudgetedExecutor& device, const ExpectedGain& gain, double budget, double most)
-{
-    // Regret falls by about 0.015% with the 40th launch of a search, and more steeply before.
-    constexpr double fortiethLaunchWorth = 1.5e-4;
-    // Estimates from a few launches are too hopeful, of the noise and of outliers.
-    constexpr double noiseMargin = 1.2;
-    constexpr double leastOutlierRate = 0.1;
-    constexpr double usualOutlier = 0.25;
-    constexpr double shareOfHugeOutliers = 0.2;
-    const double launchWorth = fortiethLaunchWorth * std::pow(enoughLaunches / budget, 3);
-    const Estimates& estimates = device.estimates();
-    double bestPairs = most;
-    double bestWorth = -HUGE_VAL;
-    for (double pairs = gain.value > largeGain ? 1 : std::min(2.0, most); pairs <= most; ++pairs) {
-        const double error = noiseMargin * estimates.deviation * std::sqrt(2 / pairs);
-        const double spread = std::sqrt(gain.variance + error * error);
-        const double needed = error * intervalWidth(pairs + 1 + estimates.noise.degrees);
-        const double margin = (gain.value - needed) / spread;
-        // Outliers in half of the pairs hide a gain, unless it is far larger than they are.
-        const double hiding = std::max(estimates.outlierRate, leastOutlierRate) *
-                              std::max(std::exp(-std::abs(gain.value) / usualOutlier), shareOfHugeOutliers);
-        const double undisturbed = 1 - std::pow(hiding, (pairs + 1) / 2);
-        const double kept = gain.value * normalShare(margin) + gain.variance / spread * normalDensity(margin);
-        if (const double worth = kept * undisturbed - 2 * pairs * launchWorth; worth > bestWorth) {
-            bestWorth = worth;
-            bestPairs = pairs;
-        }
-    }
-    return bestPairs;
+    // Two standard errors show a gain. The plan allows for bad luck and for a hopeful estimate.
+    constexpr double errorsToShow = 2;
+    constexpr double errorsToPlan = 5;
+    constexpr double launchesForSparePair = 10;
+    const auto pairsFor = [&](double errors) {
+        return std::ceil(2 * std::pow(errors * noiseLevel(device) / std::max(gain.value, leastGain), 2));
+    };
+    // A gain that cannot be shown is no reason to stop looking for a larger one, which one pair would show.
+    const double needed = pairsFor(errorsToShow) > most ? 1 : pairsFor(errorsToPlan);
+    // The spare pairs replace those that an outlier spoils.
+    return std::min(needed + std::max(std::floor(device.plannedLaunches() / launchesForSparePair), 1.0), most);
 }
 
 } // namespace
@@ -114,10 +88,8 @@ bool limitToAclDuration(const BudgetedExecutor& device)
 
 double allowedLaunches(BudgetedExecutor& device, double aclCost)
 {
-    // On a plateau nothing leads to an exception, so only more launches can find one.
-    constexpr double onPlateau = 3;
     const double byNoise = noiseFactor(device, isCpu(device.info().device) ? noisyGpu / 2 : noisyGpu);
-    const double usual = std::floor(usualLaunches * std::max(byNoise, isPlateau(device.estimates()) ? onPlateau : 1));
+    const double usual = std::floor(usualLaunches * byNoise);
     if (!limitToAclDuration(device) || noiseLevel(device) > quietGpu)
         return usual;
     // A margin, since `aclCost` is an estimate.
@@ -149,7 +121,7 @@ double maxRefinements(BudgetedExecutor& device)
 double maxPairs(BudgetedExecutor& device)
 {
     // The most pairs resolve a gain of half the noise, and the fewest a gain as large as the noise.
-    constexpr double whenQuiet = 24;
+    constexpr double whenQuiet = 16;
     constexpr double whenNoisy = 96;
     constexpr double whenCostly = 8;
     if (device.traits().exact)
@@ -176,14 +148,13 @@ double plannedChecks(const BudgetedExecutor& device)
 
 Work confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain)
 {
-    // However noisy the device, most of a budget must go to finding something worth confirming.
-    // Without a budget the confirmation may take more than was kept for it.
-    const double shareForPairs = device.info().budget == Budget{} ? 0.25 : 0.5;
-    const double budget = device.plannedLaunches();
     if (device.traits().exact)
         return {};
-    const double most = std::clamp(std::floor(budget * shareForPairs / 2), 1.0, maxPairs(device));
-    const double pairs = std::isfinite(budget) ? worthwhilePairs(device, gain, budget, most) : most;
+    // However noisy the device, most of a budget must go to finding something worth confirming.
+    // Without a budget the confirmation may take more than was kept for it.
+    const double shareForPairs = device.info().budget == Budget{} ? 0.15 : 0.5;
+    const double most = std::clamp(std::floor(device.plannedLaunches() * shareForPairs / 2), 1.0, maxPairs(device));
+    const double pairs = pairsToConfirm(device, gain, most);
     // The launch that found the challenger was checked too.
     const double checks = plannedChecks(device) - 1;
     return {.repeats = std::max(pairs, checks), .baselines = pairs};
@@ -191,12 +162,10 @@ Work confirmationReserve(BudgetedExecutor& device, const ExpectedGain& gain)
 
 Work finishingReserve(BudgetedExecutor& device, const ExpectedGain& gain)
 {
-    // A small budget is better spent on new candidates, and a large one soon runs out of good ones.
-    const double budget = device.plannedLaunches();
-    constexpr double shareOfForty = 0.12;
-    constexpr double largestShare = 0.3;
-    const double share = std::min(shareOfForty * budget / enoughLaunches, largestShare);
-    const double refinements = std::floor(std::min(maxRefinements(device), budget * share));
+    // The first launches are better spent on new candidates, and later ones soon run out of good ones.
+    constexpr double shareOfLaterLaunches = 0.4;
+    const double later = std::max(device.plannedLaunches() - fewestForLocalSizes, 0.0);
+    const double refinements = std::floor(std::min(maxRefinements(device), later * shareOfLaterLaunches));
     Work reserve = confirmationReserve(device, gain);
     // Refinement mostly launches the leader, which counts towards its checks.
     reserve.repeats = std::max(reserve.repeats + refinements / 2, reserve.baselines + refinements);

@@ -12,7 +12,7 @@ bool hasParameters(const Space& space);
 bool exploresToBudget(const RunInfo& info);
 
 /// The launches of a search of local sizes that has no budget, on a quiet device with quick launches.
-inline constexpr double usualLaunches = 62;
+inline constexpr double usualLaunches = 70;
 
 /// The most configurations that `auto` tries without a budget, where a new one takes that long.
 double usualConfigurations(const RunInfo& info, double freshMs);

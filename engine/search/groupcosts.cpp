@@ -18,6 +18,8 @@ constexpr Size3 unknownGlobalSize{1U << 12U, 1U << 12U, 1U << 12U};
 constexpr double usualDispatchMs = 8e-5;
 /// A compute unit holds this many groups, or two of the largest.
 constexpr std::uint64_t maxResidentGroups = 32;
+/// A compute unit issues this many warps side by side, so up to here idle lanes cost nothing.
+constexpr double schedulersPerUnit = 4;
 /// A group's place stays empty from its first warp's end until the next group has started.
 constexpr double emptyPlaces = 0.4;
 // In elements of four bytes.
@@ -86,7 +88,8 @@ GroupCosts::Amounts GroupCosts::of(const Size3& lws, const LaneOrder& order) con
     Amounts amounts{};
     const auto set = [&amounts](std::size_t cost, double amount) { amounts.at(cost) = static_cast<float>(amount); };
     set(Dispatch, groups * usualDispatchMs);
-    set(IdleLanes, imbalance / laneUse(lws));
+    set(IdleLanes, std::max(std::ceil(groups) * real(warps), schedulersPerUnit) /
+                       std::max(itemsPerUnit / real(m_lanes), schedulersPerUnit));
     set(Latency,
         std::max(groups / (real(resident) - emptyPlaces), 1.0) / std::max(itemsPerUnit / real(2 * m_groupLimit), 1.0));
     set(Imbalance, imbalance);

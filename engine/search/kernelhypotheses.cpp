@@ -11,7 +11,7 @@ namespace {
 
 /// Enough for every choice of contiguous axes to come up several times.
 constexpr std::size_t hypothesesPerAxis = 24;
-/// Devices differ in how they fill warps, so these guesses shuffle the order of the axes.
+/// Devices differ in how they fill warps, so these guesses shuffle the order of the axes, unless they follow a model.
 constexpr double shareInOtherOrders = 0.5;
 
 // A guess draws the logarithm of each weight from a normal distribution about 0, so that any cost may outweigh the
@@ -22,7 +22,7 @@ constexpr double memoryWeight = -2;
 /// A term that a guess leaves out. Measurements can still bring it back.
 constexpr double absentWeight = -4;
 /// Most guesses start from the caller's model, with every other weight lowered by this. One in four ignores the model.
-constexpr double besideModel = -3;
+constexpr double besideModel = -1.5;
 constexpr std::size_t oneInModelDoubters = 4;
 /// Dispatch depends on the device alone. It explains at most this share of the baseline's time.
 constexpr double dispatchSpread = 0.2;
@@ -131,7 +131,8 @@ KernelHypotheses::KernelHypotheses(const RunInfo& info, std::vector<Size3> sizes
 KernelHypotheses::Hypothesis KernelHypotheses::draw(std::size_t index, Random& random) const
 {
     Hypothesis guess;
-    if (random.fraction() < shareInOtherOrders) {
+    const bool followsModel = !m_modelTimes.empty() && index % oneInModelDoubters != 0;
+    if (!followsModel && random.fraction() < shareInOtherOrders) {
         std::vector<std::size_t> order = m_axes;
         random.shuffle(order);
         for (std::size_t place = 0; place < order.size(); ++place)
@@ -140,7 +141,6 @@ KernelHypotheses::Hypothesis KernelHypotheses::draw(std::size_t index, Random& r
     const auto about = [&random](double centre, double spread) {
         return static_cast<float>(centre + spread * random.normal());
     };
-    const bool followsModel = !m_modelTimes.empty() && index % oneInModelDoubters != 0;
     const double lowered = followsModel ? besideModel : 0;
     const double absent = absentWeight + lowered;
     guess.guessed.fill(static_cast<float>(absent));

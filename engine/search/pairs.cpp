@@ -105,16 +105,17 @@ std::size_t affordablePairs(BudgetedExecutor& device, const Configuration& chall
     return static_cast<std::size_t>(std::max(pairs, 0.0));
 }
 
-/// Each goes first once in every two pairs, which cancels a steady drift and any effect of the order.
-std::vector<Configuration> interleaved(const Configuration& one, const Configuration& other, std::size_t pairs,
-                                       Random& random)
+/// Each goes first once in every two pairs, which cancels a steady drift and any effect of the order. A single pair
+/// ends with the baseline, the slower of the two, since the last launch only has to begin within a time budget.
+std::vector<Configuration> interleaved(const Configuration& baseline, const Configuration& challenger,
+                                       std::size_t pairs, Random& random)
 {
     std::vector<Configuration> batch;
-    bool oneFirst = false;
+    bool baselineFirst = false;
     for (std::size_t pair = 0; pair < pairs; ++pair) {
-        oneFirst = pair % 2 == 0 ? random.below(2) == 0 : !oneFirst;
-        batch.push_back(oneFirst ? one : other);
-        batch.push_back(oneFirst ? other : one);
+        baselineFirst = pair % 2 == 0 ? pairs > 1 && random.below(2) == 0 : !baselineFirst;
+        batch.push_back(baselineFirst ? baseline : challenger);
+        batch.push_back(baselineFirst ? challenger : baseline);
     }
     return batch;
 }

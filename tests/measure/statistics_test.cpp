@@ -25,6 +25,7 @@ TEST(Statistics, ATypicalValueDiscountsSlowSamples)
     EXPECT_DOUBLE_EQ(typicalValue({1, 1.02}, 0.02), 1.01);
     EXPECT_DOUBLE_EQ(typicalValue({1, 3}, 0.02), 1.02);
     EXPECT_DOUBLE_EQ(typicalValue({9, 1, 2, 3, 4, 5, 6, 90}, 0.02), 4.5);
+    EXPECT_DOUBLE_EQ(typicalValue({1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2}, 0.02), 1);
 }
 
 TEST(Statistics, DistributionsMatchTheirTables)
@@ -71,6 +72,15 @@ TEST(PairedTest, LeavesOutAPairThatIsKnownToBeDisturbed)
     test.add(1.21, 1);
     EXPECT_EQ(test.decide(), Decision::Faster);
     EXPECT_NEAR(std::exp(test.gain().value), 1.205, 1e-3);
+}
+
+TEST(PairedTest, ThreeClosePairsCountWhereAllTimesMovedTogether)
+{
+    PairedTest test({.deviation = 0.4, .degrees = 6}, 3);
+    test.add(1.16, 0.56);
+    test.add(1.2, 0.58);
+    test.add(1.22, 0.56);
+    EXPECT_EQ(test.decide(), Decision::Faster);
 }
 
 TEST(PairedTest, ErrsInUnderOneOfTwentyOverAllItsLooks)

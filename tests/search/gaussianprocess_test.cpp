@@ -126,4 +126,17 @@ TEST(GroupCosts, CountTheSectorsThatAWarpTouchesInAnyOrderOfLanes)
     }
 }
 
+TEST(GroupCosts, IdleLanesCostNothingWhileSchedulersAreIdleToo)
+{
+    RunInfo info;
+    info.device.computeUnits = 128;
+    const auto idleLanes = [&info](std::uint64_t items, std::uint64_t group) {
+        info.rules.gws = {items, 1, 1};
+        return GroupCosts(info).of({group, 1, 1})[GroupCosts::IdleLanes];
+    };
+    EXPECT_FLOAT_EQ(idleLanes(2048, 8), 1);
+    EXPECT_FLOAT_EQ(idleLanes(2048, 1), 4);
+    EXPECT_FLOAT_EQ(idleLanes(1 << 20, 8), 4);
+}
+
 } // namespace ndtune::test

@@ -147,6 +147,45 @@ TEST(Search, FourSecondsTuneALaunchOfOneAndSayBeforehandWhatTheyBuy)
     EXPECT_CONTAINS(result.checksNotMade.at(0), "checked launches of the winner");
 }
 
+TEST(Search, ATimeBudgetTooShortForItsPlanStillTriesOneCandidate)
+{
+    const auto times = [](const Configuration& it) { return it.lws == driverChoice ? 1600.0 : 1000.0; };
+    Simulation device(times, {.noise = 0.01});
+    SearchRequest request{.info = localSizeSearch({2048, 1, 1}), .clock = [&] { return device.totalMs / 1000; }};
+    request.info.budget.maxSeconds = 4;
+    EXPECT_NEAR(searchQuietly(request, device).result->speedup, 1.6, 0.1);
+    EXPECT_EQ(device.launches.size(), 4U);
+    EXPECT_LT(device.totalMs - times(device.launches.back().configuration), 4000);
+}
+
+TEST(Search, TheBestSizeIsLaunchedAgainAfterAnOutlier)
+{
+    const Size3 bottom{32, 4, 1};
+    RunInfo info = localSizeSearch({256, 256, 1});
+    info.budget.maxLaunches = 40;
+    int found = 0;
+    for (info.seed = 1; info.seed <= 20; ++info.seed) {
+        Simulation device(valleyAt(bottom), {.noise = 0.01}, info.seed);
+        device.tamper = [&, seen = 0](const Launch& launch, Outcome& outcome) mutable {
+            if (launch.configuration.lws == bottom && ++seen == 1)
+                outcome.ms *= 2;
+        };
+        found += searchQuietly({info}, device).result->best.lws == bottom ? 1 : 0;
+    }
+    EXPECT_GE(found, 18);
+}
+
+TEST(Search, OnlyAPlateauIsSearchedPastTheUsualLaunches)
+{
+    const RunInfo info = localSizeSearch({1024, 1024, 1});
+    Simulation flat([](const Configuration&) { return 0.5; }, {.noise = 0.02});
+    EXPECT_EQ(searchQuietly({info}, flat).trials().size(), info.space->size() + 1);
+    // The driver's choice is as good as any, but small groups are slow.
+    Simulation usual([](const Configuration& it) { return it.lws != driverChoice && volume(it.lws) < 64 ? 1.5 : 0.5; },
+                     {.noise = 0.02});
+    EXPECT_LT(searchQuietly({info}, usual).trials().size(), 45U);
+}
+
 TEST(Search, HintsComeFirst)
 {
     RunInfo info = localSizeSearch({1920, 1080, 1});

@@ -64,6 +64,30 @@ TEST(Verdict, ARealGainIsFoundAndItsIntervalCoversIt)
     EXPECT_LT(covered, 100);
 }
 
+TEST(Verdict, AGainInOneSizeAmongManyEqualOnesIsFound)
+{
+    RunInfo info = localSizeSearch({1024, 1024, 1});
+    int found = 0;
+    for (info.seed = 1; info.seed <= 30; ++info.seed) {
+        const Configuration fast = info.space->configuration(Random(info.seed).below(info.space->size()));
+        Simulation device([&](const Configuration& it) { return it == fast ? 0.45 : 0.5; }, {.noise = 0.03}, info.seed);
+        found += searchQuietly({info}, device).result->best == fast ? 1 : 0;
+    }
+    EXPECT_GE(found, 28);
+}
+
+TEST(Verdict, FortyLaunchesConfirmAClearGainAndOutliersAloneAreNotTooNoisy)
+{
+    RunInfo info = localSizeSearch({32, 4, 1});
+    info.budget.maxLaunches = 40;
+    const auto doubled = [](const Configuration& it) { return it.lws == driverChoice ? 0.02 : 0.01; };
+    for (const Disturbance& disturbance :
+         {Disturbance{.noise = 0.05, .outlierRate = 0.1}, {.noise = 0.05, .spellRate = 0.02}}) {
+        EXPECT_GE(share(info, doubled, disturbance, isFaster), 97);
+        EXPECT_GE(share(info, equalTimes, disturbance, &Result::isConclusive), 97);
+    }
+}
+
 TEST(Verdict, TwoSizesLostInTheNoiseAreTiesAndTheBaselineStays)
 {
     RunInfo info = localSizeSearch({2, 1, 1});

@@ -34,6 +34,29 @@ std::map<std::string, TargetRequest> freshTargets(const Options& options)
     return targets;
 }
 
+/// The run with four digits a time, and fewer samples of slow sizes, which keeps the recordings small.
+Run thinned(const Run& run)
+{
+    constexpr double contenderSlowdown = 1.5;
+    constexpr std::size_t contenderSamples = 15;
+    constexpr std::size_t otherSamples = 2;
+    Run thin;
+    thin.info = run.info;
+    for (const Trial& trial : run.trials()) {
+        if (trial.status != Status::Ok) {
+            thin.add({trial.configuration, {}, {.status = trial.status}});
+            continue;
+        }
+        const bool contends =
+            trial.medianMs() < contenderSlowdown * run.result->bestMs || trial.configuration == run.info.baseline;
+        std::vector<double> times = trial.timesMs();
+        times.resize(std::min(times.size(), contends ? contenderSamples : otherSamples));
+        for (const double ms : times)
+            thin.add({trial.configuration, Phase::Explore, {.ms = std::stod(formatText("{:.4g}", ms))}});
+    }
+    return thin;
+}
+
 } // namespace
 
 void record(const Options& options)
@@ -42,7 +65,7 @@ void record(const Options& options)
     Session session({}, nobody);
     for (const auto& [name, target] : freshTargets(options)) {
         const Run run = session.tune(target, {.mode = Mode::Full}, nullptr).at(0);
-        replaceFile(formatText("{}/{}.csv", freshFolder, name), recordedSpaceText(run));
+        replaceFile(formatText("{}/{}.csv", freshFolder, name), recordedSpaceText(thinned(run)));
         std::printf("  %-40s %5zu sizes %5.1f s %s %s%s\n", name.c_str(), run.trials().size(), run.result->seconds,
                     toString(run.result->verdict).c_str(), run.result->advice.c_str(), run.result->failure.c_str());
         std::fflush(stdout);
@@ -56,6 +79,7 @@ void twelveLaunches(const Options& options)
     const auto targets = freshTargets(options);
     std::printf("\nLive on %s, 12 launches, scored by the recordings; target 1.03\n", session.device().name.c_str());
     std::vector<double> regrets;
+    double worstSpace = 0;
     for (const Case& each : casesIn(freshFolder, options)) {
         if (each.recorded->device.name != session.device().name)
             continue;
@@ -71,13 +95,15 @@ void twelveLaunches(const Options& options)
                     found += formatText(" [{} {:.2f}]", toString(trial.configuration), trial.medianMs() / each.best);
             }
         }
+        worstSpace = std::max(worstSpace, mean(std::span(regrets).last(options.seeds)));
         std::printf("  %-40s%s\n", each.recorded->name.c_str(), found.c_str());
         std::fflush(stdout);
     }
     if (regrets.empty())
         std::printf("  Skipped: no recording is of this device; `record` makes them\n");
     else
-        std::printf("  regret %.4f, worst search %.3f\n", std::exp(mean(regrets)), std::exp(std::ranges::max(regrets)));
+        std::printf("  regret %.4f, worst space %.3f, worst search %.3f\n", std::exp(mean(regrets)),
+                    std::exp(worstSpace), std::exp(std::ranges::max(regrets)));
 }
 
 } // namespace ndtune::bench

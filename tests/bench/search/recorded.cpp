@@ -1,3 +1,4 @@
+#include "engine/base/text.h"
 #include "engine/measure/statistics.h"
 #include "tests/bench/search/cases.h"
 #include "tests/search/simulation.h"
@@ -55,7 +56,7 @@ double score(Tuner tuner, const std::vector<Case>& cases, std::optional<std::uin
         }
         regrets.push_back(mean(own));
         if (options.detail && tuner == Tuner::Auto)
-            std::printf("    %-40s %.3f (baseline %.3f), %3.0f launches\n", each.recorded->name.c_str(),
+            std::printf("    %-40s %.4f (baseline %.3f), %3.0f launches\n", each.recorded->name.c_str(),
                         std::exp(regrets.back()), each.regret(info.baseline), mean(std::span(counts).last(own.size())));
     }
     std::printf("  %-12s %8.1f %8.4f %8.3f",
@@ -79,7 +80,7 @@ void compareTuners(const std::string& title, const std::vector<Case>& cases, con
     std::printf("\n%s: %zu spaces, the driver's choice has %.3f\n  %-12s %8s %8s %8s %8s\n", title.c_str(),
                 cases.size(), std::exp(mean(baselines)), "tuner", "launches", "regret", "worst", "covered");
     using Launches = std::optional<std::uint64_t>;
-    for (const Launches budget : {Launches(20), Launches(40), Launches()}) {
+    for (const Launches budget : {Launches(12), Launches(20), Launches(40), Launches()}) {
         const double launches = score(Tuner::Auto, cases, budget, options);
         score(Tuner::Random, cases, budget.value_or(std::lround(launches)), options);
     }
@@ -91,10 +92,11 @@ template <typename Visit>
 void forEachFolder(const Options& options, Visit&& visit)
 {
     const std::string own = test::sourcePath("tests/bench/search/spaces/");
-    for (const std::string& folder : {own + "fresh", own + "varied", own + "built-in", test::sharedPath("spaces/h100"),
-                                      test::sharedPath("spaces/h100-more"), test::sharedPath("spaces/pocl")}) {
+    for (const std::string& folder :
+         {own + "fresh", own + "fresh-cpu", own + "varied", own + "built-in", test::sharedPath("spaces/h100"),
+          test::sharedPath("spaces/h100-more"), test::sharedPath("spaces/pocl")}) {
         const std::string name = folder.substr(folder.rfind('/') + 1);
-        visit(name, casesIn(folder, options.wants(name) ? Options() : options));
+        visit(name, casesIn(folder, std::ranges::count(split(options.only, ","), name) > 0 ? Options() : options));
     }
 }
 

@@ -56,6 +56,9 @@ void verdicts(const Options& options)
         {"2% noise, 1% drift a launch", {.noise = 0.02, .drift = -0.01}},
         {"3% noise, slow spells", {.noise = 0.03, .spellRate = 0.02}}};
     RunInfo info = test::localSizeSearch({1024, 1024, 1});
+    const auto doubled = [](std::uint64_t) {
+        return [](const Configuration& it) { return it.lws == driverChoice ? 1.0 : 0.5; };
+    };
     const auto equal = [](std::uint64_t) { return [](const Configuration&) { return 0.5; }; };
     const auto region = [](std::uint64_t) {
         return [](const Configuration& it) { return volume(it.lws) >= 64 && it.lws[0] >= 8 ? 0.45 : 0.5; };
@@ -69,14 +72,15 @@ void verdicts(const Options& options)
         info.budget.maxLaunches = budget;
         std::printf("\nVerdicts on %zu sizes, %s: %% of searches; targets 5, 90 and about 95\n", info.space->size(),
                     budget ? "40 launches" : "no budget");
-        std::printf("  %-28s %12s %12s %9s %14s %7s %9s\n", "", "false gain", "10% found", "covered", "in one size",
-                    "warned", "launches");
+        std::printf("  %-28s %12s %12s %9s %14s %7s %9s\n", "", "false gain", "10% found", "covered",
+                    budget ? "2x found" : "in one size", "warned", "launches");
         for (const auto& [name, disturbance] : conditions) {
             const Rates none = ratesOf(info, equal, disturbance, options);
             const Rates some = ratesOf(info, region, disturbance, options);
-            const Rates one = budget ? Rates() : ratesOf(info, needle, disturbance, options);
-            std::printf("  %-28s %12.1f %12.1f %9.1f %14s %7.1f %9.0f\n", name, none.faster, some.faster, some.covered,
-                        budget ? "" : std::to_string(std::lround(one.faster)).c_str(), none.warned, none.launches);
+            const Rates other =
+                budget ? ratesOf(info, doubled, disturbance, options) : ratesOf(info, needle, disturbance, options);
+            std::printf("  %-28s %12.1f %12.1f %9.1f %14.1f %7.1f %9.0f\n", name, none.faster, some.faster,
+                        some.covered, other.faster, none.warned, none.launches);
         }
     }
 }
