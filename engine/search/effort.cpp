@@ -41,14 +41,14 @@ double pairsToConfirm(BudgetedExecutor& device, const ExpectedGain& gain, double
     // Two standard errors show a gain. The plan allows for bad luck and for a hopeful estimate.
     constexpr double errorsToShow = 2;
     constexpr double errorsToPlan = 5;
-    constexpr double launchesForSparePair = 10;
     const auto pairsFor = [&](double errors) {
         return std::ceil(2 * std::pow(errors * noiseLevel(device) / std::max(gain.value, leastGain), 2));
     };
     // A gain that cannot be shown is no reason to stop looking for a larger one, which one pair would show.
     const double needed = pairsFor(errorsToShow) > most ? 1 : pairsFor(errorsToPlan);
-    // The spare pairs replace those that an outlier spoils.
-    return std::min(needed + std::max(std::floor(device.plannedLaunches() / launchesForSparePair), 1.0), most);
+    // Spare pairs replace those that an outlier spoils: one for every ten launches, up to four.
+    const double spare = std::floor(std::min(device.plannedLaunches(), enoughLaunches) / 10);
+    return std::min(needed + std::max(spare, 1.0), most);
 }
 
 } // namespace

@@ -50,11 +50,28 @@ float LocalSizeModel::leadingTime(const KernelHypotheses::Prediction& prediction
     return fastest;
 }
 
+bool LocalSizeModel::holds(std::size_t trial) const
+{
+    return std::ranges::count(m_observedTrials, trial) > 0 && m_pool.sizes[*m_members[trial]] != driverChoice;
+}
+
+std::optional<LogTimeEstimate> LocalSizeModel::withoutOwnSamples(const LogTimeEstimate& time) const
+{
+    if (!holds(time.trial))
+        return std::nullopt;
+    const std::size_t member = *m_members[time.trial];
+    const double othersShare = 1 - m_residuals.variance(member) / noiseOf(time);
+    if (othersShare <= 0)
+        return std::nullopt;
+    return LogTimeEstimate{time.trial, time.value - (time.value - meanTime(member)) / othersShare,
+                           m_residuals.variance(member) / othersShare};
+}
+
 void LocalSizeModel::improve(LogTimeEstimate& time) const
 {
-    const auto member = m_members[time.trial];
-    if (std::ranges::count(m_observedTrials, time.trial) == 0 || m_pool.sizes[*member] == driverChoice)
+    if (!holds(time.trial))
         return;
+    const auto member = m_members[time.trial];
     // The model's own error at a slow size is part of its true time, and only measuring shows it.
     const double trust = time.variance / noiseOf(time);
     time.value = std::lerp(time.value, meanTime(*member), trust);

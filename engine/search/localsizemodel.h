@@ -36,8 +36,11 @@ public:
     float leadingTime(const KernelHypotheses::Prediction& prediction) const;
     /// Corrects a trial's estimate by what the other trials say of it.
     void improve(LogTimeEstimate& time) const;
+    /// What the other trials alone say of a trial. Nothing where the model does not hold it.
+    std::optional<LogTimeEstimate> withoutOwnSamples(const LogTimeEstimate& time) const;
 
 private:
+    bool holds(std::size_t trial) const;
     double noiseOf(const LogTimeEstimate& time) const;
     void predict();
     void learn();

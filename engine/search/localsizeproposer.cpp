@@ -5,12 +5,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ndtune {
 
 namespace {
 
 constexpr double deviationsToRetry = 2.5;
+
+struct Choice {
+    std::size_t member = 0;
+    double gain = -1; ///< the expected improvement; negative where there is nothing to choose
+};
 
 /// Proposes the sizes with the highest expected improvement, averaged over a LocalSizeModel's predictions.
 class LocalSizeProposer : public BayesianProposer {
@@ -24,7 +30,11 @@ public:
     {
         m_model.update();
         weighFailures();
-        std::vector<bool> open = openMembers();
+        std::vector<bool> taken(m_pool.sizes.size());
+        for (const auto member : m_model.members()) {
+            if (member)
+                taken[*member] = true;
+        }
         const auto& predictions = m_model.predictions();
         std::vector<float> toBeat;
         double leading = 0;
@@ -32,16 +42,18 @@ public:
             leading += prediction.probability * toBeat.emplace_back(m_model.leadingTime(prediction));
         // Within a batch each choice counts as observed, so that the next goes elsewhere.
         std::optional<GaussianProcess> planned;
+        Choice retry = mostPromisingRetry(leading);
         Proposal proposal;
         while (proposal.configurations.size() < count) {
-            const auto [chosen, gain] = mostPromising(planned ? *planned : m_model.residuals(), toBeat, open);
+            const Choice fresh = mostPromising(planned ? *planned : m_model.residuals(), toBeat, taken);
+            const auto [chosen, gain] = retry.gain > fresh.gain ? std::exchange(retry, {}) : fresh;
             if (gain < 0)
                 break;
             const double speed = std::exp(leading - m_model.meanTime(chosen));
             // A large batch would reach down to sizes that a search of one at a time never pays for.
-            if (speed < proposal.speed / 2 && open.size() > m_model.members().size() + count)
+            if (speed < proposal.speed / 2 && taken.size() > m_model.members().size() + count)
                 break;
-            open[chosen] = false;
+            taken[chosen] = true;
             proposal.gain = std::max(proposal.gain, gain);
             proposal.speed = std::max(proposal.speed, speed);
             proposal.configurations.push_back(m_pool.configurations[chosen]);
@@ -74,34 +86,32 @@ public:
     }
 
 private:
-    /// For each member of the pool, whether it may be proposed: it was never launched, or its only launch was so much
-    /// slower than the model expects that it may have been an outlier.
-    std::vector<bool> openMembers() const
+    /// A size whose only launch was so much slower than the other trials suggest that it may have been an outlier. Of
+    /// several, it is the one that then promises most over `leading`, and that promise is its gain.
+    Choice mostPromisingRetry(double leading) const
     {
-        std::vector<bool> open(m_pool.sizes.size(), true);
-        for (const auto member : m_model.members()) {
-            if (member)
-                open[*member] = false;
-        }
+        Choice best;
         const Estimates& estimates = m_device.estimates();
         for (const LogTimeEstimate& time : estimates.working) {
-            const auto member = m_model.members()[time.trial];
-            if (!member || m_device.trial(time.trial).samples.size() > 1 || m_device.traits().exact)
+            const auto expected = m_model.withoutOwnSamples(time);
+            if (!expected || m_device.trial(time.trial).samples.size() > 1 || m_device.traits().exact)
                 continue;
-            const double variance = std::pow(estimates.deviation, 2) + m_model.residuals().variance(*member);
-            open[*member] = time.value - m_model.meanTime(*member) > deviationsToRetry * std::sqrt(variance);
+            const double excess = time.value - expected->value;
+            const double gain = expectedExcess(leading - expected->value, std::sqrt(expected->variance));
+            if (excess > deviationsToRetry * std::sqrt(std::pow(estimates.deviation, 2) + expected->variance) &&
+                excess < largestDisturbance && gain > best.gain)
+                best = {*m_model.members()[time.trial], gain};
         }
-        return open;
+        return best;
     }
 
     /// Drivers understate a kernel's limit, so larger groups are tried, until one of them is refused.
     bool isTooLarge(const Size3& lws) const { return volume(lws) >= m_smallestRefused; }
 
-    /// The member and its expected improvement, which is negative where none is left.
-    std::pair<std::size_t, double> mostPromising(const GaussianProcess& process, const std::vector<float>& toBeat,
-                                                 const std::vector<bool>& open) const
+    Choice mostPromising(const GaussianProcess& process, const std::vector<float>& toBeat,
+                         const std::vector<bool>& taken) const
     {
-        std::vector<float> gains(open.size());
+        std::vector<float> gains(taken.size());
         for (std::size_t index = 0; index < toBeat.size(); ++index) {
             const auto& [probability, logTimes] = m_model.predictions()[index];
             process.addExpectedImprovement(logTimes, toBeat[index], static_cast<float>(probability), gains);
@@ -109,16 +119,16 @@ private:
         // Where time is short, a slow size uses up more of it.
         const bool timed = (m_device.info().budget.maxSeconds && !m_device.isRecorded()) ||
                            limitToAclDuration(m_device) || m_device.isRemote();
-        std::pair<std::size_t, double> best{0, -1};
+        Choice best;
         for (std::size_t member = 0; member < gains.size(); ++member) {
-            if (!open[member] || gains[member] <= best.second || isTooLarge(m_pool.sizes[member]))
+            if (taken[member] || gains[member] <= best.gain || isTooLarge(m_pool.sizes[member]))
                 continue;
             double gain = gains[member] * m_failures.discount(member);
             if (timed) {
                 const double ms = m_model.meanOver([member](const auto& it) { return std::exp(it.logTimes[member]); });
                 gain /= 1 + std::max(ms - m_device.fastestMs(), 0.0) / m_device.freshMs();
             }
-            if (gain > best.second)
+            if (gain > best.gain)
                 best = {member, gain};
         }
         return best;

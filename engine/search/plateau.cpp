@@ -13,16 +13,20 @@ constexpr std::size_t launchesToBeSlower = 3;
 /// By this many standard deviations of one launch.
 constexpr double deviationsToBeSlower = 4;
 
+double middleOf(const Estimates& estimates)
+{
+    return estimates.working[(estimates.working.size() - 1) / 2].value;
+}
+
 /// The trials whose every launch was clearly slower than the median trial, the least slow first.
 std::vector<const Trial*> slowTrials(BudgetedExecutor& device)
 {
     const Estimates& estimates = device.estimates();
     std::vector<const Trial*> slow;
     for (const LogTimeEstimate& time : estimates.working) {
-        const double middle = estimates.working[(estimates.working.size() - 1) / 2].value;
         const Trial& trial = device.trial(time.trial);
         if (std::min(time.value, std::log(std::ranges::min(trial.timesMs()))) >
-            middle + deviationsToBeSlower * estimates.deviation)
+            middleOf(estimates) + deviationsToBeSlower * estimates.deviation)
             slow.push_back(&trial);
     }
     return slow;
@@ -33,7 +37,10 @@ std::vector<const Trial*> slowTrials(BudgetedExecutor& device)
 bool isPlateau(BudgetedExecutor& device)
 {
     const std::vector<const Trial*> slow = slowTrials(device);
-    const auto isProven = [](const Trial* trial) { return trial->timesMs().size() >= launchesToBeSlower; };
+    const auto isProven = [&device](const Trial* trial) {
+        return trial->timesMs().size() >= launchesToBeSlower ||
+               std::log(trial->medianMs()) > middleOf(device.estimates()) + largestDisturbance;
+    };
     return device.failures() == 0 && 4 * slow.size() <= device.run().trials().size() &&
            std::ranges::none_of(slow, isProven);
 }
