@@ -21,6 +21,11 @@ bool isWordCharacter(char c)
     return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+bool isBlankCharacter(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
 /// The place of the first `last` that no backslash escapes, or of the line's end.
 std::size_t findUnescaped(std::string_view text, char last)
 {
@@ -53,6 +58,11 @@ std::vector<SourceToken> scanTokens(std::string_view source)
     std::vector<SourceToken> tokens;
     Kind kind = Kind::Code;
     while (!source.empty()) {
+        // Aligned macros, as ACL has them, are mostly spaces.
+        if (source.front() == ' ') {
+            source.remove_prefix(1);
+            continue;
+        }
         const std::string_view text = source.substr(0, tokenLength(source));
         source.remove_prefix(text.size());
         if (text == "#")
@@ -61,7 +71,7 @@ std::vector<SourceToken> scanTokens(std::string_view source)
             kind = Kind::Code;
         if (text == "\n" && !tokens.empty() && tokens.back().text == "\\")
             tokens.pop_back();
-        if (!trimmed(text).empty())
+        if (!isBlankCharacter(text.front()))
             tokens.push_back({text, text.starts_with("//") || text.starts_with("/*") ? Kind::Comment : kind});
     }
     return tokens;
