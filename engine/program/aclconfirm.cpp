@@ -3,6 +3,7 @@
 #include "engine/base/format.h"
 #include "engine/base/stopwatch.h"
 #include "engine/capture/comparedtime.h"
+#include "engine/measure/statistics.h"
 
 #include <algorithm>
 
@@ -10,11 +11,13 @@ namespace ndtune {
 
 namespace {
 
-/// Each size has already won in a replay. So the program gets two pairs of runs, up to four while a row wins some and
-/// loses some, and further ones only in spare time.
+/// Each size has already won in a replay. So the program gets two pairs of runs, up to four while gains
+/// that matter are unconfirmed, and further ones only in spare time.
 constexpr std::size_t fewestAclPairs = 2;
 constexpr std::size_t undecidedAclPairs = 4;
 constexpr std::size_t mostAclPairs = 16;
+/// Of the program's device time.
+constexpr double gainWorthMorePairs = 0.02;
 
 void reject(const AclProposal& proposal, KernelOutcome outcome, const std::string& why)
 {
@@ -24,12 +27,28 @@ void reject(const AclProposal& proposal, KernelOutcome outcome, const std::strin
     report.afterMs = report.beforeMs;
 }
 
-/// The size has already won a replay, so winning every pair will do where the pairs are too few for an interval.
+/// The faster half of the runs, and at least two. Whatever else the machine does only adds time, so these tell most.
+std::vector<double> fasterRuns(std::vector<double> ms)
+{
+    std::ranges::sort(ms);
+    ms.resize(std::min(ms.size(), std::max(fewestAclPairs, ms.size() / 2)));
+    return ms;
+}
+
+double speedupInFasterRuns(const ComparedTime& time)
+{
+    const double withMs = mean(fasterRuns(time.withMs));
+    return withMs > 0 ? mean(fasterRuns(time.withoutMs)) / withMs : 1;
+}
+
+/// The size has already won a replay, so where the runs are too few for a test it will do that each of the faster runs
+/// beats its counterpart.
 bool isConfirmed(const ComparedTime& row, const ComparedTime& program)
 {
-    if (row.speedup <= 1 || program.verdict == TimeVerdict::Slower)
+    if (speedupInFasterRuns(row) <= 1 || row.verdict == TimeVerdict::Slower || program.verdict == TimeVerdict::Slower)
         return false;
-    return showsGain(row) || showsGain(program) || std::ranges::equal(row.withMs, row.withoutMs, std::less());
+    return showsGain(row) || showsGain(program) ||
+           std::ranges::equal(fasterRuns(row.withMs), fasterRuns(row.withoutMs), std::less());
 }
 
 } // namespace
@@ -80,14 +99,15 @@ bool AclConfirmation::needsAnotherPair(const PairedRuns& runs, const std::vector
     if (m_options.runs || runs.pairs() < fewestAclPairs)
         return runs.pairs() < m_options.runs.value_or(fewestAclPairs);
     const ComparedTime program = runs.comparison().device;
-    bool isUndecided = false;
+    double unconfirmedGain = 0;
     bool isClear = program.verdict != TimeVerdict::NoGain;
     for (const AclProposal& proposal : proposals) {
         const ComparedTime row = runs.groupTime(proposal.row.key);
-        isUndecided = isUndecided || (row.speedup > 1 && !isConfirmed(row, program));
+        if (const KernelReport& expected = *proposal.report; !isConfirmed(row, program) && expected.beforeMs > 0)
+            unconfirmedGain += expected.share * (1 - expected.afterMs / expected.beforeMs);
         isClear = isClear && row.verdict != TimeVerdict::NoGain;
     }
-    return (isUndecided && runs.pairs() < undecidedAclPairs) ||
+    return (unconfirmedGain > gainWorthMorePairs && runs.pairs() < undecidedAclPairs) ||
            (!isClear && hasSpareTime && runs.pairs() < mostAclPairs);
 }
 
@@ -134,7 +154,7 @@ void AclConfirmation::dropSlow(std::vector<AclProposal>& proposals, const Paired
             reject(proposal, KernelOutcome::NotConfirmed, "won in the replay, but not in the program");
         } else {
             proposal.report->outcome = KernelOutcome::Faster;
-            proposal.report->afterMs = proposal.report->beforeMs / time.speedup;
+            proposal.report->afterMs = proposal.report->beforeMs / speedupInFasterRuns(time);
         }
         return proposal.report->outcome != KernelOutcome::Faster;
     });

@@ -20,6 +20,18 @@ constexpr unsigned maxMarkedRuns = 32;
 /// Where the order varies, launches can swap by chance, and each further run halves the odds that this goes unseen.
 constexpr unsigned markedRunsInVaryingOrder = 8;
 
+/// Launches that follow seconds of building can take twice their time, and any launch can be held up. The wall time
+/// stays that of the run which built its kernels, as the user's own runs do.
+void takeLesserTimes(ListedRun& run, const ListedRun& cold)
+{
+    const auto same = matchLaunches(run, cold);
+    for (std::size_t index = 0; index < same.size(); ++index) {
+        if (CapturedLaunch& launch = run.sequence[index]; same[index] != nullptr && same[index]->count == launch.count)
+            launch.deviceMs = std::min(launch.deviceMs, same[index]->deviceMs);
+    }
+    run.wallSeconds = cold.wallSeconds;
+}
+
 class AclLinker {
 public:
     AclLinker(const AclProgram& program, Table table, const AclLinkOptions& options, const std::stop_token& stop)
@@ -64,16 +76,20 @@ private:
 
     bool runFirst()
     {
-        if (!run(m_result.table, m_result.first))
+        ListedRun cold;
+        if (!run(m_result.table, cold))
             return false;
         // ACL's tuner launches a kernel without a row at many sizes, and keeps whichever won that time.
-        if (const auto added = m_program.rowsAddedTo(m_result.table); !added.empty()) {
+        const auto added = m_program.rowsAddedTo(m_result.table);
+        if (!added.empty()) {
             m_result.warnings.push_back(
                 formatText("the program's own tuner added {} to its copy of the table", countOf(added.size())));
             putAndNameLosses(m_result.table, added);
-            if (!run(m_result.table, m_result.first))
-                return false;
         }
+        if (!run(m_result.table, m_result.first))
+            return false;
+        if (added.empty())
+            takeLesserTimes(m_result.first, cold);
         std::ranges::copy(m_result.first.capture.warnings, std::back_inserter(m_result.warnings));
         if (std::ranges::any_of(m_result.first.sequence, [](const auto& launch) { return launch.count > 1; }))
             m_result.warnings.push_back(formatText(
@@ -127,7 +143,7 @@ private:
                     "that the keys are for this device, this network and this release of ACL");
     }
 
-    /// Not in the first run, whose times the copying would disturb.
+    /// Not in the first runs, whose times the copying would disturb.
     bool runCopied()
     {
         ListedRun copied;

@@ -28,7 +28,7 @@ struct AclLinks {
     TableLinks links; ///< an entry for each row of `table`
     /// The user's table, and then the rows that ACL's own tuner added in the first run.
     Table table;
-    ListedRun first;               ///< with that table
+    ListedRun first;               ///< the profile, with that table
     std::vector<std::string> keys; ///< for each launch of the first run; empty where it has no row
 
     bool succeeded() const { return failure.empty() && !stopped; }
