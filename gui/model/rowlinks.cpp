@@ -139,7 +139,7 @@ void RowLinks::goToRow(const QString& key, RowAction action)
         }
     }
     if (found == targets.end())
-        return m_messages.warn("Open the problem of " + key + " first.");
+        return m_messages.warn("Open the problem of " + toQt(id) + " first.");
     const TargetSummary::Stage* stage = stageWithId(*(*found)->summary(), id);
     m_pending = {whole, *found, action};
     m_work.add(*found);
@@ -162,7 +162,7 @@ void RowLinks::continuePending()
     if (!stage || target.isLoading() || (target.plans().empty() && target.failure().isEmpty()))
         return;
     m_pending.reset();
-    const auto warn = [&](const QString& text) { m_messages.warn(toQt(pending.key) + text); };
+    const auto warn = [&](const QString& text) { m_messages.warn(toQt(id) + text); };
     if (target.plans().empty())
         return;
     const auto found = std::ranges::find_if(target.plans(), [&](const RunPointer& plan) {

@@ -12,6 +12,7 @@
 #include "engine/table/format.h"
 #include "engine/table/tablefile.h"
 #include "gui/model/rowretuneobserver.h"
+#include "gui/model/triedspace.h"
 
 #include <QPointer>
 
@@ -73,8 +74,6 @@ TableProgram::RowRetune TableProgram::retuneOf(const std::string& key) const
 OnFailure TableProgram::failureReporter(const QString& what)
 {
     return [this, what](const Failure& failure) {
-        if (const RunPointer cutOff = std::exchange(m_searching, nullptr))
-            cutOff->end(nullptr);
         m_messages.report(what, failure);
         emit changed();
     };
@@ -114,18 +113,22 @@ void TableProgram::link(const QString& command, const QString& workingFolder)
 
 RunListener TableProgram::listener(const QString& path)
 {
-    const auto started = [this, path](const RunInfo& info) {
-        Run run;
-        run.info = info;
-        m_searching = std::make_shared<RunDocument>(RunIndex(std::move(run)), RunDocument::State::Running, RunOrigin());
-        m_retunes[{path, info.key}] = {m_searching, {}};
+    const auto started = [this](const RunInfo& info) {
+        m_searching = Run();
+        m_searching->info = info;
     };
     const auto measured = [this](const std::vector<Measurement>& batch) {
-        if (m_searching)
-            m_searching->add(batch);
+        // Those that come after a search's end are of its finalists on the row's other launches.
+        for (std::size_t place = 0; m_searching && place < batch.size(); ++place)
+            m_searching->add(batch[place]);
     };
-    const auto finished = [this](const Result& result) {
-        std::exchange(m_searching, nullptr)->end(&result);
+    const auto finished = [this, path](const Result& result) {
+        Run run = std::exchange(m_searching, std::nullopt).value();
+        run.result = result;
+        const std::string key = run.info.key;
+        m_retunes[{path, key}] = {std::make_shared<RunDocument>(RunIndex(withTriedValuesOnly(std::move(run))),
+                                                                RunDocument::State::Ended, RunOrigin()),
+                                  {}};
         emit changed();
     };
     const auto noted = [this](Severity severity, const QString& text) {

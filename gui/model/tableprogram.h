@@ -8,6 +8,7 @@
 #include <QString>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -58,7 +59,7 @@ private:
     Messages& m_messages;
     Tables& m_tables;
     std::map<std::pair<QString, std::string>, RowRetune> m_retunes; ///< by file and key
-    RunPointer m_searching;
+    std::optional<Run> m_searching;
     QString m_step;
     Job m_job;
 };

@@ -14,10 +14,26 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QStringList>
 #include <QTimer>
 #include <QToolButton>
 
 namespace ndtune {
+
+namespace {
+
+/// "16×4096 (5 launches), 8×64".
+QString globalSizesText(const std::vector<RowLaunch>& launches)
+{
+    constexpr qsizetype listed = 4;
+    QStringList sizes;
+    for (const RowLaunch& launch : launches)
+        sizes << extentText(launch.gws) + (launch.count > 1 ? " (" + countText(launch.count) + " launches)" : "");
+    return sizes.mid(0, listed).join(", ") +
+           (sizes.size() > listed ? QString(" and %1 more").arg(sizes.size() - listed) : "");
+}
+
+} // namespace
 
 RowPanel::RowPanel(TablePanel& table, Tables& tables, RowLinks& links, TableProgram& program)
     : m_table(table), m_tables(tables), m_links(links), m_program(program), m_title(elidedLabel()),
@@ -55,7 +71,12 @@ void RowPanel::refresh()
     if (!isVisible())
         return;
     const Row* current = m_table.currentRow();
-    m_title->setText(current ? toQt(splitEnding(current->key).configId) : "No row is selected");
+    const auto& links = m_tables.current().links();
+    const auto* launches = current && links ? links->launchesOf(current->key) : nullptr;
+    // A key need not start with its kernel's name, which only the link tells.
+    m_title->setText(!current                         ? "No row is selected"
+                     : launches && !launches->empty() ? toQt(launches->front().kernel)
+                                                      : toQt(splitEnding(current->key).configId));
     showFacts(current);
     // An application's own rows have no problem file to measure or show, and only ACL's can be retuned.
     const TableFormat& format = m_tables.table()->format();
@@ -77,15 +98,17 @@ void RowPanel::showFacts(const Row* current)
     const auto* launches = links ? links->launchesOf(current->key) : nullptr;
     const bool gains = current->timeMs > 0 && current->baselineMs > current->timeMs;
     const bool isUsed = launches && !launches->empty();
+    QString time;
+    if (current->timeMs > 0)
+        time = timeText(current->timeMs) + (gains ? ", against " + timeText(current->baselineMs) : "");
+    else if (isUsed)
+        time = timeText(links->deviceMs * links->shareOf(current->key)) + " of " + timeText(links->deviceMs);
     m_facts->setFacts({{"Runs with", configurationText({current->lws, current->wbsm, current->parameters})},
-                       {"Global size", volume(current->gws) > 0 ? extentText(current->gws) : ""},
+                       {"Global size", isUsed                     ? globalSizesText(*launches)
+                                       : volume(current->gws) > 0 ? extentText(current->gws)
+                                                                  : ""},
                        {"Device", toQt(current->device)},
-                       {"Time", current->timeMs > 0 ? timeText(current->timeMs) +
-                                                          (gains ? ", against " + timeText(current->baselineMs) : "")
-                                : isUsed ? timeText(links->deviceMs * links->shareOf(current->key)) + ", which is " +
-                                               percentText(links->shareOf(current->key)) + " of the program's"
-                                         : ""},
-                       {"Launches", isUsed ? toQt(launchesText(*launches)).left(200) : ""},
+                       {"Time", time},
                        {"Retuned", m_program.retuneOf(current->key).outcome}});
 }
 

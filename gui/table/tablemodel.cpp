@@ -6,6 +6,7 @@
 #include "engine/table/keyparts.h"
 #include "engine/table/limits.h"
 #include "engine/table/links.h"
+#include "engine/table/shownkey.h"
 #include "gui/model/tabledocument.h"
 #include "gui/table/noticebar.h"
 
@@ -110,11 +111,10 @@ QString TableModel::displayText(const Row& row, Column column) const
 {
     if (column >= Column::X && column <= Column::Z && row.lws == driverChoice)
         return column == Column::X ? tr("driver's") : QString();
-    // A key ends in ACL's name for the GPU, and ACL calls whatever it does not know "midgard".
-    const std::string& device = m_context->links ? m_context->links->device : row.device;
-    const bool namesDevice = !device.empty() && device.find("Mali") == std::string::npos;
-    if (namesDevice && (column == Column::Key || column == Column::Target))
-        return column == Column::Key ? toQt(splitEnding(row.key).configId) : QString();
+    if (column == Column::Key || column == Column::Target) {
+        const std::string key = shownKey(row.key, m_context->links ? m_context->links->device : row.device);
+        return toQt(column == Column::Key ? std::string_view(key) : splitEnding(key).target);
+    }
     return toQt(cellText(row, column, m_context->links.get()));
 }
 

@@ -62,8 +62,11 @@ TablePage::TablePage(TableDocument& document)
     });
     // A first link puts the costliest row on top, which is the one to look at.
     connect(m_document, &TableDocument::contextChanged, this, [this, wasLinked = bool(document.links())]() mutable {
-        if (m_document->links() && !std::exchange(wasLinked, true) && m_model->isCurrent() && m_model->rowOn(0))
+        if (m_document->links() && !std::exchange(wasLinked, true) && m_model->isCurrent() && m_model->rowOn(0)) {
             m_grid->selectRows({*m_model->rowOn(0)});
+            if (isVisible())
+                m_grid->setFocus();
+        }
     });
     connect(m_model, &TableModel::editRequested, this, [this](const QModelIndex& index, const QString& text) {
         // Typing into one of several selected cells sets them all, but for keys, which must differ.
