@@ -28,7 +28,7 @@ th, td { text-align: left; padding: .25rem 1.2rem .25rem 0; border-bottom: 1px s
   white-space: nowrap } .map td { background: var(--panel) }
 .map.dense th, .map.dense td { font-size: 0; padding: 2px; border: 0 }
 .map .winner { outline: 3px solid var(--bad); outline-offset: -3px; font-weight: bold }
-.map .baseline { outline: 2px dashed var(--ink); outline-offset: -2px }
+.map .baseline { outline: 2px dashed currentColor; outline-offset: -2px }
 .swatch { display: inline-block; padding: 0 .6rem; font-size: .8rem }
 .bar { display: block; height: .5rem; margin: 2px 0; background: var(--faint) } .bar.after { background: var(--good) }
 pre { background: var(--panel); padding: .8rem; overflow-x: auto; font-size: .85rem }

@@ -70,9 +70,9 @@ public:
             return;
         std::ranges::sort(varying);
         m_across = &m_axes[varying.front()];
-        m_down = varying.size() > 1 ? &m_axes[varying.back()] : nullptr;
+        m_up = varying.size() > 1 ? &m_axes[varying.back()] : nullptr;
         for (std::size_t point = 0; point < space.size(); ++point)
-            place(*trials[point], m_down ? space.indices(point)[varying.back()] : 0,
+            place(*trials[point], m_up ? space.indices(point)[varying.back()] : 0,
                   space.indices(point)[varying.front()]);
     }
 
@@ -84,14 +84,16 @@ public:
         Html header = Html::element("th", "");
         for (const Value& value : m_across->values)
             header += Html::element("th", toString(value));
-        Html rows = Html::element("tr", header);
-        for (std::size_t row = 0; row < (m_down ? m_down->values.size() : 1); ++row) {
-            Html cells = Html::element("th", m_down ? toString(m_down->values[row]) : "");
+        // As in the window, the values ascend upwards.
+        Html rows;
+        for (std::size_t row = m_up ? m_up->values.size() : 1; row-- > 0;) {
+            Html cells = Html::element("th", m_up ? toString(m_up->values[row]) : "");
             for (std::size_t column = 0; column < m_across->values.size(); ++column)
                 cells += cell(row, column);
             rows += Html::element("tr", cells) + "\n";
         }
-        const Html table = Html::element("table", rows, {{"class", isDense ? "map dense" : "map"}});
+        const Html table =
+            Html::element("table", rows + Html::element("tr", header), {{"class", isDense ? "map dense" : "map"}});
         return Html::element("div", table, {{"class", "wide"}}) + legend();
     }
 
@@ -146,8 +148,8 @@ private:
                                       {{"class", "swatch"}, {"style", cellStyle(share)}});
         }
         std::string text = "Across: " + axisTitle(*m_across) + ". ";
-        if (m_down != nullptr)
-            text += "Down: " + axisTitle(*m_down) + ". ";
+        if (m_up != nullptr)
+            text += "Up: " + axisTitle(*m_up) + ". ";
         if (!m_hiddenAxes.empty())
             text += "A cell shows its best time over " + join(m_hiddenAxes, ", ") + ". ";
         text += "The winner has a solid frame, and the baseline a dashed one. Empty cells were not tried, or are not "
@@ -158,7 +160,7 @@ private:
     const Run& m_run;
     std::vector<Axis> m_axes;
     const Axis* m_across = nullptr;
-    const Axis* m_down = nullptr;
+    const Axis* m_up = nullptr;
     std::vector<std::string> m_hiddenAxes;
     std::map<std::pair<std::size_t, std::size_t>, const Trial*> m_cells; ///< by row and column
     double m_fastestMs = HUGE_VAL;

@@ -64,6 +64,15 @@ Html checksOf(const Result& result)
     return htmlList(lines);
 }
 
+std::string reportedFigure(const ExplainedSize::Figure& figure)
+{
+    if (figure.unit == "ms")
+        return formatMilliseconds(figure.value);
+    const bool isSuffix = figure.unit == "%" || figure.unit == "x";
+    return (figure.value < 1000 ? formatText("{:.3g}", figure.value) : formatText("{:.0f}", figure.value)) +
+           (isSuffix ? "" : " ") + figure.unit;
+}
+
 Html explanationsOf(const Result& result)
 {
     Html findings;
@@ -71,11 +80,13 @@ Html explanationsOf(const Result& result)
     std::vector<std::string> names;
     Rows rows;
     for (const ExplainedSize& size : result.explanations) {
+        const std::string role = size.configuration == result.baseline ? "baseline" : "winner";
         std::vector<std::string> texts;
         for (const auto& finding : size.findings)
             texts.push_back(finding.text);
         if (!texts.empty())
-            findings += Html::element("p", "With " + configurationName(size.configuration) + ":") + htmlList(texts);
+            findings += Html::element("p", "With the " + role + ", " + configurationName(size.configuration) + ":") +
+                        htmlList(texts);
         for (const auto& figure : size.figures) {
             const auto row = static_cast<std::size_t>(std::ranges::find(names, figure.name) - names.begin());
             if (row == names.size()) {
@@ -83,11 +94,9 @@ Html explanationsOf(const Result& result)
                 rows.emplace_back(result.explanations.size() + 1, "-").front() =
                     figure.label + (figure.modelled ? " (model)" : "");
             }
-            rows[row][header.size()] =
-                (figure.value < 1000 ? formatText("{:.3g} ", figure.value) : formatText("{:.0f} ", figure.value)) +
-                figure.unit;
+            rows[row][header.size()] = reportedFigure(figure);
         }
-        header.push_back(configurationName(size.configuration));
+        header.push_back(role);
     }
     return findings + htmlTable(header, rows);
 }

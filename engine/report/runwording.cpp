@@ -1,22 +1,13 @@
 #include "engine/report/runwording.h"
 
-#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
-#include "engine/base/text.h"
 #include "engine/search/confirmedtime.h"
 
 namespace ndtune {
 
 std::string configurationName(const Configuration& configuration)
 {
-    std::vector<std::string> parts;
-    if (configuration.lws != driverChoice)
-        parts.push_back(sizeText(configuration.lws));
-    if (configuration.wbsm != 0)
-        parts.push_back(formatText("WBSM {}", configuration.wbsm));
-    if (!configuration.parameters.empty())
-        parts.push_back(toString(configuration.parameters));
-    return parts.empty() ? "the driver's choice" : join(parts, ", ");
+    return configuration == Configuration{} ? "the driver's choice" : toString(configuration);
 }
 
 std::string verdictSentence(const Run& run)

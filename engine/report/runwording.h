@@ -6,7 +6,7 @@
 
 namespace ndtune {
 
-/// "32x4", "32x4, TILE=2" or "the driver's choice".
+/// "{32,4,1}", "{32,4,1} TILE=2" or "the driver's choice".
 std::string configurationName(const Configuration& configuration);
 
 /// The verdict in one or two sentences.

@@ -8,6 +8,7 @@
 #include "engine/search/journal.h"
 #include "engine/search/strategies.h"
 #include "engine/session/export.h"
+#include "gui/model/verdicttext.h"
 
 #include <memory>
 #include <utility>
@@ -37,6 +38,23 @@ private:
     std::vector<std::shared_ptr<const Run>> m_copies;
 };
 
+/// How edited kernels stand against their earlier versions, which their runs alone do not tell.
+Html htmlOfComparisons(const std::vector<RunPointer>& runs)
+{
+    Html html;
+    for (const RunPointer& run : runs) {
+        if (!run->comparison())
+            continue;
+        const bool changed = run->hasChangedOutput();
+        const QString text = run->stage() +
+                             (changed ? " was edited, and its output has changed, so the times below prove nothing. "
+                                      : " was edited. ") +
+                             comparisonText(*run->comparison());
+        html += Html::element("p", text.toStdString(), {{"class", changed ? "verdict failed" : "verdict"}});
+    }
+    return html;
+}
+
 } // namespace
 
 void Exports::saveRuns(const QString& path, const std::vector<RunPointer>& runs)
@@ -56,9 +74,11 @@ void Exports::saveRuns(const QString& path, const std::vector<RunPointer>& runs)
 void Exports::exportRuns(const std::string& format, const QString& path, const std::vector<RunPointer>& runs,
                          const std::function<void(const QString&)>& then)
 {
-    const auto work = [copies = RunCopies(runs), options = ExportOptions{format, path.toStdString()}] {
-        return ndtune::exportRuns(copies.addresses(), options);
-    };
+    const auto work =
+        [copies = RunCopies(runs),
+         options = ExportOptions{.format = format, .path = path.toStdString(), .preface = htmlOfComparisons(runs)}] {
+            return ndtune::exportRuns(copies.addresses(), options);
+        };
     const auto done = [this, then](const Exported& exported) {
         m_messages.note("Saved " + toQt(join(exported.files, ", ")));
         if (!exported.notes.empty())

@@ -58,7 +58,7 @@ RC_GTEST_PROP(Report, UsersTextAddsNoMarkup, ())
 TEST(Report, HasTheVerdictFindingsAndPatch)
 {
     const std::string page = pageOf(runWith("a<b"));
-    EXPECT_CONTAINS(page, "is 3.00x faster than 1, Pa&lt;b=a&lt;b (95% interval 2.90 to 3.10)");
+    EXPECT_CONTAINS(page, "is 3.00x faster than {1,1,1} Pa&lt;b=a&lt;b (95% interval 2.90 to 3.10)");
     EXPECT_CONTAINS(page, "compared with the problem's formula");
     EXPECT_CONTAINS(page, "<li>a&lt;b</li>");
     EXPECT_CONTAINS(page, "<span class=\"added\">+xa&lt;b");

@@ -33,6 +33,9 @@ TEST_F(EditLoop, AnEditThatLeavesHalfTheOutputUnwrittenIsNoGainAndGivesNoRow)
                     "The output has changed. Against version 1, 32 of 64 values of out differ, the first at [32]");
     EXPECT_LACKS(verdict(), "faster");
     EXPECT_TRUE(models().rows.winners().empty());
+    models().exports.exportRuns("html", path("r.html"), selection().shownRuns());
+    settle();
+    EXPECT_CONTAINS(m_scratch.read("r.html"), "its output has changed");
 
     relaunch();
     EXPECT_CONTAINS(verdict(), "The output has changed");
