@@ -64,7 +64,7 @@ WorkList::WorkList(OpenWork& work, Selection& selection, Tuning& tuning, Tables&
     m_tree->setHeaderHidden(true);
     m_tree->setIndentation(12);
     m_tree->setUniformRowHeights(true);
-    m_tree->setTextElideMode(Qt::ElideMiddle);
+    m_tree->setTextElideMode(Qt::ElideRight);
     m_tree->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     m_tree->setMinimumHeight(3 * fontMetrics().height());

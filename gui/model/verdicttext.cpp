@@ -64,6 +64,9 @@ VerdictText describeChoice(const RunDocument& run)
     } else {
         text.headline = result.fixedSize ? "The local size is fixed" : "No measurable gain";
         text.detail = "Keep " + phrase(run, result.best, "the baseline") + ", at " + best + ".";
+        // No gain says little where a budget left most of the space untried.
+        if (const std::size_t all = run.info().space->size(); index.plainTrials() < all)
+            text.detail += " " + countText(index.plainTrials()) + " of " + countText(all) + " candidates were tried.";
     }
     return text;
 }
