@@ -44,7 +44,7 @@ public:
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
     {
-        return {10 * option.fontMetrics.height(), 2 * option.fontMetrics.height()};
+        return {16 * option.fontMetrics.height(), 2 * option.fontMetrics.height()};
     }
 };
 

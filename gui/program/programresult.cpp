@@ -87,8 +87,8 @@ void ProgramResult::refresh()
         for (const KernelReport& kernel : report->kernels)
             devices << toQt(kernel.device);
         devices.removeDuplicates();
-        details << (devices.isEmpty() ? "" : "On " + devices.join(" and ") + ". ") +
-                       toQt(programTimes(*report)).replace('\n', ' ');
+        details << toQt(programTimes(*report)) +
+                       (devices.isEmpty() ? "" : " They ran on " + devices.join(" and ") + ".");
         for (const std::string& warning : report->comparison.warnings)
             details << "⚠ " + sentenceText(toQt(warning));
     }
