@@ -88,7 +88,11 @@ WorkList::WorkList(OpenWork& work, Selection& selection, Tuning& tuning, Tables&
             return;
         m_tree->setCurrentItem(*first);
         m_tree->setFocus();
-        emit m_tree->itemActivated(*first, 0);
+        // One that is not open yet clears the filter when it opens.
+        if (targetOf(*first))
+            m_filter->clear();
+        else
+            emit m_tree->itemActivated(*first, 0);
     });
     connect(m_tree, &QTreeWidget::currentItemChanged, this, &WorkList::showItem);
     connect(m_tree, &QTreeWidget::itemSelectionChanged, this, &WorkList::markSelected);

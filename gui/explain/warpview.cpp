@@ -96,8 +96,9 @@ void WarpView::paintEvent(QPaintEvent*)
         painter.setPen(palette().color(QPalette::Text));
         painter.drawText(QRect(4, y, width() - 8, fontMetrics().height()), Qt::AlignLeft,
                          QString("%1: %2 %3%4, %5 used")
-                             .arg(strip.title, countText(sectors.size()), m_unit, sectors.size() == 1 ? "" : "s",
-                                  percentText(share)));
+                                 .arg(strip.title, countText(sectors.size()), m_unit, sectors.size() == 1 ? "" : "s",
+                                      percentText(share)) +
+                             (strip.access.usedShare == 1 && share < 1 ? ", the rest next" : ""));
         y = top + linesOf(sectors) * (sectorHeight + 2) + 3;
     }
 }

@@ -9,6 +9,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QTimer>
 
 #include <algorithm>
 #include <memory>
@@ -19,6 +20,7 @@ namespace ndtune {
 namespace {
 
 constexpr int recentFileCount = 12;
+constexpr std::size_t mostTrialsFreedAtOnce = 4096;
 
 /// The samples, then the built-in kernels.
 std::vector<OpenedFile::Target> readLibrary()
@@ -35,6 +37,17 @@ std::vector<OpenedFile::Target> readLibrary()
         targets.push_back({.request = {.target = name}, .state = readTargetState({.target = name})});
     }
     return targets;
+}
+
+/// Freeing tens of thousands of trials takes longer than a frame, so a worker does it once the views have let go.
+void freeWhenUnused(Jobs& jobs, QObject* owner, RunPointer run)
+{
+    QTimer::singleShot(500, owner, [&jobs, owner, run = std::move(run)]() mutable {
+        if (run.use_count() > 1)
+            return freeWhenUnused(jobs, owner, std::move(run));
+        run->moveToThread(nullptr);
+        jobs.run(Worker::Views, [unused = std::move(run)] {}, [] {}, {}).detach(owner);
+    });
 }
 
 } // namespace
@@ -225,6 +238,10 @@ void OpenWork::close(const TargetPointer& target)
     std::erase(m_targets, closing);
     emit closed(closing);
     m_messages.withdraw(closing.get());
+    for (const RunPointer& run : closing->runs()) {
+        if (run->index().size() > mostTrialsFreedAtOnce)
+            freeWhenUnused(m_jobs, this, run);
+    }
     // One of the library's lives on, and opens afresh next time.
     closing->clear();
     emit listChanged();

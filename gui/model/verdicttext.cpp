@@ -6,6 +6,7 @@
 #include "gui/model/remotes.h"
 
 #include <algorithm>
+#include <ranges>
 #include <string>
 
 namespace ndtune {
@@ -71,6 +72,26 @@ VerdictText describeChoice(const RunDocument& run)
     return text;
 }
 
+/// A rewrite that is only tried is held against the baseline, and may still lose to the kernel as it was written.
+QStringList fasterWithoutRewrite(const TargetDocument& target, const RunDocument& run)
+{
+    constexpr double margin = 1.1;
+    if (!run.hasChoice() || recipeOf(run.result()->best).empty())
+        return {};
+    for (const RunPointer& other : target.runs() | std::views::reverse) {
+        const bool alike = other->info().key == run.info().key && other->info().target == run.info().target &&
+                           other->info().device.name == run.info().device.name &&
+                           other->origin().machine == run.origin().machine &&
+                           other->origin().fingerprint == run.origin().fingerprint;
+        if (alike && other->hasChoice() && recipeOf(other->result()->best).empty() &&
+            other->result()->bestMs * margin < run.result()->bestMs)
+            return {"Without the rewrite, another run reached " + timeText(other->result()->bestMs) + " with " +
+                    phrase(*other, other->result()->best, "its winner") +
+                    ". Tick the rewrite and tune, to hold the two against each other."};
+    }
+    return {};
+}
+
 VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
 {
     const Result& result = *run.result();
@@ -101,6 +122,7 @@ VerdictText describeResult(const TargetDocument& target, const RunDocument& run)
                 again};
     else if (run.comparison())
         text.detail += "\n" + comparisonText(*run.comparison());
+    text.warnings = fasterWithoutRewrite(target, run);
     for (const auto* lines : {&result.warnings, &result.checksNotMade}) {
         for (const std::string& line : *lines)
             text.warnings << toQt(line);

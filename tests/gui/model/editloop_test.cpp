@@ -1,3 +1,5 @@
+#include "engine/qt/noslots.h"
+#include "engine/session/rewritestage.h"
 #include "gui/model/verdicttext.h"
 #include "tests/gui/model/modelfixture.h"
 
@@ -86,6 +88,21 @@ TEST_F(EditLoop, ASweepTunesEachSizeAndTimesEveryWinnerAtAll)
     EXPECT_EQ(times->lists.at("n"), "8, 4");
     writeSizedProblem("out[i] = 2 * i;");
     EXPECT_TRUE(waitUntil([&] { return !models().sweep.times(); })) << "an edit makes it untrue";
+}
+
+TEST_F(EditLoop, ARewriteThatLosesToAnEarlierRunSaysSo)
+{
+    open(writeRecording("r.csv", 4, 1, 2));
+    const RunPointer plain = selection().run();
+    const auto warningsWithRewriteAt = [&](double ms) {
+        ndtune::Run rewritten = plain->index().run();
+        rewritten.result->best = withRecipe(rewritten.result->best, "noalias");
+        rewritten.result->bestMs = ms;
+        const RunDocument tried(RunIndex(rewritten), RunDocument::State::Ended, plain->origin());
+        return describeVerdict(*target(), &tried).warnings.join('\n').toStdString();
+    };
+    EXPECT_CONTAINS(warningsWithRewriteAt(2), "another run reached 1.00 ms with {2,1,1}");
+    EXPECT_LACKS(warningsWithRewriteAt(1), "another run");
 }
 
 TEST_F(EditLoop, WhatWasMeasuredByHandOutlastsARestart)
