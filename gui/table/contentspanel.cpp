@@ -60,7 +60,7 @@ void ContentsPanel::refresh()
         return std::pair(join(phrases, ", "), contentsByProgram(table->format().contents(*table)));
     };
     const auto show = [this](const auto& described) {
-        m_summary->setText(toQt(described.first) + ".");
+        m_summary->setText(toQt(described.first).replace(", ", "\n"));
         list(described.second);
     };
     m_listing = m_tables.jobs().run(Worker::Views, describe, show, {});

@@ -226,7 +226,7 @@ void TableActions::addTools()
     addMenu(m_tools, "compare", tr("Com&pare With"), Nothing,
             [this](QMenu& menu) { listOtherTables(menu, compareWith); });
     addMenu(m_tools, "merge", tr("&Merge From"), Writable, [this](QMenu& menu) { listOtherTables(menu, mergeFrom); });
-    add(m_tools, "retarget", tr("&Retarget…"), Writable | Rows,
+    add(m_tools, "retarget", tr("&Retarget…"), Writable | Rows | Targets,
         [this](TablePage& page) { retargetByDialog(page, deviceEnding()); });
     add(m_tools, "split", tr("Split by De&vice…"), Rows, splitIntoFolder);
     add(m_tools, "dedupe", tr("Remove Dup&licates"), Writable | Rows, [](TablePage& page) {
@@ -267,6 +267,7 @@ void TableActions::update()
         {Binary, format.isBinary ? "" : tr("Only MNN's caches hold programs.")},
         {Selection, page.grid().selectionModel()->selection().isEmpty() ? tr("Select a row first.") : ""},
         {Kernel, known ? "" : unknown},
+        {Targets, format.takesOurKeys ? "" : tr("These keys name no target.")},
         {Linked, m_program.whyNotRetunable()},
         {Retunable, known ? "" : notInProgram}};
     for (QAction* action : m_file + m_edit + m_kernel + m_tools) {

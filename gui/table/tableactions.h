@@ -46,7 +46,8 @@ private:
         Json = 16,
         Retunable = 32,
         Binary = 64,
-        Linked = 128
+        Linked = 128,
+        Targets = 256
     };
     using WithOther = void (*)(TablePage&, const std::shared_ptr<const Table>&, const QString&);
 

@@ -111,6 +111,10 @@ QString TableModel::displayText(const Row& row, Column column) const
 {
     if (column >= Column::X && column <= Column::Z && row.lws == driverChoice)
         return column == Column::X ? tr("driver's") : QString();
+    if (const auto* launches =
+            column == Column::Share && m_context->links ? m_context->links->launchesOf(row.key) : nullptr;
+        launches && launches->empty())
+        return tr("never used");
     if (column == Column::Key || column == Column::Target) {
         const std::string key = shownKey(row.key, m_context->links ? m_context->links->device : row.device);
         return toQt(column == Column::Key ? std::string_view(key) : splitEnding(key).target);

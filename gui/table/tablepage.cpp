@@ -60,13 +60,12 @@ TablePage::TablePage(TableDocument& document)
         m_grid->fitColumns();
         reveal(places);
     });
-    // A first link puts the costliest row on top, which is the one to look at.
     connect(m_document, &TableDocument::contextChanged, this, [this, wasLinked = bool(document.links())]() mutable {
-        if (m_document->links() && !std::exchange(wasLinked, true) && m_model->isCurrent() && m_model->rowOn(0)) {
-            m_grid->selectRows({*m_model->rowOn(0)});
-            if (isVisible())
-                m_grid->setFocus();
-        }
+        if (!m_document->links() || std::exchange(wasLinked, true))
+            return;
+        selectCostliest();
+        if (isVisible())
+            m_grid->setFocus();
     });
     connect(m_model, &TableModel::editRequested, this, [this](const QModelIndex& index, const QString& text) {
         // Typing into one of several selected cells sets them all, but for keys, which must differ.
@@ -75,6 +74,12 @@ TablePage::TablePage(TableDocument& document)
         setCells(many ? m_grid->selectedRows(index.column()) : std::vector{*m_model->rowOn(index.row())}, column, text);
     });
     updateStandingNotice();
+}
+
+void TablePage::selectCostliest()
+{
+    if (const auto top = m_model->rowOn(0); top && m_model->isCurrent() && m_model->query().sortBy == Column::Share)
+        m_grid->selectRows({*top});
 }
 
 void TablePage::updateStandingNotice()

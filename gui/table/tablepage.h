@@ -42,6 +42,8 @@ public:
                       std::function<PreparedEdit()> prepare);
     /// Selects the rows, clearing a filter that could hide them.
     void reveal(const std::vector<std::size_t>& rows);
+    /// Where the rows come by their share of time, selects the first.
+    void selectCostliest();
     bool putRows(const std::vector<Row>& rows, const QString& name);
 
     /// `ending` is the chosen device's, such as "g76_MP12".

@@ -75,6 +75,7 @@ void TableTabs::add(TableDocument* document)
 {
     auto* page = new TablePage(*document);
     page->model().setContext(m_tables.contextOf(page->document()));
+    page->selectCostliest();
     connect(page, &TablePage::copyRequested, this, [this, document] { m_tables.addCopy(*document); });
     const QSignalBlocker blocker(m_bar);
     m_stack->addWidget(page);
