@@ -131,13 +131,14 @@ int diff(const ReportOptions& options)
         printNote(
             formatText("{}; {} the same", countOf(result.differences.size(), "difference"), countOf(result.same)));
     std::vector<std::string> kinds;
-    for (const ContentKind kind : differingExtras(left, right))
+    const auto extras = differingExtras(left, right);
+    for (const ContentKind kind : extras)
         kinds.push_back(toString(kind));
     if (!kinds.empty())
         printNote("The files also differ in: " + join(kinds, ", ") + "; 'ndtune table contents' lists those.");
     if (const auto voided = describeVoided(left, options.file, ProgramHashes(right), options.other))
         printNote(*voided);
-    return result.differences.empty() ? 0 : 1;
+    return result.differences.empty() && std::ranges::count(extras, ContentKind::GemmRows) == 0 ? 0 : 1;
 }
 
 } // namespace

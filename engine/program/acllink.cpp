@@ -20,7 +20,7 @@ constexpr unsigned maxMarkedRuns = 32;
 /// Where the order varies, launches can swap by chance, and each further run halves the odds that this goes unseen.
 constexpr unsigned markedRunsInVaryingOrder = 8;
 
-/// Launches that follow seconds of building can take twice their time, and any launch can be held up. The wall time
+/// Any launch can be held up, and a whole run can take twice its usual time. The wall time
 /// stays that of the run which built its kernels, as the user's own runs do.
 void takeLesserTimes(ListedRun& run, const ListedRun& cold)
 {

@@ -190,6 +190,7 @@ TEST_F(MnnCache, AGemmRowIsListedChangedAndRemoved)
     const std::string path =
         make("a", R"({"backends": [{"device": "A", "gemms": [)" + gemm +
                       R"(]}, {"device": "B", "gemms": [{"shape": [8], "parameters": [1]}, )" + gemm + "]}]}");
+    const std::string before = folder.write("before.bin", folder.read("a.bin"));
     const std::string key = "gemm_64_128_16_0_1_0_2@B";
     const Json listed = parseJson(table({"gemm", path, "--json"}).out, "gemm")["gemm_rows"];
     ASSERT_EQ(listed.size(), 3U);
@@ -211,6 +212,7 @@ TEST_F(MnnCache, AGemmRowIsListedChangedAndRemoved)
     gemms[1]["parameters"][13] = 8;
     gemms.erase(0);
     EXPECT_EQ(dump(path), expected);
+    EXPECT_EQ(table({"diff", path, before}).status, 1) << "no row differs, but the launches do";
 }
 
 TEST_F(MnnCache, RowsSurviveJson)
