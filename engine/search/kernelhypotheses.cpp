@@ -29,6 +29,8 @@ constexpr double dispatchSpread = 0.2;
 constexpr double mostForDispatch = 0.8;
 /// Some devices start groups far more slowly than usual, so one guess in three takes dispatch to be near that share.
 constexpr std::size_t oneInSlowDispatch = 3;
+/// No device is slower than this over the usual, however long the kernel takes.
+constexpr double slowestDispatch = 1000;
 
 // How far fitting may move the logarithm of a weight from its guess: a standard deviation.
 constexpr double weightFreedom = 1.5;
@@ -117,8 +119,8 @@ KernelHypotheses::KernelHypotheses(const RunInfo& info, std::vector<Size3> sizes
         const auto level = static_cast<float>(std::log(anchorMs / Times(atAnchor, weights).total[0]));
         for (std::size_t term = GroupCosts::Dispatch + 1; term < terms; ++term)
             guess.guessed.at(term) += level;
-        const auto slowest =
-            static_cast<float>(std::log(anchorMs * mostForDispatch / atAnchor(0, GroupCosts::Dispatch)));
+        const auto slowest = static_cast<float>(
+            std::log(std::min(anchorMs * mostForDispatch / atAnchor(0, GroupCosts::Dispatch), slowestDispatch)));
         float& dispatch = guess.guessed[GroupCosts::Dispatch];
         if (index % oneInSlowDispatch == 0)
             dispatch = std::max(dispatch, slowest - static_cast<float>(weightSpread * random.fraction()));

@@ -147,6 +147,19 @@ TEST(Search, FourSecondsTuneALaunchOfOneAndSayBeforehandWhatTheyBuy)
     EXPECT_CONTAINS(result.checksNotMade.at(0), "checked launches of the winner");
 }
 
+TEST(Search, TheOneCandidateOfALongLaunchSpreadsItsFewWorkItemsOverAllUnits)
+{
+    const auto times = [](const Configuration& it) { return it.lws == driverChoice ? 1100.0 : 700.0; };
+    SearchRequest request{.info = localSizeSearch({2048, 1, 1})};
+    request.info.device.computeUnits = 132;
+    request.info.budget.maxSeconds = 4;
+    for (request.info.seed = 1; request.info.seed <= 5; ++request.info.seed) {
+        Simulation device(times, {.noise = 0.01});
+        request.clock = [&] { return device.totalMs / 1000; };
+        EXPECT_LE(searchQuietly(request, device).trials().at(1).configuration.lws[0], 16U);
+    }
+}
+
 TEST(Search, ATimeBudgetTooShortForItsPlanStillTriesOneCandidate)
 {
     const auto times = [](const Configuration& it) { return it.lws == driverChoice ? 1600.0 : 1000.0; };

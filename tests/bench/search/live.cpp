@@ -28,7 +28,7 @@ kernel void smooth(global const float* src, global float* dst, int width, int he
 
 constexpr const char* problem = R"(
 sizes = { width = 64, height = 64, rounds = 0 }
-buffers.src = { type = "float", count = "width * height", fill = 1 }
+buffers.src = { type = "float", count = "width * height", fill = "random" }
 buffers.dst = { type = "float", count = "width * height" }
 [[stages]]
 source = "smooth.cl"
@@ -98,6 +98,8 @@ void compareLive(Session& session, std::size_t device, TargetRequest target, con
         const Result& result = *run.result;
         if (result.verdict == Verdict::Failed)
             throw Error(result.failure);
+        if (result.verdict == Verdict::Inconclusive)
+            throw Error(result.advice);
         columns[Kernel].push_back(result.bestMs);
         columns[OurSearch].push_back(result.seconds * 1000 - run.overheads().buildMs - run.overheads().transferMs);
         columns[Checks].push_back(run.overheads().checkMs);
