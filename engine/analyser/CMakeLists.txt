@@ -29,6 +29,10 @@ set_source_files_properties(translationunit.cpp PROPERTIES COMPILE_DEFINITIONS N
 # Only this file includes Clang's C++ headers, which are slow to compile.
 set_source_files_properties(cursordetails.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
 set_source_files_properties(traceplugin.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
+if(NDTUNE_SANITIZE)
+    # Oclgrind and LLVM are built without the type information that this check reads.
+    target_compile_options(ndtune_analyser PUBLIC -fno-sanitize=vptr)
+endif()
 
 add_executable(ndtune-analyser main.cpp)
 target_link_libraries(ndtune-analyser PRIVATE ndtune_analyser)
