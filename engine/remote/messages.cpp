@@ -32,6 +32,16 @@ inline void serialize(PortableBinaryInputArchive& archive, SizeTag<size_type&>& 
         throw Exception("a list is longer than its message");
 }
 
+/// The library would copy any byte into a bool.
+inline void load(PortableBinaryInputArchive& archive, bool& flag)
+{
+    std::uint8_t byte = 0;
+    archive(byte);
+    if (byte > 1)
+        throw Exception("a flag is neither true nor false");
+    flag = byte != 0;
+}
+
 } // namespace cereal
 
 // The fields of each structure that travels, in order. Any change here needs a new protocol version.

@@ -325,6 +325,8 @@ std::shared_ptr<const Space> readSpace(const Json& json)
             throw InputError("a point lies outside the space's axes");
         indices.push_back(index.get<Space::Index>());
     }
+    if (!axes.empty() && indices.size() % axes.size() != 0)
+        throw InputError("the space's last point lacks some of its axes");
     return std::make_shared<const Space>(std::move(axes), std::move(indices));
 }
 

@@ -120,6 +120,17 @@ TEST_F(JournalFile, ADamagedLineIsNamedAndCostsOnlyItself)
     EXPECT_EQ(content.runs.at(0).run.launches(), live.launches() - 1);
 }
 
+TEST_F(JournalFile, ASpaceThatEndsInsideAPointIsNamed)
+{
+    std::string text = scratch.read("run.jsonl");
+    const std::string_view start = "\"points\":[";
+    text.insert(text.find(']', text.find(start)), ",0");
+    const JournalContent content = readJournal(scratch.write("run.jsonl", text));
+    EXPECT_CONTAINS(content.warnings.at(0), "run.jsonl:2");
+    EXPECT_CONTAINS(content.warnings.at(0), "the space's last point lacks some of its axes");
+    EXPECT_TRUE(content.runs.empty());
+}
+
 TEST_F(JournalFile, FindsOnlyTheSameSearch)
 {
     Journal journal(path);
