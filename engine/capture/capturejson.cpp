@@ -38,10 +38,13 @@ Json toJson(const ComparedTime& time)
 
 ComparedTime comparedTimeFromJson(const Json& json)
 {
-    const auto verdict = valueNamed<TimeVerdict>(timeVerdictNames, json.at("verdict").get<std::string>());
+    const std::string name = json.at("verdict");
+    const auto verdict = valueNamed<TimeVerdict>(timeVerdictNames, name);
+    if (!verdict)
+        throw InputError(inQuotes(name) + " is not a comparison's verdict");
     return {json.at("runs_without_ms"), json.at("runs_with_ms"), json.at("without_ms"),
             json.at("with_ms"),         json.at("without_ci"),   json.at("with_ci"),
-            json.at("speedup"),         json.at("speedup_ci"),   verdict.value()};
+            json.at("speedup"),         json.at("speedup_ci"),   *verdict};
 }
 
 } // namespace

@@ -23,6 +23,17 @@ std::string variable(const char* name)
     return value != nullptr ? value : "";
 }
 
+std::vector<std::string> commaList(const char* name)
+{
+    const std::string text = variable(name);
+    std::vector<std::string> items;
+    for (const std::string_view item : split(text, ",")) {
+        if (!trimmed(item).empty())
+            items.emplace_back(trimmed(item));
+    }
+    return items;
+}
+
 /// 0 for no text.
 std::uint64_t wholeNumber(const char* name, std::string_view text)
 {
@@ -45,11 +56,7 @@ LayerSettings layerSettingsFromEnvironment()
     LayerSettings settings;
     settings.table = absolute(variable("NDTUNE_TABLE"));
     settings.capture.folder = absolute(variable("NDTUNE_CAPTURE"));
-    const std::string kernels = variable("NDTUNE_CAPTURE_KERNELS");
-    for (const std::string_view pattern : split(kernels, ",")) {
-        if (!trimmed(pattern).empty())
-            settings.capture.kernels.emplace_back(trimmed(pattern));
-    }
+    settings.capture.kernels = commaList("NDTUNE_CAPTURE_KERNELS");
     if (const std::string text = variable("NDTUNE_CAPTURE_MAX_BYTES"); !text.empty()) {
         const auto bytes = parseByteCount(text);
         if (!bytes)
@@ -63,7 +70,7 @@ LayerSettings layerSettingsFromEnvironment()
         settings.record = *record;
     }
     settings.maxSizes = wholeNumber("NDTUNE_MAX_SIZES", variable("NDTUNE_MAX_SIZES"));
-    settings.wantsSources = wholeNumber("NDTUNE_SOURCES", variable("NDTUNE_SOURCES")) != 0;
+    settings.sourcePrograms = commaList("NDTUNE_SOURCES");
     settings.listsEachLaunch = wholeNumber("NDTUNE_EACH_LAUNCH", variable("NDTUNE_EACH_LAUNCH")) != 0;
     settings.reusesBuilds = wholeNumber("NDTUNE_REUSE_BUILDS", variable("NDTUNE_REUSE_BUILDS")) != 0;
     const std::string samples = variable("NDTUNE_SAMPLES");
@@ -97,7 +104,7 @@ std::vector<std::string> layerEnvironment(const LayerSettings& settings, const s
             "NDTUNE_CAPTURE_KERNELS=" + join(settings.capture.kernels, ","),
             formatText("NDTUNE_CAPTURE_MAX_BYTES={}", settings.capture.maxBytes),
             formatText("NDTUNE_MAX_SIZES={}", settings.maxSizes),
-            formatText("NDTUNE_SOURCES={:d}", settings.wantsSources),
+            "NDTUNE_SOURCES=" + join(settings.sourcePrograms, ","),
             formatText("NDTUNE_EACH_LAUNCH={:d}", settings.listsEachLaunch),
             formatText("NDTUNE_REUSE_BUILDS={:d}", settings.reusesBuilds),
             "NDTUNE_SAMPLES=" + join(samples, ","),

@@ -26,8 +26,9 @@ struct LayerSettings {
     /// Past this many sizes of one kernel, similar sizes are listed together. 0 for no limit.
     std::uint64_t maxSizes = 0;
     std::vector<Sample> samples; ///< where there are any, only these are copied
-    /// Refuses the program's binaries, so that one that caches them builds from source.
-    bool wantsSources = false;
+    /// The tags of programs whose binaries are refused, so that a program that caches them builds from source. A binary
+    /// is known by its tag once a profile has seen it launched.
+    std::vector<std::string> sourcePrograms;
     /// Gives every launch an entry of its own in the log, in order. readCapture still sums them.
     bool listsEachLaunch = false;
     /// Keeps the binaries of the sources that the program builds, and loads them in later runs. See CachedBuild.

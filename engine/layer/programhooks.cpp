@@ -134,7 +134,13 @@ void hookCreation(cl_icd_dispatch& table)
                                          const size_t* lengths, const unsigned char** binaries, cl_int* statuses,
                                          cl_int* status) {
         bool refused = false;
-        withLayer([&](Layer& layer) { refused = layer.settings().wantsSources; });
+        withLayer([&](Layer& layer) {
+            const auto& wanted = layer.settings().sourcePrograms;
+            if (wanted.empty() || count == 0 || lengths == nullptr || binaries == nullptr || binaries[0] == nullptr)
+                return;
+            const std::string hash = contentHash({reinterpret_cast<const char*>(binaries[0]), lengths[0]});
+            refused = std::ranges::count(wanted, launchedTagOf(hash)) != 0;
+        });
         if (refused) {
             std::fill_n(statuses, statuses != nullptr ? count : 0, CL_INVALID_BINARY);
             std::fill_n(status, status != nullptr ? 1 : 0, CL_INVALID_BINARY);

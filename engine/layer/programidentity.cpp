@@ -75,6 +75,12 @@ std::optional<ProgramIdentity> readOrigin(const std::string& binaryHash)
                            words.size() > 1 ? ProgramTag::parse(words[1]) : std::nullopt};
 }
 
+/// Holds the tag of a binary of unknown origin, which depends on the options that it was built with.
+std::string launchedNote(const std::string& binaryHash)
+{
+    return cacheFolder() / ("launched-" + binaryHash);
+}
+
 /// The one known source with the same kernels and options, unless another binary has been taken for it.
 std::optional<ProgramIdentity> guessOrigin(const std::string& binaryHash, const ProgramTag& own,
                                            const fs::path& sources)
@@ -112,6 +118,8 @@ ProgramIdentity findIdentity(const ProgramCode& code, cl_program program, cl_dev
                 writeOrigin(hash, *guess);
                 return *guess;
             }
+            if (noteSource)
+                writePrivateFile(launchedNote(hash), own.tag.text());
         } else if (noteSource) {
             const fs::path sources = sourcesFolder(program, device);
             makePrivateFolder(sources);
@@ -136,6 +144,14 @@ ProgramIdentity identify(Build& build, cl_program program, cl_device_id device, 
     const ProgramIdentity identity = findIdentity(build.code, program, device, noteSource);
     const std::lock_guard lock(build.mutex);
     return build.identities.emplace(device, identity).first->second;
+}
+
+std::string launchedTagOf(const std::string& binaryHash)
+{
+    if (const auto origin = readOrigin(binaryHash))
+        return origin->tag.text();
+    const std::string note = launchedNote(binaryHash);
+    return isPlainFile(note) ? readFile(note, maxNoteBytes) : "";
 }
 
 void rememberBinaries(Build& build, cl_program program, const unsigned char* const* binaries, std::size_t count)

@@ -153,7 +153,7 @@ void Optimizer::captureAndTune()
         if (m_report.kernels[placeOf(&kernel)].outcome == KernelOutcome::Pending)
             wanted.push_back(&kernel);
     }
-    const auto sampled = captureSamples(m_job, wanted, m_profile.needsSources, m_folder.capturePath());
+    const auto sampled = captureSamples(m_job, wanted, m_profile.sourcePrograms, m_folder.capturePath());
     std::vector<std::pair<const KernelProfile*, std::unique_ptr<KernelTuner>>> tuners;
     std::vector<KernelSample> samples;
     for (const SampledKernel& kernel : sampled) {

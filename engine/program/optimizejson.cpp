@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/rewrittenkernel.h"
+#include "engine/base/text.h"
 #include "engine/capture/capturejson.h"
 #include "engine/capture/folder.h"
 #include "engine/table/sizerule.h"
@@ -48,13 +49,17 @@ Json kernelReportJson(const KernelReport& kernel)
 
 KernelReport kernelReportFromJson(const Json& json)
 {
+    const std::string name = json.at("outcome");
+    const auto outcome = valueNamed<KernelOutcome>(kernelOutcomeNames, name);
+    if (!outcome)
+        throw InputError(inQuotes(name) + " is not a kernel's outcome");
     return {.id = json.at("id"),
             .name = json.at("kernel"),
             .device = json.at("device"),
             .launches = json.at("count"),
             .sizes = json.at("sizes"),
             .share = json.at("share"),
-            .outcome = valueNamed<KernelOutcome>(kernelOutcomeNames, json.at("outcome").get<std::string>()).value(),
+            .outcome = *outcome,
             .beforeMs = json.at("before_ms"),
             .afterMs = json.at("after_ms"),
             .detail = json.at("detail"),
@@ -98,7 +103,7 @@ std::optional<OptimizeReport> readOptimizeReport(const std::string& folder)
     const Json json = parseJson(readText(path, 64 << 20), path);
     try {
         if (json.at("version").get<int>() > reportVersion)
-            throw InputError(path, 0, "was written by a newer NDTune");
+            throw InputError("was written by a newer NDTune");
         OptimizeReport report{.comparison = comparisonFromJson(json),
                               .kernelShareOfWall = json.at("kernel_share_of_wall"),
                               .searches = json.at("searches"),
@@ -108,8 +113,8 @@ std::optional<OptimizeReport> readOptimizeReport(const std::string& folder)
         for (const Json& kernel : json.at("kernels"))
             report.kernels.push_back(kernelReportFromJson(kernel));
         return report;
-    } catch (const InputError&) {
-        throw;
+    } catch (const InputError& error) {
+        throw InputError(path, 0, error.cause());
     } catch (const std::exception& error) {
         throw InputError(path, 0, std::string("is not a report of optimize: ") + error.what());
     }

@@ -14,6 +14,8 @@ namespace {
 
 /// So that the report fits one screen.
 constexpr std::size_t shownKernels = 14;
+/// A long report does not list a kernel with less that was not tuned.
+constexpr double minorShare = 0.02;
 /// Below this share of the wall time, no gain in the kernels will be felt.
 constexpr double feltShareOfWall = 0.1;
 
@@ -57,7 +59,8 @@ std::vector<std::string> kernelTable(const std::vector<KernelReport>& kernels)
     std::size_t hidden = 0;
     double hiddenShare = 0;
     for (const KernelReport& kernel : kernels) {
-        const bool isMinor = kernel.outcome == KernelOutcome::Skipped && kernels.size() > shownKernels / 2;
+        const bool isMinor =
+            kernel.outcome == KernelOutcome::Skipped && kernel.share < minorShare && kernels.size() > shownKernels / 2;
         if (rows.size() <= shownKernels && !isMinor) {
             rows.push_back(kernelCells(kernel));
         } else {

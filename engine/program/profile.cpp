@@ -32,9 +32,22 @@ void addLaunch(KernelProfile& kernel, const CapturedLaunch& launch)
     }
 }
 
-/// Nothing where the program cannot do without its binaries.
-std::optional<ObservedRun> runFromSources(const ProgramJob& job, const Capture& usual)
+/// Adds the programs of the launches, or only of those that came from a binary.
+void addProgramTags(std::vector<std::string>& tags, const Capture& capture, bool onlyBinaries)
 {
+    for (const CapturedLaunch& launch : capture.launches) {
+        const auto key = parseLaunchKey(launch.key);
+        if (key && (launch.fromBinary || !onlyBinaries) && std::ranges::count(tags, key->program.text()) == 0)
+            tags.push_back(key->program.text());
+    }
+}
+
+/// Nothing where there are no such binaries, or the program cannot do without them.
+std::optional<ObservedRun> runFromSources(const ProgramJob& job, const Capture& usual,
+                                          const std::vector<std::string>& programs)
+{
+    if (programs.empty())
+        return std::nullopt;
     const auto kernelNames = [](const Capture& capture) {
         std::set<std::string> names;
         for (const CapturedLaunch& launch : capture.launches)
@@ -42,7 +55,7 @@ std::optional<ObservedRun> runFromSources(const ProgramJob& job, const Capture& 
         return names;
     };
     try {
-        ObservedRun run = job.run({.record = LayerSettings::Record::Profile, .wantsSources = true});
+        ObservedRun run = job.run({.record = LayerSettings::Record::Profile, .sourcePrograms = programs});
         // Some programs fall back to the CPU instead.
         if (kernelNames(run.capture) == kernelNames(usual))
             return run;
@@ -109,14 +122,16 @@ ProgramProfile profileProgram(ProgramJob& job)
     ProgramProfile profile{.wallMs = 1000 * std::min(first.wallSeconds, second.wallSeconds),
                            .warnings = second.capture.warnings};
     // Only a source can be analysed and rewritten. Building it also gives the launches their source's keys.
-    if (std::ranges::any_of(second.capture.launches, &CapturedLaunch::fromBinary)) {
-        if (auto fromSources = runFromSources(job, second.capture)) {
-            profile.needsSources = true;
-            profile.kernels = groupByKernel(second.capture, fromSources->capture);
-        }
-    }
-    if (!profile.needsSources)
+    std::vector<std::string> binaries;
+    addProgramTags(binaries, second.capture, true);
+    if (const auto fromSources = runFromSources(job, second.capture, binaries)) {
+        // The program may have saved new binaries, which have their sources' tags.
+        profile.sourcePrograms = binaries;
+        addProgramTags(profile.sourcePrograms, fromSources->capture, false);
+        profile.kernels = groupByKernel(second.capture, fromSources->capture);
+    } else {
         profile.kernels = groupByKernel(first.capture, second.capture);
+    }
     for (const KernelProfile& kernel : profile.kernels)
         profile.deviceMs += kernel.deviceMs;
     return profile;

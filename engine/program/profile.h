@@ -32,8 +32,8 @@ struct ProgramProfile {
     std::vector<KernelProfile> kernels; ///< by falling share
     double deviceMs = 0;
     double wallMs = 0;
-    /// The program caches binaries, and builds from source when the layer refuses them.
-    bool needsSources = false;
+    /// As in LayerSettings, where the program caches binaries and builds from source when the layer refuses them.
+    std::vector<std::string> sourcePrograms;
     std::vector<std::string> warnings;
 };
 

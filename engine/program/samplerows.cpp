@@ -5,9 +5,11 @@
 #include "engine/base/rewrittenkernel.h"
 #include "engine/program/winnercheck.h"
 #include "engine/rewrite/recipe.h"
+#include "engine/rewrite/rewriteoutcome.h"
 #include "engine/session/rewritestage.h"
 #include "engine/session/rows.h"
 #include "engine/table/keyparts.h"
+#include "engine/table/limits.h"
 #include "engine/table/rulelookup.h"
 
 #include <algorithm>
@@ -45,6 +47,20 @@ std::string changeOf(const Row& row, const Size3& ownLws, unsigned dimensions)
     if (row.lws == ownLws)
         return row.wbsm == 0 ? "" : formatText("batch size modifier {}", row.wbsm);
     return size + " in place of " + (ownLws == driverChoice ? "the driver's choice" : sizeText(ownLws, dimensions));
+}
+
+/// Says how much was tried, so that the user can tell whether more time might help.
+std::string whyNoGain(const Run& run, const std::string& whySizeStays)
+{
+    const RewriteOutcome* outcome = run.result->rewrite.get();
+    const std::string rewrites = countOf(outcome != nullptr ? outcome->attempts.size() : 0, "rewrite");
+    if (!whySizeStays.empty())
+        return formatText("no gain from {}, and {}", rewrites, whySizeStays);
+    const auto sizes = std::ranges::count_if(run.trials(), [&](const Trial& trial) {
+        return recipeOf(trial.configuration).empty() && trial.configuration != run.info.origin;
+    });
+    return formatText("no gain from {}{}", countOf(static_cast<std::uint64_t>(sizes), "other size"),
+                      outcome != nullptr ? " and " + rewrites : "");
 }
 
 /// The keys and the range of the kernel's launches in the program.
@@ -131,7 +147,7 @@ SampleResult SampleRows::result() const
     if (!found.best)
         return {KernelOutcome::NoGain, "its winner gave wrong output with other arguments"};
     if (result.verdict != Verdict::Faster) {
-        found.reason = options.keepLocalSize ? "no rewrite helped, and " + freedom.why : "nothing beat its own launch";
+        found.reason = whyNoGain(run, options.keepLocalSize ? freedom.why : "");
         return found;
     }
     found.outcome = KernelOutcome::Pending;

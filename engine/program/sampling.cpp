@@ -98,7 +98,7 @@ std::vector<KernelSample> chooseSamples(const KernelProfile& kernel)
 }
 
 std::vector<SampledKernel> captureSamples(ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
-                                          bool needsSources, const std::string& folder)
+                                          const std::vector<std::string>& sourcePrograms, const std::string& folder)
 {
     std::vector<SampledKernel> sampled;
     std::vector<std::vector<KernelSample>> wanted;
@@ -108,7 +108,7 @@ std::vector<SampledKernel> captureSamples(ProgramJob& job, const std::vector<con
     }
     for (std::size_t attempt = 1; attempt <= 2; ++attempt) {
         LayerSettings settings{.capture = {.folder = folder, .maxBytes = job.options.capture.maxBytes},
-                               .wantsSources = needsSources};
+                               .sourcePrograms = sourcePrograms};
         for (const std::vector<KernelSample>& samples : wanted) {
             for (const KernelSample& sample : samples)
                 settings.samples.push_back({sample.key, sample.occurrence});

@@ -39,6 +39,6 @@ struct SampledKernel {
 
 /// Runs the program, and copies each kernel's samples into the folder. Throws as ProgramJob::run does.
 std::vector<SampledKernel> captureSamples(ProgramJob& job, const std::vector<const KernelProfile*>& kernels,
-                                          bool needsSources, const std::string& folder);
+                                          const std::vector<std::string>& sourcePrograms, const std::string& folder);
 
 } // namespace ndtune

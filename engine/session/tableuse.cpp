@@ -5,6 +5,7 @@
 #include "engine/problem/plan.h"
 #include "engine/session/loading.h"
 #include "engine/session/rewriterows.h"
+#include "engine/table/format.h"
 #include "engine/table/keyparts.h"
 #include "engine/table/rulelookup.h"
 #include "engine/table/stale.h"
@@ -40,6 +41,19 @@ std::optional<std::string> takeParameters(const Problem& problem, std::size_t st
     return std::nullopt;
 }
 
+/// Release 0.1.0 built every kernel for non-uniform groups where the device had them, so its rows need not divide.
+bool needsUnaskedNonUniformGroups(const TuningUnit& unit, const StageSpec& stage, const Row& row,
+                                  const Values& parameters)
+{
+    const Variables variables = unit.problem->variables(unit.device, parameters);
+    if (row.rewrite || !stage.isFree() || stage.pad || volume(row.lws) == 0 || !stage.when.holds(variables))
+        return false;
+    const Size3 gws = globalSize(stage, variables);
+    // Where the stage's own options may ask for them, the runner decides.
+    return paddedSize(gws, row.lws) != gws &&
+           !stage.nonUniform.value_or(unit.device.nonUniformGroups && !stage.options.empty());
+}
+
 } // namespace
 
 TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
@@ -71,6 +85,12 @@ TableChoice chooseFromTable(const TuningUnit& unit, const Table* table)
                                                          problem.variables(unit.device, result.choice.parameters))
                                     : std::nullopt)
             drop(stage, *reason);
+        // ACL's tables are always built for such groups.
+        if (result.rows[stage] != nullptr && table->format().holds(Field::Parameters) &&
+            needsUnaskedNonUniformGroups(unit, problem.stages[stage], *result.rows[stage], result.choice.parameters))
+            drop(stage,
+                 formatText("{} does not divide the global size{}", toString(result.rows[stage]->lws),
+                            unit.device.nonUniformGroups ? "; non_uniform = true in the stage allows that" : ""));
         const Row* row = result.rows[stage];
         if (row == nullptr)
             continue;

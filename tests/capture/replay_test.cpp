@@ -119,16 +119,15 @@ TEST_F(Replaying, FfmpegsFramesAreIdentical)
     EXPECT_EQ(launchOf(found, "avgblur_horiz_320x240").count, 2U);
     EXPECT_EQ(launchOf(found, "avgblur_horiz_160x120").count, 4U);
 
-    const Finished tuned = tune(found.folder, {"--max-launches", "12", "--table", m_scratch.path("table.json")});
+    const Finished tuned = tune(found.folder, {"--max-configs", "3", "--table", m_scratch.path("table.json")});
     ASSERT_EQ(tuned.status, 0) << tuned.err;
-    // Twelve launches may be too few for a verdict, and such a search saves no row.
+    // A busy machine may be too noisy for a verdict, and such a search saves no row.
     const Json results = parseJson(tuned.out, "output").at("results");
     ASSERT_EQ(results.size(), 4U);
     for (const Json& result : results) {
         if (result.at("verdict") != "inconclusive")
             continue;
-        EXPECT_TRUE(result.at("reason") == "too_noisy" || result.at("reason") == "nothing_compared")
-            << result.at("advice");
+        EXPECT_EQ(result.at("reason"), "too_noisy") << result.at("advice");
         putRow({.key = result.at("key"), .device = found.launches[0].device});
     }
     putRow({.key = launchOf(found, "avgblur_vert_160x120").key, .lws = {20, 6, 1}, .device = found.launches[0].device});

@@ -1,5 +1,6 @@
 #include "engine/base/files.h"
 #include "engine/capture/launchkey.h"
+#include "engine/capture/layersettings.h"
 #include "engine/program/optimize.h"
 #include "engine/program/optimizejson.h"
 #include "engine/table/sizerule.h"
@@ -83,6 +84,22 @@ TEST_F(Optimizing, AThousandSizesTakeAFewSearches)
     EXPECT_EQ(optimizeSummary(readOptimizeReport(m_options.capture.folder).value()), optimizeSummary(report));
 }
 
+TEST_F(Optimizing, RunUsesARewrittenKernelByItsRule)
+{
+    const Capture found = captureUnchanged(scene({"tiny", "256", "1001"}));
+    const CapturedLaunch& tuned = launchOf(found, "scale_256_");
+    ASSERT_EQ(ndtune({"rewrite", tuned.problemPath, "--with", "coarsen=4,1,1", "--table", m_options.table}).status, 0);
+    Row row = readTable(m_options.table).rowsInEffect().at(0);
+    row.rule = std::make_shared<const SizeRule>(
+        SizeRule{launchKeyPattern(tuned.kernel, tuned.lws, tuned.key), {64, 1, 1}, {1024, 1, 1}});
+    putRow(row);
+    const Finished ran =
+        ndtune({"run", launchOf(found, "scale_1001_").problemPath, "--table", m_options.table, "--json"});
+    EXPECT_CONTAINS(ran.err, "by the rule of " + tuned.key);
+    EXPECT_CONTAINS(ran.out, "\"from_table\":true");
+    EXPECT_LACKS(ran.out, "[1001,1,1]");
+}
+
 TEST_F(Optimizing, AKernelThatUsesItsGroupKeepsTheProgramsSize)
 {
     const Finished finished = optimizeCommand(scene({"black"}), {"--rewrite", "none", "--json"});
@@ -136,6 +153,23 @@ TEST_F(Optimizing, ASourceThatIncludesFilesIsAnalysedAndTuned)
     EXPECT_NE(report.kernels.at(0).outcome, KernelOutcome::OutOfReach) << report.kernels[0].detail;
 }
 
+TEST_F(Optimizing, OnlyTheBinariesThatAreLaunchedAreBuiltAgain)
+{
+    const Words program{"cached", m_scratch.path("program.bin")};
+    runAlone(scene(program));
+    const auto launchWith = [&](const std::string& refused) {
+        const LayerSettings settings{.record = LayerSettings::Record::Profile, .sourcePrograms = {refused}};
+        return runWithLayer({scene(program), "", m_environment}, settings, {}).capture.launches.at(0);
+    };
+    launchWith("");
+    EXPECT_TRUE(launchWith("s0123456789ab").fromBinary);
+
+    m_options.runs = 2;
+    m_options.capture.folder = m_scratch.path("kept");
+    const OptimizeReport report = optimize(program);
+    EXPECT_CONTAINS(readFile(report.kernels.at(0).problemPaths.at(0), 1 << 20), "\nsource = ");
+}
+
 TEST_F(Optimizing, SaysWhyItCannotStartAndLeavesNothing)
 {
     EXPECT_EQ(optimizeCommand(scene({"plain", "5"})).status, 5);
@@ -187,6 +221,15 @@ args = ["in", "out"]
     };
     EXPECT_CONTAINS(runAt("n=2097152"), "\"from_table\":true");
     EXPECT_CONTAINS(runAt("n=1024"), "\"from_table\":false");
+
+    // As release 0.1.0 could save on a device with non-uniform groups.
+    Row uneven = readTable(m_options.table).rowsInEffect().at(0);
+    uneven.lws = {48, 1, 1};
+    putRow(uneven);
+    const Finished ran = ndtune({"run", problem, "--table", m_options.table, "--json"});
+    EXPECT_CONTAINS(ran.err, "is not used: {48,1,1} does not divide the global size");
+    EXPECT_CONTAINS(ran.out, "\"from_table\":false");
+    EXPECT_LACKS(ndtune({"tune", problem, "--table", m_options.table, "--max-configs", "2"}).out, "from the table");
 }
 
 } // namespace

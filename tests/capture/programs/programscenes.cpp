@@ -6,7 +6,8 @@
 
 namespace scenes {
 
-/// Loads the binary in the file, or builds from source and saves it there. A second word is the binary's options.
+/// Loads the binary in the file, or failing that builds from source and saves it there. A second word is the binary's
+/// options.
 void cachedBinary(const Words& words)
 {
     const Device device;
@@ -17,6 +18,8 @@ void cachedBinary(const Words& words)
     if (file) {
         const unsigned char* bytes = binary.data();
         program = clCreateProgramWithBinary(device.context, 1, &device.id, &size, &bytes, nullptr, nullptr);
+    }
+    if (program != nullptr) {
         check(clBuildProgram(program, 0, nullptr, words.size() > 1 ? words[1].c_str() : nullptr, nullptr, nullptr));
     } else {
         program = device.build(scaleSource, "-DCACHED");
