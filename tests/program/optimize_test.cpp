@@ -225,6 +225,7 @@ args = ["in", "out"]
     // As release 0.1.0 could save on a device with non-uniform groups.
     Row uneven = readTable(m_options.table).rowsInEffect().at(0);
     uneven.lws = {48, 1, 1};
+    uneven.rule.reset();
     putRow(uneven);
     const Finished ran = ndtune({"run", problem, "--table", m_options.table, "--json"});
     EXPECT_CONTAINS(ran.err, "is not used: {48,1,1} does not divide the global size");
