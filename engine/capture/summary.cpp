@@ -37,7 +37,7 @@ std::string outcomeOf(const CapturedLaunch& launch)
         return "no row";
     if (launch.changedCount == 0)
         return size + ", as without the table";
-    return launch.rowLws == launch.lws ? size + ", with the row's rewritten kernel or batch size modifier"
+    return launch.rowLws == launch.lws ? size + ", with the row's batch size modifier or rewritten kernel"
                                        : size + " in place of " + sizeText(launch.lws, launch.dimensions);
 }
 
