@@ -31,6 +31,9 @@ public:
         }
         for (const IndexComparison& comparison : model.comparisons)
             readIndex(plain(comparison.difference), comparison.place, true);
+        // A kernel that asks for its size would step by that, so a constant step is of something else.
+        if (model.used.contains(IndexModel::launchSymbol(LocalSize, axis)))
+            m_stepping.reset();
     }
 
     /// The strongest evidence that fits the arrays.

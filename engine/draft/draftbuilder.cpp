@@ -150,7 +150,7 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
             fitsTypes = fitsTypes && holdsInteger(part.type, amounts.valueOf(value));
             if (part.isUsed && reason.isGuess == guessed)
                 built.adjustable.emplace_back(*part.symbol,
-                                              reason.mayBeZero && !part.divides && !part.multipliesPosition);
+                                              reason.mayBeZero && !part.divides && !part.multipliesPosition && !part.separatesPlanes);
         }
     }
     for (const ScalarPart& part : m_parts) {

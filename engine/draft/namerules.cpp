@@ -2,8 +2,29 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace ndtune {
+
+namespace {
+
+/// The least value at which the accesses at its multiples do not overlap.
+Amount planeDistance(ScalarValues& values, std::size_t symbol)
+{
+    Amount reach = 1;
+    std::int64_t unit = 0;
+    for (const IndexedAccess& access : values.model.accesses) {
+        const Polynomial& position = access.position.front();
+        if (position.coefficient({symbol}) <= 0)
+            continue;
+        unit = std::gcd(unit, position.coefficient({symbol}));
+        const auto bytes = static_cast<std::int64_t>(std::max<std::uint64_t>(access.bytes, 1));
+        reach = values.amounts.greater(reach, values.ranges.of(position.without(symbol)).high + bytes);
+    }
+    return values.amounts.quotient(reach, unit);
+}
+
+} // namespace
 
 void applyChoicesAndNames(ScalarValues& values)
 {
@@ -56,8 +77,8 @@ Amount guessFor(ScalarValues& values, const ScalarPart& part)
         return 0;
     if (name.has("dilation dilate"))
         return 1;
-    if (part.separatesPlanes && !part.multipliesPosition && !name.axis() && !name.isStride())
-        return values.launch.extents();
+    if (part.separatesPlanes && !part.multipliesPosition && !name.axis())
+        return planeDistance(values, *part.symbol);
     // What is known of the source may do for the destination.
     for (const auto& [symbol, value] : values.ranges.assigned()) {
         if (name.endsLike(values.partOf(symbol).meaning) && !values.reasons.at(symbol).isGuess &&

@@ -148,6 +148,7 @@ TEST(KernelFacts, FindsTheGroupThatAKernelIsWrittenFor)
         {"for (int i = 0; i < 32; i += 8) a[(get_group_id(1) * 32 + y + i) * n + get_group_id(0) * 32 + x] = 1;",
          {32, 8, 0}},
         {"local int t[64]; t[x] = a[get_group_id(0) * 62 + x];", {64, 0, 0}},
+        {"for (int i = 0; i < 5; i += 2) a[y * get_local_size(0) + x + i] = 1;", {}},
         {"for (int i = x; i < n; i += 64) a[get_group_id(0) * n + i] = 1;", {64, 0, 0}},
         {"for (int i = x; i < n; i += get_local_size(0)) a[get_group_id(0) * n + i] = 1;", {}},
     };

@@ -138,6 +138,10 @@ TEST_F(Drafts, LengthsAreWholeBlocksAndPlanesLieApart)
     draft("kernel void k(global const int* in, global int* out, int all) { int i = get_global_id(0);"
           "out[i] = in[i] + in[i + all] * in[i + 2 * all]; }");
     EXPECT_EQ(made.arguments[0].value, "3 * n");
+    draft("kernel void k(global char* out, int stride_z) { "
+          "global char* at = out + 4 * get_global_id(0);"
+          "*(global int*)at = 1; *(global int*)(at + stride_z) = 2; *(global int*)(at + 2 * stride_z) = 3; }");
+    EXPECT_EQ(made.arguments[1].value, "4 * n");
 }
 
 TEST_F(Drafts, TwoRowsForEachWorkItemDoNotHalveThePitch)
