@@ -86,7 +86,7 @@ std::string runAnalyser(std::string_view kind, std::string_view request, const A
 /// Empty where there is no analyser.
 std::string analyserBuild()
 {
-    struct stat status {};
+    struct stat status{};
     if (::stat(analyserPath().c_str(), &status) != 0 || !S_ISREG(status.st_mode))
         return "";
     return formatText("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);

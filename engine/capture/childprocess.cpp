@@ -46,7 +46,7 @@ public:
     SignalRelay()
     {
         s_child = 0;
-        struct sigaction action {};
+        struct sigaction action{};
         action.sa_flags = SA_SIGINFO | SA_RESTART;
         action.sa_sigaction = [](int number, siginfo_t* info, void*) {
             // The terminal signals the whole group, so the program has it already.

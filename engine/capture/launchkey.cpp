@@ -32,12 +32,7 @@ std::string shortName(const std::string& kernel)
     if (isIdentifier(kernel) && kernel.size() <= maxLength)
         return kernel;
     std::string name = "k" + kernel.substr(0, maxLength);
-    std::ranges::replace_if(
-        name,
-        [](char c) {
-            return !isIdentifier(std::string{'_', c});
-        },
-        '_');
+    std::ranges::replace_if(name, [](char c) { return !isIdentifier(std::string{'_', c}); }, '_');
     return name + "_" + contentHash(kernel).substr(0, codeDigits);
 }
 

@@ -149,8 +149,8 @@ DraftBuilder::Built DraftBuilder::buildExactly(const DraftChoices& choices) cons
             const auto [value, reason] = solver.solutionOf(part);
             fitsTypes = fitsTypes && holdsInteger(part.type, amounts.valueOf(value));
             if (part.isUsed && reason.isGuess == guessed)
-                built.adjustable.emplace_back(*part.symbol,
-                                              reason.mayBeZero && !part.divides && !part.multipliesPosition && !part.separatesPlanes);
+                built.adjustable.emplace_back(*part.symbol, reason.mayBeZero && !part.divides &&
+                                                                !part.multipliesPosition && !part.separatesPlanes);
         }
     }
     for (const ScalarPart& part : m_parts) {

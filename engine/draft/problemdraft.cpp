@@ -45,8 +45,7 @@ std::string commentOf(std::string_view text)
     constexpr std::size_t width = 110;
     // TOML refuses control characters and broken UTF-8 even in a comment.
     std::string plain(text);
-    std::ranges::replace_if(
-        plain, [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::ranges::replace_if(plain, [](char c) { return c < ' ' || c > '~'; }, '?');
     std::string lines;
     std::size_t length = width;
     for (const std::string_view word : split(plain, " ")) {

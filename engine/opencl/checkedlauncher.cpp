@@ -113,8 +113,7 @@ std::vector<std::uint64_t> CheckedLauncher::probe(Probe probe, const Configurati
 {
     const Choice choice = m_runner.bind(configuration);
     return Surveyor(m_context, m_comparer, *m_runner.pipeline(), m_runner.scope())
-        .probe(
-            probe, memory, [&] { m_runner.restoreInputs(); }, [&] { m_runner.run(choice, true); });
+        .probe(probe, memory, [&] { m_runner.restoreInputs(); }, [&] { m_runner.run(choice, true); });
 }
 
 std::vector<BufferStates> CheckedLauncher::inspect(const Configuration& configuration, const Configuration& reference)

@@ -54,10 +54,7 @@ PairedRuns Confirmation::runsWith(const Kernels& kernels)
              .checkFiles = m_job.options.checkFiles,
              .groupOf = kernelIdOf,
              .maxSizes = ProgramJob::listedSizes,
-             .beforeRun =
-                 [this] {
-                     m_job.observer.stepped({OptimizeStep::Confirm, ++m_runCount});
-                 }},
+             .beforeRun = [this] { m_job.observer.stepped({OptimizeStep::Confirm, ++m_runCount}); }},
             m_job.output,
             m_job.stop};
 }

@@ -82,8 +82,7 @@ std::vector<const Run*> latestRuns(const std::vector<const Run*>& runs, std::vec
 std::string fileNameOf(const std::string& key)
 {
     std::string name = key.substr(0, 150);
-    std::ranges::replace_if(
-        name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+    std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
     return name.empty() ? "run" : name;
 }
 

@@ -34,8 +34,7 @@ std::optional<Inconclusive> objectToIdleStage(RunnerClient& runner, const Tuning
             continue;
         const Configuration own = alone.configurationOf(choice);
         message::Selection selection = runner.select(alone.scope, own, timeoutSeconds);
-        runner.launch(
-            selection, std::array{Launch{own, true}}, [](const Outcome&) {}, stop);
+        runner.launch(selection, std::array{Launch{own, true}}, [](const Outcome&) {}, stop);
         const std::optional<LaunchSurvey> survey = runner.survey();
         if (!survey)
             continue;

@@ -31,7 +31,7 @@ SurveyedWork::SurveyedWork(UnitAnalysis& unitAnalysis, const Configuration& laun
     }
 }
 
-double SurveyedWork::total(std::uint64_t UsedBuffer::*count, const Test& test) const
+double SurveyedWork::total(std::uint64_t UsedBuffer::* count, const Test& test) const
 {
     std::uint64_t sum = 0;
     for (const UsedBuffer& buffer : buffers)

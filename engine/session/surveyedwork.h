@@ -40,7 +40,7 @@ struct SurveyedWork {
     std::vector<UsedBuffer> buffers; ///< without the flags of stages that repeat
 
     /// Over the buffers that pass the test, or all.
-    double total(std::uint64_t UsedBuffer::*count, const Test& test = {}) const;
+    double total(std::uint64_t UsedBuffer::* count, const Test& test = {}) const;
     /// "'a', 'b'".
     std::string names(const Test& test) const;
     /// Whether the problem, or the program that it was captured from, vouches for however little is written.

@@ -190,9 +190,7 @@ void Explanations::mapFigure(const std::string& name, const QString& label)
     };
     m_mapping = m_jobs.run(
         Worker::Analysis, estimate,
-        [this, label](std::vector<float> values) {
-            m_figures.setFigure({{label, std::move(values)}});
-        },
+        [this, label](std::vector<float> values) { m_figures.setFigure({{label, std::move(values)}}); },
         [this](const Failure&) { mapFigure({}, {}); });
 }
 

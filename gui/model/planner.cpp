@@ -106,10 +106,7 @@ void Planner::followTable()
             m_selection.showRun(shown);
     }
     // Freeing a million rows takes longer than a frame.
-    m_jobs
-        .run(
-            Worker::Views, [old = std::move(before)] {}, [] {}, {})
-        .detach(this);
+    m_jobs.run(Worker::Views, [old = std::move(before)] {}, [] {}, {}).detach(this);
 }
 
 void Planner::plan()

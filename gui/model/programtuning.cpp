@@ -214,9 +214,8 @@ void ProgramTuning::saveReport(const QString& path, const std::function<void(con
             runs.push_back(&each.run);
         exportRuns(runs, options);
     };
-    m_jobs
-        .run(
-            Worker::Files, work, [then, path] { then(path); }, m_messages.reporter("The report was not saved"))
+    m_jobs.run(
+              Worker::Files, work, [then, path] { then(path); }, m_messages.reporter("The report was not saved"))
         .detach(this);
 }
 

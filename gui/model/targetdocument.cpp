@@ -259,10 +259,7 @@ void TargetDocument::keepCopyOf(const RunPointer& run)
         QDir().mkpath(journalFolder());
         writeJournal(path.toStdString(), {copy.get()});
     };
-    m_jobs
-        .run(
-            Worker::Files, write, [] {}, m_messages.reporter("The measurements were not kept"))
-        .detach(this);
+    m_jobs.run(Worker::Files, write, [] {}, m_messages.reporter("The measurements were not kept")).detach(this);
     emit changed();
 }
 
