@@ -21,8 +21,8 @@ struct ScalarPart {
     bool shiftsPosition = false;     ///< it is only ever added to or subtracted from one
     bool isSubtracted = false;       ///< from an address; or it is added to a position before that is compared
     bool shrinksStep = false;        ///< it takes away from the distance between groups, as a halo does
-    bool separatesPlanes =
-        false; ///< one buffer is accessed at several multiples of it, as in a[i + n] and a[i + 2 * n]
+    /// One buffer is accessed at several multiples of it, as in a[i + n] and a[i + 2 * n].
+    bool separatesPlanes = false;
     bool divides = false;
     bool isCompared = false; ///< an integer with another argument or a constant, or a real with anything
 };

@@ -30,7 +30,7 @@ OutputRecord recordOutput(const BufferData& before, const BufferData& after);
 /// One for each buffer that the launch changed.
 std::vector<OutputRecord> recordOutputs(const std::vector<BufferInspection>& buffers);
 
-/// "out: 32 of 64 values changed, from 0 to 32, mean 8.25, checksum 9f3a01c2".
+/// "out: 32 of 64 float values changed; from 0 to 32, mean 8.25; checksum 9f3a01c2".
 QString outputText(const OutputRecord& record);
 
 } // namespace ndtune

@@ -49,8 +49,8 @@ struct RestoredWork {
     struct Target {
         SavedWork::Target saved;
         OpenedFile opened;
-        std::vector<std::optional<RunIndex>>
-            runs; ///< one for each of `saved.runs`; absent where it is lost, or is in `opened`
+        /// One for each of `saved.runs`; absent where it is lost, or is in `opened`.
+        std::vector<std::optional<RunIndex>> runs;
     };
 
     std::vector<Target> targets;

@@ -8,8 +8,8 @@ namespace ndtune {
 /// What a search has learnt about where in a large space to look. All of it is empty at first.
 struct PoolHistory {
     std::size_t tried = 0;
-    std::vector<std::pair<double, std::size_t>>
-        untried;                                     ///< the last pool's points, each after its expected improvement
+    /// The last pool's points, each after its expected improvement.
+    std::vector<std::pair<double, std::size_t>> untried;
     std::vector<std::optional<std::size_t>> leaders; ///< the trials' points, fastest first; none outside the space
 };
 
