@@ -2,6 +2,7 @@
 
 #include "engine/table/formats.h"
 #include "gui/model/resultrows.h"
+#include "gui/model/settings.h"
 #include "gui/model/tableprogram.h"
 #include "gui/table/tablepanel.h"
 #include "tests/qt/eventloop.h"
@@ -30,8 +31,9 @@ struct TableModels {
     Messages messages;
     Tables tables;
     TableProgram program{jobs, messages, tables};
-    Devices devices{jobs, messages};
-    OpenWork work{jobs, messages, devices};
+    Settings settings{jobs};
+    Devices devices{jobs, messages, settings};
+    OpenWork work{jobs, messages, settings, devices};
     Selection selection{work, messages};
     ResultRows rows{messages, selection, tables};
 };

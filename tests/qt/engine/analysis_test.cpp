@@ -70,7 +70,9 @@ TEST(AxisEffects, AFilterKeepsWhatMeetsEveryTerm)
 
 TEST(Sweep, EndsInOneSizeOrInRanges)
 {
-    SweepTimes sweep{{"64", "128", "256"}, {{.lws = {8, 1, 1}}, {.lws = {128, 1, 1}}}, {{1, 0}, {2, 1.96}, {4, 3.9}}};
+    SweepTimes sweep{.sizes = {"64", "128", "256"},
+                     .candidates = {{.lws = {8, 1, 1}}, {.lws = {128, 1, 1}}},
+                     .ms = {{1, 0}, {2, 1.96}, {4, 3.9}}};
     EXPECT_EQ(sweep.conclusion().toStdString(), "One size is within 3% everywhere: {8,1,1}.");
     sweep.ms[2][1] = 3;
     EXPECT_EQ(sweep.conclusion().toStdString(),
