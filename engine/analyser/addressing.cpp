@@ -48,6 +48,51 @@ Symbolic picked(Evaluation& evaluation, const Symbolic& vector, const std::vecto
     return lanes.size() == 1 ? Symbolic(value.parts.front()) : value;
 }
 
+/// With `forAccess`, a constant index picks one element of a variable's array. Such a pointer must not be kept, since
+/// it could not be moved to the next element.
+Symbolic addressFor(Evaluation& evaluation, const Cursor& written, bool forAccess)
+{
+    const Cursor expression = written.stripped();
+    const std::vector<Cursor> operands = expression.children();
+    const auto inside = [&](const Cursor& base) {
+        return isPointerLike(base.type()) ? evaluateExpression(evaluation, base)
+                                          : addressFor(evaluation, base, forAccess);
+    };
+    if (expression.kind() == CXCursor_DeclRefExpr) {
+        const void* variable = expression.referenced().id();
+        if (const auto local = evaluation.localArrays.find(variable); local != evaluation.localArrays.end())
+            return {.pointees = {{Pointee::Kind::LocalArray, local->second}}};
+        return {.pointees = {{.kind = Pointee::Kind::Variable, .variable = variable}}};
+    }
+    if (expression.operatorText() == "*" && operands.size() == 1)
+        return evaluateExpression(evaluation, operands[0]);
+    if (expression.kind() == CXCursor_ArraySubscriptExpr) {
+        const std::size_t base = isPointerLike(operands[1].type()) ? 1 : 0;
+        const Cursor array = operands[base].stripped();
+        // A parameter that is written as an array is a pointer.
+        const bool isParameter = array.kind() == CXCursor_DeclRefExpr && array.referenced().kind() == CXCursor_ParmDecl;
+        if (const auto index = operands[1 - base].integer();
+            forAccess && index >= 0 && array.type().isShortArray() && !isParameter)
+            return advanced(evaluation, addressFor(evaluation, array, true),
+                            Polynomial(*index) * static_cast<std::int64_t>(expression.type().bytes()),
+                            static_cast<std::size_t>(*index));
+        const Symbolic pointer = inside(operands[base]);
+        return advancedByItems(evaluation, pointer, evaluateExpression(evaluation, operands[1 - base]).number,
+                               expression.type());
+    }
+    if (expression.kind() == CXCursor_MemberRefExpr && !operands.empty()) {
+        const SyntaxType record = isPointerLike(operands[0].type()) ? operands[0].type().pointee() : operands[0].type();
+        const std::vector<Cursor> fields = fieldsOf(record);
+        const auto field = std::ranges::find(fields, expression.referenced().id(), &Cursor::id);
+        const bool isExact = field != fields.end() && !isUnion(record);
+        return advanced(evaluation, inside(operands[0]),
+                        std::max(clang_Cursor_getOffsetOfField(expression.referenced().raw()), 0LL) / 8,
+                        isExact ? std::optional<std::size_t>(field - fields.begin()) : std::nullopt);
+    }
+    evaluation.set(expression.id(), evaluateExpression(evaluation, expression));
+    return {.pointees = {{.kind = Pointee::Kind::Variable, .variable = expression.id()}}};
+}
+
 } // namespace
 
 bool isPointerLike(SyntaxType type)
@@ -67,36 +112,7 @@ Symbolic advancedByItems(Evaluation& evaluation, const Symbolic& pointer, const 
 
 Symbolic addressOf(Evaluation& evaluation, const Cursor& written)
 {
-    const Cursor expression = written.stripped();
-    const std::vector<Cursor> operands = expression.children();
-    const auto inside = [&](const Cursor& base) {
-        return isPointerLike(base.type()) ? evaluateExpression(evaluation, base) : addressOf(evaluation, base);
-    };
-    if (expression.kind() == CXCursor_DeclRefExpr) {
-        const void* variable = expression.referenced().id();
-        if (const auto local = evaluation.localArrays.find(variable); local != evaluation.localArrays.end())
-            return {.pointees = {{Pointee::Kind::LocalArray, local->second}}};
-        return {.pointees = {{.kind = Pointee::Kind::Variable, .variable = variable}}};
-    }
-    if (expression.operatorText() == "*" && operands.size() == 1)
-        return evaluateExpression(evaluation, operands[0]);
-    if (expression.kind() == CXCursor_ArraySubscriptExpr) {
-        const std::size_t base = isPointerLike(operands[1].type()) ? 1 : 0;
-        const Symbolic pointer = inside(operands[base]);
-        return advancedByItems(evaluation, pointer, evaluateExpression(evaluation, operands[1 - base]).number,
-                               expression.type());
-    }
-    if (expression.kind() == CXCursor_MemberRefExpr && !operands.empty()) {
-        const SyntaxType record = isPointerLike(operands[0].type()) ? operands[0].type().pointee() : operands[0].type();
-        const std::vector<Cursor> fields = fieldsOf(record);
-        const auto field = std::ranges::find(fields, expression.referenced().id(), &Cursor::id);
-        const bool isExact = field != fields.end() && !isUnion(record);
-        return advanced(evaluation, inside(operands[0]),
-                        std::max(clang_Cursor_getOffsetOfField(expression.referenced().raw()), 0LL) / 8,
-                        isExact ? std::optional<std::size_t>(field - fields.begin()) : std::nullopt);
-    }
-    evaluation.set(expression.id(), evaluateExpression(evaluation, expression));
-    return {.pointees = {{.kind = Pointee::Kind::Variable, .variable = expression.id()}}};
+    return addressFor(evaluation, written, false);
 }
 
 Symbolic assign(Evaluation& evaluation, const Cursor& written, bool reads,
@@ -104,7 +120,7 @@ Symbolic assign(Evaluation& evaluation, const Cursor& written, bool reads,
 {
     const Cursor target = written.stripped();
     if (target.swizzle().empty()) {
-        const Symbolic pointer = addressOf(evaluation, target);
+        const Symbolic pointer = addressFor(evaluation, target, true);
         const Symbolic value = change(reads ? evaluation.load(pointer, target.type(), target)
                                             : evaluation.contentsAt(pointer, target.type()));
         evaluation.store(pointer, value, target.type(), target);
@@ -143,7 +159,7 @@ Symbolic valueAt(Evaluation& evaluation, const Cursor& expression)
         if (const auto constant = found == evaluation.path->end() ? expression.integer() : std::nullopt)
             return {*constant};
     }
-    const Symbolic pointer = addressOf(evaluation, expression);
+    const Symbolic pointer = addressFor(evaluation, expression, !type.isArray());
     return type.isArray() ? advanced(evaluation, pointer, 0) : evaluation.load(pointer, type, expression);
 }
 

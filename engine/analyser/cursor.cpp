@@ -79,6 +79,14 @@ SyntaxType::Space SyntaxType::space() const
     return number < std::size(spaces) ? spaces[number] : Space::Global;
 }
 
+bool SyntaxType::isShortArray() const
+{
+    constexpr long long maxElements = 8;
+    constexpr std::uint64_t maxBytes = 128;
+    return isArray() && bytes() > 0 && bytes() <= maxBytes && clang_getArraySize(m_type) <= maxElements &&
+           !pointee().isArray();
+}
+
 SyntaxType SyntaxType::pointee() const
 {
     return SyntaxType(isArray() ? clang_getArrayElementType(m_type) : clang_getPointeeType(m_type));

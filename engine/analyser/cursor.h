@@ -41,6 +41,8 @@ public:
     bool isConst() const { return clang_isConstQualifiedType(m_type) != 0; }
     bool isPointer() const { return m_type.kind == CXType_Pointer; }
     bool isArray() const { return m_type.kind == CXType_ConstantArray || m_type.kind == CXType_IncompleteArray; }
+    /// Whether it is an array whose elements are few enough to be told apart, such as a tensor's strides.
+    bool isShortArray() const;
     bool isImage() const { return m_type.kind >= CXType_OCLImage1dRO && m_type.kind <= CXType_OCLImage3dRW; }
     /// What a pointer points to, or an array's element.
     SyntaxType pointee() const;

@@ -111,7 +111,10 @@ Symbolic initialised(Evaluation& evaluation, SyntaxType type, const std::vector<
 {
     const std::vector<Cursor> fields = fieldsOf(type);
     Symbolic whole{.parts = std::vector<Symbolic>(fields.size())};
-    bool isExact = !type.isArray() && !isUnion(type);
+    const auto isElement = [&](const Cursor& item) { return item.type().bytes() == type.pointee().bytes(); };
+    bool isExact = type.isArray() ? type.isShortArray() && items.size() * type.pointee().bytes() == type.bytes() &&
+                                        std::ranges::all_of(items, isElement)
+                                  : !isUnion(type);
     std::size_t next = 0;
     for (const Cursor& item : items) {
         // The children of ".name = value" are the member and the value.
@@ -134,7 +137,7 @@ Symbolic initialised(Evaluation& evaluation, SyntaxType type, const std::vector<
     }
     if (type.element() && !isIntegerType(type))
         return evaluation.symbols.real(evaluation.symbols.sourcesOf(whole));
-    const bool isScalar = fields.empty() && whole.parts.size() == 1;
+    const bool isScalar = fields.empty() && !type.isArray() && whole.parts.size() == 1;
     return isExact && !isScalar ? whole : evaluation.symbols.anyPart(whole);
 }
 

@@ -23,7 +23,7 @@ struct Pointee {
 struct Symbolic {
     Polynomial number; ///< for a pointer, the offset in bytes
     std::set<Pointee> pointees;
-    std::vector<Symbolic> parts; ///< lanes or members; none where they are not told apart
+    std::vector<Symbolic> parts; ///< lanes, members or elements; none where they are not told apart
 
     bool operator==(const Symbolic&) const = default;
 };

@@ -173,9 +173,11 @@ Symbolic SymbolTable::shaped(SyntaxType type, const std::function<Polynomial(std
     const auto element = type.element();
     if (element && isFloating(element->scalar))
         return real(sources);
-    if (type.isArray())
+    if (type.isArray() && !type.isShortArray())
         return anyPart(shaped(type.pointee(), make, sources, offset));
     Symbolic value;
+    for (std::uint64_t at = 0; type.isArray() && at < type.bytes(); at += type.pointee().bytes())
+        value.parts.push_back(shaped(type.pointee(), make, sources, offset + at));
     for (std::size_t lane = 0; element && element->lanes > 1 && lane < element->lanes; ++lane)
         value.parts.push_back({make(offset + lane * sizeOf(element->scalar))});
     for (const Cursor& field : isUnion(type) ? std::vector<Cursor>() : fieldsOf(type)) {

@@ -162,7 +162,8 @@ Place KernelCode::placeOf(LLVMValueRef instruction) const
     return place;
 }
 
-LLVMValueRef accessedVariable(LLVMValueRef instruction, unsigned addressSpace, AccessKind kind)
+LLVMValueRef accessedVariable(LLVMValueRef instruction, unsigned addressSpace, AccessKind kind,
+                              const std::function<bool(LLVMValueRef)>& isReached)
 {
     std::vector<LLVMValueRef> pointers = addressOperands(instruction);
     std::erase_if(pointers, [&](LLVMValueRef operand) {
@@ -177,6 +178,8 @@ LLVMValueRef accessedVariable(LLVMValueRef instruction, unsigned addressSpace, A
     std::set<LLVMValueRef> seen;
     std::set<LLVMValueRef> variables;
     collectVariables(kind == AccessKind::Load ? pointers.back() : pointers.front(), seen, variables);
+    if (isReached && variables.size() > 1)
+        std::erase_if(variables, std::not_fn(isReached));
     LLVMValueRef only = variables.size() == 1 ? *variables.begin() : nullptr;
     return LLVMIsAInstruction(only) != nullptr && LLVMIsAAllocaInst(only) == nullptr ? nullptr : only;
 }

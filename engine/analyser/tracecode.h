@@ -3,6 +3,7 @@
 #include "engine/analyser/oclgrind.h"
 #include "engine/analysis/traceprofile.h"
 
+#include <functional>
 #include <unordered_map>
 
 namespace ndtune {
@@ -41,8 +42,10 @@ struct KernelCode {
     bool addressesFromData = false;
 };
 
-/// The argument or the array that an instruction reaches in an address space. Null where that is chosen at run time.
-LLVMValueRef accessedVariable(LLVMValueRef instruction, unsigned addressSpace, AccessKind kind);
+/// The argument or the array that an instruction reaches in an address space. Where that is chosen at run time, it is
+/// the one that passes `isReached`, or else null.
+LLVMValueRef accessedVariable(LLVMValueRef instruction, unsigned addressSpace, AccessKind kind,
+                              const std::function<bool(LLVMValueRef)>& isReached = {});
 
 /// As in the source.
 std::string variableName(LLVMValueRef variable);

@@ -67,7 +67,13 @@ std::uint32_t AccessRecorder::siteOf(const MemoryEvent& event, std::size_t base,
         if (each.kind == event.kind && each.base == base && each.addressSpace == addressSpace)
             return each.site;
     }
-    LLVMValueRef variable = accessedVariable(position.step->instruction, addressSpace, event.kind);
+    // A kernel may swap two local arrays between its passes.
+    const auto isReached = [&](LLVMValueRef array) {
+        return addressSpace == oclgrind::AddrSpaceLocal &&
+               (LLVMIsAGlobalVariable(array) != nullptr || LLVMIsAArgument(array) != nullptr) &&
+               position.item->getOperand(irValue(array)).getPointer() == base;
+    };
+    LLVMValueRef variable = accessedVariable(position.step->instruction, addressSpace, event.kind, isReached);
     const auto index = addressSpace == oclgrind::AddrSpaceGlobal ? m_memory.find(base) : std::nullopt;
     const bool isImage = position.step->kind == CodeStep::Kind::ImageAccess;
     const TracedMemory* memory = index ? &m_memory.described()[*index] : nullptr;

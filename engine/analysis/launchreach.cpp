@@ -7,8 +7,8 @@ namespace ndtune {
 LaunchReach launchReach(const KernelFacts& facts, const Trace& trace,
                         const std::function<const BufferUse*(std::size_t argument)>& useOf)
 {
-    // The last step of a reduction rightly has a whole group for a few values.
-    constexpr std::uint64_t smallLaunch = 1024;
+    // The last step of a reduction rightly has a whole group for a few values, and any launch may be padded a little.
+    const std::uint64_t smallLaunch = facts.dependsOnGroup() ? 1024 : 256;
     LaunchReach reach;
     for (std::size_t index = 0; index < facts.arguments.size(); ++index) {
         const ArgumentFacts& argument = facts.arguments[index];

@@ -127,8 +127,8 @@ DraftLaunch::DraftLaunch(const ModelledKernel& kernel, const DraftChoices& choic
             axis.local = amounts.addName(m_parameters.back().name, static_cast<std::int64_t>(sizes.front()));
         } else {
             axis.isFree = true;
-            axis.local = amounts.addName(std::string("lws_") + "xyz"[index],
-                                         static_cast<std::int64_t>(need.most != 0 ? need.most : sizes.front()));
+            const std::uint64_t usual = need.most != 0 ? need.most : std::min(sizes.front(), choices.extents[index]);
+            axis.local = amounts.addName(std::string("lws_") + "xyz"[index], static_cast<std::int64_t>(usual));
         }
         // With a fixed group, a size in work-items reads better than one in groups.
         const bool inGroups = !need.hasExtent || need.isGuessed || (need.countsGroups && need.fixed <= 1);

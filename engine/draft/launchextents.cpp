@@ -13,7 +13,8 @@ constexpr std::int64_t leastCompiledSize = 64;
 
 /// The extent past which work-items would write over each other: the 512 of out[y * 512 + x], or of out[x] beside
 /// out[512 + x].
-std::optional<std::int64_t> roomInOutput(const ModelledKernel& kernel, std::size_t id)
+std::optional<std::int64_t> roomInOutput(const ModelledKernel& kernel, std::size_t id,
+                                         std::int64_t least = leastCompiledSize)
 {
     std::optional<std::int64_t> room;
     std::map<std::pair<std::size_t, Polynomial>, std::int64_t> starts;
@@ -30,7 +31,7 @@ std::optional<std::int64_t> roomInOutput(const ModelledKernel& kernel, std::size
                 distances.push_back(coefficient);
         }
         for (const std::int64_t distance : distances) {
-            if (distance / step >= leastCompiledSize)
+            if (distance / step >= least)
                 room = std::min(room.value_or(INT64_MAX), distance / step);
         }
     }
@@ -55,6 +56,19 @@ std::optional<std::int64_t> constantBound(const IndexModel& model, std::size_t i
     return bound;
 }
 
+/// The 3 of `if (c < 3) out[3 * pixel + c]`. A small constant is a size only where the output's layout agrees.
+std::optional<std::int64_t> channelCount(const ModelledKernel& kernel, std::size_t axis)
+{
+    const std::size_t id = IndexModel::launchSymbol(IndexSymbol::Kind::GlobalId, axis);
+    const auto room = roomInOutput(kernel, id, 2);
+    if (!room || *room >= leastCompiledSize)
+        return std::nullopt;
+    const auto isBound = [&](const IndexComparison& comparison) {
+        return positionTest(kernel.model, comparison) == Polynomial::symbol(id) - *room;
+    };
+    return std::ranges::any_of(kernel.model.comparisons, isBound) ? room : std::nullopt;
+}
+
 } // namespace
 
 bool movesAlong(const IndexModel& model, std::size_t axis)
@@ -75,13 +89,15 @@ bool movesAlong(const IndexModel& model, std::size_t axis)
 
 Size3 firstExtents(const ModelledKernel& kernel, const Size3& group)
 {
+    Size3 extents{1, 1, 1};
     std::vector<std::size_t> axes;
     for (std::size_t axis = 0; axis < kernel.facts.dimensions; ++axis) {
-        if (movesAlong(kernel.model, axis))
+        if (const auto channels = channelCount(kernel, axis))
+            extents[axis] = static_cast<std::uint64_t>(*channels);
+        else if (movesAlong(kernel.model, axis))
             axes.push_back(axis);
     }
     constexpr std::array<Size3, 3> usual{{{1 << 20, 1, 1}, {1024, 1024, 1}, {128, 128, 64}}};
-    Size3 extents{1, 1, 1};
     for (const std::size_t axis : axes) {
         const std::size_t id = IndexModel::launchSymbol(IndexSymbol::Kind::GlobalId, axis);
         const auto room = roomInOutput(kernel, id);

@@ -155,9 +155,10 @@ private:
             m_device.kind == DeviceModel::Kind::Gpu && items < slots / 4) {
             Workload& without =
                 add(FindingKind::FewWorkItems,
-                    formatText("The launch's {:.0f} work-items fill {:.2g}% of the device, too little to hide the wait "
-                               "for memory. Split the work of the kernel on line {} among more of them.",
-                               items, 100 * items / slots, m_profile.kernelPlace.line));
+                    formatText(
+                        "The launch has {:.0f} work-item{}. That fills {:.2g}% of the device, too little to hide the "
+                        "wait for memory. Split the work of the kernel on line {} among more of them.",
+                        items, items == 1 ? "" : "s", 100 * items / slots, m_profile.kernelPlace.line));
             without.itemShare = items / slots;
             without.shape.tail = 0;
         }

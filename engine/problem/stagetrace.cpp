@@ -41,6 +41,19 @@ TracedArgument tracedArgument(const Problem& problem, const ArgumentSpec& argume
     return traced;
 }
 
+/// The analyser's compiler announces these extensions, and its simulator cannot run them. A source that tests for one
+/// must take the branch that it takes on the device.
+std::string optionsHidingExtensions(const std::string& source, const DeviceInfo& device)
+{
+    std::string options;
+    for (const std::string extension :
+         {"cl_amd_media_ops", "cl_amd_media_ops2", "cl_intel_subgroups", "cl_intel_subgroups_short"}) {
+        if (!device.hasExtension(extension) && source.find(extension) != std::string::npos)
+            options += "-U" + extension + " ";
+    }
+    return options;
+}
+
 TracedLaunch tracedLaunch(const Problem& problem, const StageSpec& stage, const DeviceInfo& device, Variables variables,
                           const Size3& lws)
 {
@@ -51,8 +64,10 @@ TracedLaunch tracedLaunch(const Problem& problem, const StageSpec& stage, const 
                         .lwsIsAssumed = lws == driverChoice,
                         .isSliced = sliceCount(stage, variables) > 1,
                         .isRepeated = stage.untilZero.has_value()};
-    if (stage.program.kind == ProgramSpec::Kind::Source)
+    if (stage.program.kind == ProgramSpec::Kind::Source) {
         launch.source = stage.program.content.bytes;
+        launch.options.insert(0, optionsHidingExtensions(*launch.source, device));
+    }
     launch.usesHalves = launch.source && launch.source->find("cl_khr_fp16") != std::string::npos &&
                         (device.extensions.empty() || device.hasExtension("cl_khr_fp16"));
     setLocalSize(variables, lws);

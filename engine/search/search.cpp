@@ -38,8 +38,11 @@ std::string describeSpace(const Space& space)
 void logStart(const RunInfo& info, std::size_t resumed, RunObserver& observer)
 {
     const std::string global = volume(info.rules.gws) > 0 ? "global size " + toString(info.rules.gws) + ", " : "";
-    observer.noted(Severity::Note, formatText("{}: {}mode {}, {}, baseline {}", info.key, global, toString(info.mode),
-                                              describeSpace(*info.space), toString(info.baseline)));
+    // A size that the problem fixes is in no configuration.
+    const bool isFixed = info.space->size() == 0 && info.baseline == Configuration{};
+    observer.noted(Severity::Note,
+                   formatText("{}: {}mode {}, {}{}", info.key, global, toString(info.mode), describeSpace(*info.space),
+                              isFixed ? "" : ", baseline " + toString(info.baseline)));
     for (const auto& [reason, count, example] : info.exclusions)
         observer.noted(Severity::Note, formatText("  left out {}, such as {}: {}", count, toString(example), reason));
     if (resumed > 0)

@@ -123,6 +123,16 @@ TEST(KernelFacts, TellsWhetherTheResultDependsOnTheGroup)
         {"a[get_group_id(0) * 64 + get_local_id(0)] = 1;", true},
         {"a[get_global_id(0)] = sin((float)get_local_id(0));", true},
         {"int t[2] = {0, 0}; t[1] = get_local_id(0); a[get_global_id(0)] = t[1] - t[0];", true},
+        {"int t[2] = {get_local_id(0), get_global_id(0)}; a[t[1]] = 1;", false},
+        {"int t[2] = {0, get_local_id(0)}; a[get_global_id(0)] = t[a[0]];", true},
+        {"int t[2] = {0, get_local_id(0)}; int* p = &t[0]; a[get_global_id(0)] = p[1];", true},
+        {"int t[2] = {0, get_local_id(0)}; a[get_global_id(0)] = vload2(0, &t[0]).y;", true},
+        {"int t[2] = {[1] = get_local_id(0), [0] = 0}; a[get_global_id(0)] = t[1];", true},
+        {"int t[2] = {0, 0}; vstore2((int2)(0, get_local_id(0)), 0, t); a[get_global_id(0)] = t[1];", true},
+        {"int t[4] = {0, 0, 0, 0}; for (int i = 0; i < 9; ++i) { a[i] = t[3]; t[i % 4] = get_local_id(0); }", true},
+        {"int t[4] = {0, 0, 0, 0}; for (int i = 0; i < 9; ++i) { a[i] = t[0]; t[0] = t[1]; t[1] = t[2]; t[2] = t[3]; "
+         "t[3] = get_local_id(0); }",
+         true},
         {"int x = 0, y = 0, z = 0, w = 0; for (int i = 0; i < 9; ++i) { x = y; y = z; z = w; w = get_local_id(0); } "
          "a[0] = x;",
          true},

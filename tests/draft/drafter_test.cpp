@@ -144,6 +144,21 @@ TEST_F(Drafts, LengthsAreWholeBlocksAndPlanesLieApart)
     EXPECT_EQ(made.arguments[1].value, "4 * n");
 }
 
+TEST_F(Drafts, TheElementsOfAStructuresArraysAreToldApart)
+{
+    draft("typedef struct { int size[2]; int stride[2]; } Shape;"
+          "kernel void k(global int* out, Shape s) { int x = get_global_id(0), y = get_global_id(1);"
+          "if (x < s.size[0] && y < s.size[1]) out[y * s.stride[1] + x * s.stride[0]] = x; }");
+    EXPECT_EQ(made.arguments[1].note, "size[0] = 1024, size[1] = 1024, stride[0] = 1, stride[1] = 1024");
+}
+
+TEST_F(Drafts, AnAxisOfInterleavedChannelsIsAsShortAsTheirNumber)
+{
+    draft("kernel void k(global const uchar* in, global uchar* out) { int c = get_global_id(0), p = get_global_id(1);"
+          "if (c < 3) out[3 * p + c] = in[3 * p + 2 - c]; }");
+    EXPECT_EQ(made.sizes, "width = 3, height = 1048576");
+}
+
 TEST_F(Drafts, TwoRowsForEachWorkItemDoNotHalveThePitch)
 {
     draft("kernel void k(global int* out, int pitch) { int x = get_global_id(0), y = get_global_id(1);"

@@ -48,7 +48,7 @@ TEST_F(Launches, TheTablesSizeReachesTheLaunchAndAnIllegalOneFallsBack)
     EXPECT_EQ(outputOf(target, &table), (std::vector<double>{3, 5}));
     table.put({.key = key, .lws = {5, 5, 1}});
     EXPECT_EQ(outputOf(target, &table), (std::vector<double>{2, 2}));
-    EXPECT_CONTAINS(transcript.log, "x does not divide the global size");
+    EXPECT_CONTAINS(transcript.log, "{5,5,1} does not divide the global size");
 }
 
 TEST_F(Launches, TheGlobalSizeIsPaddedOnlyOnRequest)

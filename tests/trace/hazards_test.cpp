@@ -46,6 +46,20 @@ TEST(Overruns, AreFoundAtBothEndsOfAHugeLaunch)
     EXPECT_EQ(toString(trace.hazards[1]), "k.cl:4: work-item {0,0,0} writes 4 bytes before the start of 'out'");
 }
 
+TEST(Overruns, NameTheLocalArrayThatAPointerHasChosen)
+{
+    EXPECT_EQ(hazardsIn("local float a[64], b[32]; local float* t = in[0] < 2 ? b : a;\nt[l] = 1;\n"
+                        "barrier(CLK_LOCAL_MEM_FENCE); out[i] = a[0] + b[0];"),
+              "out_of_bounds 4 b");
+}
+
+TEST(Overruns, AreSoughtInTheBranchForADeviceWithoutAVendorsExtension)
+{
+    EXPECT_EQ(hazardsIn("#ifdef cl_intel_subgroups\nout[i] = intel_sub_group_shuffle(in[i], 0);\n#else\n"
+                        "out[i] = in[i + 1];\n#endif"),
+              "out_of_bounds 6 in");
+}
+
 TEST(UninitialisedReads, AreHazardsWhereTheyReachTheOutput)
 {
     const std::string table =

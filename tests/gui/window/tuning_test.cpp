@@ -27,7 +27,9 @@ namespace {
 TEST_F(Window, APhotoIsTunedAndItsSavedRowServesTheNextLaunch)
 {
     QImage photo(96, 64, QImage::Format_RGB32);
-    photo.fill(Qt::darkCyan);
+    // A flat picture has no edges, and so would prove nothing.
+    for (int at = 0; at < photo.width() * photo.height(); ++at)
+        photo.setPixel(at % photo.width(), at / photo.width(), qRgb(at * at % 251, at % 256, 0));
     ASSERT_TRUE(photo.save(path("photo.png")));
     const std::string tableFile = m_scratch.path("table.json");
     putRows(tableFile, {{.key = "other_midgard_MP1", .lws = {1, 1, 1}}});
