@@ -21,4 +21,9 @@ std::string formatPercent(double part)
     return formatText("{:.{}f}%", 100 * part, part > 0 && part < 0.0995 ? 1 : 0);
 }
 
+std::string formatRatio(double ratio)
+{
+    return formatText("{:.{}f}", ratio, ratio >= 1.003 && ratio <= 1.005 ? 3 : 2);
+}
+
 } // namespace ndtune

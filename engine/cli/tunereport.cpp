@@ -1,5 +1,6 @@
 #include "engine/cli/tunereport.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/text.h"
 #include "engine/cli/console.h"
@@ -75,9 +76,9 @@ void printVerdict(const Run& run)
         return printLine("  " + result.advice);
     }
     if (result.verdict == Verdict::Faster) {
-        printLine(formatText("{}: {} is {:.2f}x faster (95% interval {:.2f} to {:.2f}){}", run.info.key, best,
-                             result.speedup, result.speedupInterval[0], result.speedupInterval[1],
-                             result.reference ? ", output verified" : ""));
+        printLine(formatText("{}: {} is {}x faster (95% interval {} to {}){}", run.info.key, best,
+                             formatRatio(result.speedup), formatRatio(result.speedupInterval[0]),
+                             formatRatio(result.speedupInterval[1]), result.reference ? ", output verified" : ""));
         printLine(formatText("  {}, against {} for {}", timeOf(result.bestMs, metric),
                              timeOf(result.baselineMs, metric), nameOf(result.baseline, result)));
     } else if (result.rewrite && result.best != result.baseline) {

@@ -27,7 +27,7 @@ QString timeText(double ms)
 
 QString ratioText(double ratio)
 {
-    return QString::number(ratio, 'f', ratio < 10 ? 2 : ratio < 100 ? 1 : 0) + "×";
+    return (ratio < 10 ? toQt(formatRatio(ratio)) : QString::number(ratio, 'f', ratio < 100 ? 1 : 0)) + "×";
 }
 
 QString intervalText(const std::array<double, 2>& ratios)

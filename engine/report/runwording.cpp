@@ -1,5 +1,6 @@
 #include "engine/report/runwording.h"
 
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/search/confirmedtime.h"
 
@@ -18,8 +19,9 @@ std::string verdictSentence(const Run& run)
     const std::string best = configurationName(result.best);
     switch (result.verdict) {
     case Verdict::Faster:
-        return formatText("{} is {:.2f}x faster than {} (95% interval {:.2f} to {:.2f}).", best, result.speedup,
-                          configurationName(result.baseline), result.speedupInterval[0], result.speedupInterval[1]);
+        return formatText("{} is {}x faster than {} (95% interval {} to {}).", best, formatRatio(result.speedup),
+                          configurationName(result.baseline), formatRatio(result.speedupInterval[0]),
+                          formatRatio(result.speedupInterval[1]));
     case Verdict::NoGain:
         return result.stopped     ? "The search was stopped before it confirmed a gain. Keep " + best + "."
                : result.fixedSize ? "The size is fixed, so there was nothing to search."

@@ -91,10 +91,10 @@ std::optional<std::string> establishBaseline(SearchState& state)
     if (!exact && canSpare && device.find(origin)->status == Status::Ok && device.find(origin)->samples.size() < 2)
         device.launch({origin}, Phase::Explore, true);
     if (const Trial& trial = *device.find(origin); trial.status == Status::Wrong) {
-        return formatText("the baseline {} disagrees with itself: two launches on the same input gave different output "
+        return formatText("the baseline {}disagrees with itself: two launches on the same input gave different output "
                           "({}). If that is expected, as with floating-point atomics, give the buffer a tolerance, or "
                           "check = false. If not, look for a race or a read of memory that was never written.",
-                          toString(origin), trial.detail);
+                          origin == Configuration{} ? "" : toString(origin) + " ", trial.detail);
     } else if (trial.status != Status::Ok) {
         return "the baseline " + failureOf(trial);
     }

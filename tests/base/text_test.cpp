@@ -1,5 +1,6 @@
 #include "engine/base/aclrelease.h"
 #include "engine/base/alignment.h"
+#include "engine/base/figuretext.h"
 #include "engine/base/format.h"
 #include "engine/base/shellwords.h"
 #include "engine/base/size3.h"
@@ -35,6 +36,8 @@ TEST(Format, PicksUnits)
     EXPECT_EQ(formatMilliseconds(0.01236), "12.4 us");
     EXPECT_EQ(formatMilliseconds(0.9999), "1.00 ms");
     EXPECT_EQ(formatBytes(3 << 20), "3.00 MiB");
+    EXPECT_EQ(formatRatio(1.004), "1.004");
+    EXPECT_EQ(formatRatio(1.254), "1.25");
 }
 
 TEST(Size, ReadsShortAndBracedForms)
