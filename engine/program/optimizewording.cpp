@@ -13,12 +13,14 @@ std::string timeLine(const char* measure, const ComparedTime& time)
 {
     if (time.verdict == TimeVerdict::Unmeasured)
         return formatText("{}: not measured\n", measure);
+    const bool isSlower = time.verdict == TimeVerdict::Slower;
+    const auto [low, high] = time.speedupInterval;
     return formatText("{}: {} to {}, {} ({:.2f} to {:.2f})\n", measure, formatMilliseconds(time.withoutMeanMs),
                       formatMilliseconds(time.withMeanMs),
-                      time.verdict == TimeVerdict::Faster   ? formatText("{:.2f}x faster", time.speedup)
-                      : time.verdict == TimeVerdict::Slower ? formatText("{:.2f}x slower", 1 / time.speedup)
-                                                            : "no measurable gain",
-                      time.speedupInterval[0], time.speedupInterval[1]);
+                      time.verdict == TimeVerdict::Faster ? formatText("{:.2f}x faster", time.speedup)
+                      : isSlower                          ? formatText("{:.2f}x slower", 1 / time.speedup)
+                                                          : "no measurable gain",
+                      isSlower ? 1 / high : low, isSlower ? 1 / low : high);
 }
 
 } // namespace

@@ -4,6 +4,8 @@
 #include "engine/qt/wording.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <ranges>
 #include <span>
@@ -17,6 +19,12 @@ using Shape = Chart::Shape;
 
 constexpr std::size_t rankedOnScreen = 200;
 
+/// Grows as the logarithm does, to within a tenth of a doubling, and takes a fraction of its time.
+double roughLog(double positive)
+{
+    return static_cast<double>(std::bit_cast<std::int64_t>(positive));
+}
+
 /// Keeps one dot for each cell of a grid that is finer than the dots are wide.
 void thin(std::vector<Chart::Point>& points, bool logX)
 {
@@ -24,18 +32,22 @@ void thin(std::vector<Chart::Point>& points, bool logX)
     constexpr std::size_t rows = 24;
     if (points.size() < 1500)
         return;
-    const auto [left, right] = std::ranges::minmax(points, {}, &Chart::Point::x);
-    const auto [bottom, top] = std::ranges::minmax(points, {}, &Chart::Point::y);
-    const double xSpan = (logX ? std::log(right.x / left.x) : right.x - left.x) + 1e-9;
-    const double ySpan = std::log(top.y / bottom.y) + 1e-9;
-    std::vector<bool> taken(columns * rows);
-    std::erase_if(points, [&, x0 = left.x, y0 = bottom.y](const Chart::Point& point) {
-        const auto column = static_cast<std::size_t>((logX ? std::log(point.x / x0) : point.x - x0) / xSpan * columns);
-        const auto row = static_cast<std::size_t>(std::log(point.y / y0) / ySpan * rows);
-        auto cell = taken[std::min(row, rows - 1) * columns + std::min(column, columns - 1)];
-        const bool covered = cell;
-        cell = true;
-        return covered;
+    const auto xOf = [logX](const Chart::Point& point) { return logX ? roughLog(point.x) : point.x; };
+    const auto yOf = [](const Chart::Point& point) { return roughLog(point.y); };
+    double left = HUGE_VAL, right = -HUGE_VAL, bottom = HUGE_VAL, top = -HUGE_VAL;
+    for (const Chart::Point& point : points) {
+        left = std::min(left, xOf(point));
+        right = std::max(right, xOf(point));
+        bottom = std::min(bottom, yOf(point));
+        top = std::max(top, yOf(point));
+    }
+    const double xScale = (columns - 1) / (right - left + 1e-9);
+    const double yScale = (rows - 1) / (top - bottom + 1e-9);
+    std::array<bool, columns * rows> taken{};
+    std::erase_if(points, [&](const Chart::Point& point) {
+        const auto column = static_cast<std::size_t>((xOf(point) - left) * xScale);
+        const auto row = static_cast<std::size_t>((yOf(point) - bottom) * yScale);
+        return std::exchange(taken.at(row * columns + column), true);
     });
 }
 
@@ -197,6 +209,7 @@ private:
     void groupVolume()
     {
         m_chart.xLabel = "work-items in a group";
+        series(Role::Candidate, Shape::Dots).reserve(m_index.size());
         for (const RunIndex* run : {&m_index, m_options.other}) {
             for (std::size_t trial = 0; run && trial < run->size(); ++trial) {
                 const auto items = static_cast<double>(volume(run->trial(trial).configuration.lws));
@@ -209,7 +222,7 @@ private:
             }
         }
         thinDots(true);
-        if (!m_chart.series.empty())
+        if (std::ranges::any_of(m_chart.series, [](const Chart::Series& each) { return !each.points.empty(); }))
             baselineLevel();
     }
 

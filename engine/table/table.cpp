@@ -17,6 +17,17 @@ std::uint32_t identityHash(std::string_view key, std::string_view device)
     return static_cast<std::uint32_t>(hash(key) + (device.empty() ? 0 : 31 * hash(device)));
 }
 
+/// Empties a slot of an index. A later slot moves up if a search for it passes the hole.
+void freeSlot(auto& slots, std::size_t hole)
+{
+    const std::size_t mask = slots.size() - 1;
+    for (std::size_t at = (hole + 1) & mask; slots[at].row != 0; at = (at + 1) & mask) {
+        if (((at - slots[at].hash) & mask) >= ((at - hole) & mask))
+            slots[std::exchange(hole, at)] = slots[at];
+    }
+    slots[hole] = {};
+}
+
 } // namespace
 
 bool TablePatch::onlyReplaces() const
@@ -135,8 +146,18 @@ TablePatch Table::apply(const TablePatch& patch)
         return undo;
     }
 
+    // The index can be mended in place where no row hides another, which a removal would uncover.
+    bool keepsIndex = grown * 3 <= m_slots.size() * 2 &&
+                      std::cmp_equal(std::ranges::count(m_slots, 0U, &Slot::row), m_slots.size() - size());
+    if (keepsIndex) {
+        for (const std::size_t index : patch.removed) {
+            const Row& removed = row(index);
+            freeSlot(m_slots, slotFor(removed.key, removed.device, identityHash(removed.key, removed.device)));
+        }
+    }
+
     Entries entries;
-    entries.reserve(size() + patch.inserted.size() - patch.removed.size());
+    entries.reserve(grown - patch.removed.size());
     std::vector<std::uint32_t> newRows(size() + 1); // counted as a slot counts them
     auto removal = patch.removed.begin();
     auto insertion = patch.inserted.begin();
@@ -153,7 +174,13 @@ TablePatch Table::apply(const TablePatch& patch)
     for (Slot& slot : m_slots)
         slot.row = newRows[slot.row];
     m_entries = std::move(entries);
-    rebuildIndex();
+    for (const auto& [index, entry] : patch.inserted) {
+        keepsIndex = keepsIndex && !indexOf(entry->row.key, entry->row.device);
+        if (keepsIndex)
+            addToIndex(index, identityHash(entry->row.key, entry->row.device));
+    }
+    if (!keepsIndex)
+        rebuildIndex();
     return undo;
 }
 

@@ -1,5 +1,6 @@
 #include "gui/model/figurerows.h"
 
+#include "engine/problem/rewrittenstages.h"
 #include "engine/qt/qtext.h"
 #include "engine/qt/wording.h"
 
@@ -49,7 +50,7 @@ public:
                 names.insert(parameter.first);
         }
         for (const std::string& name : names)
-            add(toQt(name), false, [&](const Configuration& each) {
+            add(name == rewriteAxisName ? "Rewrite" : toQt(name), false, [&](const Configuration& each) {
                 return each.parameters.contains(name) ? toQt(toString(each.parameters.at(name))) : "none";
             });
     }

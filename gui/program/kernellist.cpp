@@ -19,6 +19,26 @@ namespace {
 constexpr int beforeRole = Qt::UserRole;
 constexpr int afterRole = Qt::UserRole + 1;
 constexpr int confirmedRole = Qt::UserRole + 2;
+constexpr int outcomeRole = Qt::UserRole + 3;
+
+/// Keeps the columns apart, and colours an outcome. A style sheet could, but would not follow the palette.
+class KernelTextDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        constexpr QChar gap(0x2002);
+        option->text = gap + option->text + gap;
+        const QVariant outcome = index.data(outcomeRole);
+        if (outcome == static_cast<int>(KernelOutcome::Faster))
+            option->palette.setColor(QPalette::Text, accents(option->palette).good);
+        else if (outcome == static_cast<int>(KernelOutcome::ChangedOutput))
+            option->palette.setColor(QPalette::Text, accents(option->palette).warning);
+    }
+};
 
 class TimeBarsDelegate : public QStyledItemDelegate {
 public:
@@ -68,12 +88,8 @@ void describeKernel(QTreeWidgetItem& item, const KernelReport& kernel, double lo
                                              : isTuned && kernel.outcome == KernelOutcome::Pending
                                                  ? "Tuning…"
                                                  : toQt(outcomeTitle(kernel.outcome)));
-    const Accents colours = accents(item.treeWidget()->palette());
     for (const int column : {ProgramKernelList::Gain, ProgramKernelList::Outcome})
-        item.setData(column, Qt::ForegroundRole,
-                     confirmed                                        ? QVariant(colours.good)
-                     : kernel.outcome == KernelOutcome::ChangedOutput ? QVariant(colours.warning)
-                                                                      : QVariant());
+        item.setData(column, outcomeRole, static_cast<int>(kernel.outcome));
     item.setText(ProgramKernelList::Detail, toQt(kernel.detail));
     item.setToolTip(ProgramKernelList::Name, literalHtml(countText(kernel.launches, "launch", "launches") + " of " +
                                                          toQt(kernel.sizes) + ", on " + toQt(kernel.device)));
@@ -96,8 +112,8 @@ ProgramKernelList::ProgramKernelList()
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAlternatingRowColors(true);
+    setItemDelegate(new KernelTextDelegate(this));
     setItemDelegateForColumn(Bars, new TimeBarsDelegate(this));
-    setStyleSheet("QTreeView::item { padding: 6px 8px } QHeaderView::section { padding: 3px 8px }");
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     header()->setMaximumSectionSize(24 * fontMetrics().height());
     header()->setSectionsMovable(false);

@@ -23,6 +23,7 @@ ProgramWorkspace::ProgramWorkspace(ProgramTuning& tuning, ProgramPanel* singleSt
     output->setPlaceholderText("What the program prints appears here.");
 
     auto* tabs = new QTabWidget;
+    tabs->setDocumentMode(true);
     tabs->setObjectName("programTabs");
     tabs->addTab(new ProgramResult(tuning), "Result");
     tabs->addTab(output, "Output");

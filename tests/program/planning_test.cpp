@@ -3,6 +3,7 @@
 #include "engine/capture/comparedtime.h"
 #include "engine/program/generalise.h"
 #include "engine/program/kerneltrial.h"
+#include "engine/program/optimizewording.h"
 #include "engine/program/searchbudget.h"
 #include "tests/support/expect.h"
 
@@ -197,6 +198,16 @@ TEST_F(KernelTrials, NoRunsAreSpentOnAProposalThatPromisesLessThanTheOneDropped)
     KernelTrial trial(m_kernel, m_report, {{{rowOf(8)}, "first", 8}, {{rowOf(16)}, "second", 9.5}}, m_table);
     EXPECT_FALSE(trial.judge(compareTimes({10, 12, 10}, {9, 8, 11}, true), true, ""));
     EXPECT_FALSE(trial.hasRows());
+}
+
+TEST(ProgramWording, TheIntervalOfASlowerTimeIsOfTheSlowdown)
+{
+    OptimizeReport report;
+    report.kernelShareOfWall = 0.5;
+    report.kernels.emplace_back().outcome = KernelOutcome::Faster;
+    report.comparison.wall = {
+        .withMs = {2}, .speedup = 0.5, .speedupInterval = {0.4, 0.625}, .verdict = TimeVerdict::Slower};
+    EXPECT_CONTAINS(programTimes(report), "2.00x slower (1.60 to 2.50)");
 }
 
 } // namespace

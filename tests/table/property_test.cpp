@@ -98,6 +98,26 @@ RC_GTEST_PROP(TableProperty, WhatIsSavedIsReadBack, ())
     RC_ASSERT(formatTable(read) == bytes);
 }
 
+RC_GTEST_PROP(TableProperty, EveryRowIsFoundAfterRemovalsAndTheirUndoing, ())
+{
+    Table table;
+    for (auto rows = 1 + below(200); rows > 0; --rows)
+        table.put({.key = "key" + std::to_string(rows)});
+    const auto assertAllFound = [&] {
+        for (std::size_t index = 0; index < table.size(); ++index)
+            RC_ASSERT(table.isInEffect(index));
+    };
+    PatchBuilder builder(table);
+    for (auto removals = 1 + below(20); removals > 0; --removals)
+        builder.remove(below(table.size()));
+    const TablePatch undo = table.apply(builder.patch());
+    assertAllFound();
+    for (const auto& [index, entry] : undo.inserted)
+        RC_ASSERT(!table.indexOf(entry->row.key, ""));
+    table.apply(undo);
+    assertAllFound();
+}
+
 RC_GTEST_PROP(TableProperty, UndoAndRedoRestoreEveryByte, ())
 {
     TableHistory history(anyTable());

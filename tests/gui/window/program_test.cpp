@@ -32,6 +32,10 @@ TEST_F(Window, OneButtonOptimizesAProgramAndARestartRemembersIt)
     EXPECT_GT(report.searches, 0U);
     EXPECT_EQ(find<ProgramKernelList>().topLevelItem(0)->text(ProgramKernelList::Name), toQt(report.kernels[0].name));
     const QString verdict = find<QLabel>("programVerdict").text();
+    action("Dark").trigger();
+    settle();
+    EXPECT_LT(find<ProgramKernelList>().palette().color(QPalette::Base).lightness(), 100);
+    action("System").trigger();
 
     bool saved = false;
     models().program.saveReport(path("report.html"), [&](const QString&) { saved = true; });
