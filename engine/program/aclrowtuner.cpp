@@ -86,10 +86,10 @@ public:
         if (result.verdict == Verdict::Inconclusive && result.reason != Reason::TooNoisy)
             return finish(KernelOutcome::Inconclusive, result.advice);
         const auto finalists = finalistsOf(run, m_work);
-        if (m_work.launches.size() > 1 || result.reason == Reason::TooNoisy)
+        const bool hasWinner =
+            result.verdict == Verdict::Faster && !finalists.empty() && finalists.front() == result.best;
+        if (m_work.launches.size() > 1 || !hasWinner)
             return chooseOnFreshSamples(run, finalists);
-        if (result.verdict != Verdict::Faster || finalists.empty() || finalists.front() != result.best)
-            return finish(KernelOutcome::NoGain, "no size beat the row's" + failuresOf(run));
         return win(result.best, result.speedup);
     }
 
@@ -163,7 +163,7 @@ private:
         return {};
     }
 
-    /// For a row with several launches, or one whose search was too noisy to confirm its leader.
+    /// For a row with several launches, or one whose short search confirmed no leader. The program's runs judge it.
     AclRowChoice chooseOnFreshSamples(const Run& run, std::vector<Configuration> finalists)
     {
         std::map<Configuration, double> totalMs;

@@ -19,6 +19,9 @@ constexpr const char* tooSmallRow = "its share of the time is too small";
 /// size is compiled. On recorded spaces the lower count already finds a better size than ACL's NORMAL list does.
 constexpr std::uint64_t rowLaunches = 32;
 constexpr std::uint64_t shortRowLaunches = 64;
+/// A row with this share of the time gets the launches that tell a gain of a few percent from noise.
+constexpr double largeRowShare = 0.1;
+constexpr std::uint64_t largeRowLaunches = 128;
 constexpr double shortLaunchSeconds = 0.0005;
 /// A launch may take this many times the program's own before it counts as hung.
 constexpr double aclTimeoutFactor = 200;
@@ -50,7 +53,7 @@ AclSearches::AclSearches(std::vector<AclRowWork>& rows, OptimizeReport& report, 
     }
 }
 
-KernelReport& AclSearches::reportOf(const AclRowWork& work)
+KernelReport& AclSearches::reportOf(const AclRowWork& work) const
 {
     return m_report.kernels[static_cast<std::size_t>(&work - m_rows.data())];
 }
@@ -61,7 +64,9 @@ TuneOptions AclSearches::tuneOptions(const AclRowWork& work) const
     const double launchSeconds = longest.deviceMs / 1000 / static_cast<double>(longest.count);
     TuneOptions options{.seed = m_options.seed};
     if (!m_options.maxSeconds)
-        options.budget.maxLaunches = launchSeconds < shortLaunchSeconds ? shortRowLaunches : rowLaunches;
+        options.budget.maxLaunches = reportOf(work).share >= largeRowShare ? largeRowLaunches
+                                     : launchSeconds < shortLaunchSeconds  ? shortRowLaunches
+                                                                           : rowLaunches;
     options.timeoutSeconds =
         m_options.timeoutSeconds.value_or(std::max(options.timeoutSeconds, aclTimeoutFactor * launchSeconds));
     return options;

@@ -24,7 +24,7 @@ public:
                                  const std::stop_token& stop);
 
 private:
-    KernelReport& reportOf(const AclRowWork& work);
+    KernelReport& reportOf(const AclRowWork& work) const;
     TuneOptions tuneOptions(const AclRowWork& work) const;
 
     std::vector<AclRowWork>& m_rows;
