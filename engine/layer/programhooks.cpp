@@ -138,8 +138,7 @@ void hookCreation(cl_icd_dispatch& table)
             const auto& wanted = layer.settings().sourcePrograms;
             if (wanted.empty() || count == 0 || lengths == nullptr || binaries == nullptr || binaries[0] == nullptr)
                 return;
-            const std::string hash = contentHash({reinterpret_cast<const char*>(binaries[0]), lengths[0]});
-            refused = std::ranges::count(wanted, launchedTagOf(hash)) != 0;
+            refused = refusesBinary(contentHash({reinterpret_cast<const char*>(binaries[0]), lengths[0]}), wanted);
         });
         if (refused) {
             std::fill_n(statuses, statuses != nullptr ? count : 0, CL_INVALID_BINARY);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view guessMark = " guessed";
 constexpr std::uint64_t maxNoteBytes = 256;
+constexpr std::uint64_t maxFallbackBytes = 1 << 20;
 
 /// Throws Error where there is no place for it.
 fs::path cacheFolder()
@@ -81,6 +83,41 @@ std::string launchedNote(const std::string& binaryHash)
     return cacheFolder() / ("launched-" + binaryHash);
 }
 
+/// The hashes of the binaries that this process was refused.
+struct RefusedBinaries {
+    std::mutex mutex;
+    std::string hashes;
+};
+
+/// It is never destroyed: the program may call OpenCL to its last moment.
+RefusedBinaries& refusedBinaries()
+{
+    static auto* const refused = new RefusedBinaries;
+    return *refused;
+}
+
+/// Lists the binaries that a program had been refused when it launched this source.
+std::string fallbackNote(const ProgramTag& source)
+{
+    return cacheFolder() / ("fallback-" + source.text());
+}
+
+void noteAsFallback(const ProgramTag& source)
+{
+    RefusedBinaries& refused = refusedBinaries();
+    const std::lock_guard lock(refused.mutex);
+    if (!refused.hashes.empty())
+        writePrivateFile(fallbackNote(source), refused.hashes);
+}
+
+/// A guess is settled once the program has built that very source in the binary's place.
+ProgramIdentity settled(ProgramIdentity origin, const std::string& binaryHash)
+{
+    if (const std::string note = fallbackNote(origin.tag); origin.guessed && isPlainFile(note))
+        origin.guessed = readFile(note, maxFallbackBytes).find(binaryHash) == std::string::npos;
+    return origin;
+}
+
 /// The one known source with the same kernels and options, unless another binary has been taken for it.
 std::optional<ProgramIdentity> guessOrigin(const std::string& binaryHash, const ProgramTag& own,
                                            const fs::path& sources)
@@ -113,10 +150,10 @@ ProgramIdentity findIdentity(const ProgramCode& code, cl_program program, cl_dev
     try {
         if (fromBinary) {
             if (const auto known = readOrigin(hash))
-                return *known;
+                return settled(*known, hash);
             if (const auto guess = guessOrigin(hash, own.tag, sourcesFolder(program, device))) {
                 writeOrigin(hash, *guess);
-                return *guess;
+                return settled(*guess, hash);
             }
             if (noteSource)
                 writePrivateFile(launchedNote(hash), own.tag.text());
@@ -125,6 +162,7 @@ ProgramIdentity findIdentity(const ProgramCode& code, cl_program program, cl_dev
             makePrivateFolder(sources);
             if (!isPlainFile(sources / own.tag.text()))
                 writePrivateFile(sources / own.tag.text(), "");
+            noteAsFallback(own.tag);
         }
     } catch (const Error&) {
         // Without the cache, a binary is named by the hash of its content.
@@ -146,12 +184,18 @@ ProgramIdentity identify(Build& build, cl_program program, cl_device_id device, 
     return build.identities.emplace(device, identity).first->second;
 }
 
-std::string launchedTagOf(const std::string& binaryHash)
+bool refusesBinary(const std::string& binaryHash, const std::vector<std::string>& tags)
 {
-    if (const auto origin = readOrigin(binaryHash))
-        return origin->tag.text();
+    const auto origin = readOrigin(binaryHash);
     const std::string note = launchedNote(binaryHash);
-    return isPlainFile(note) ? readFile(note, maxNoteBytes) : "";
+    const std::string tag = origin ? origin->tag.text() : isPlainFile(note) ? readFile(note, maxNoteBytes) : "";
+    if (std::ranges::count(tags, tag) == 0)
+        return false;
+    RefusedBinaries& refused = refusedBinaries();
+    const std::lock_guard lock(refused.mutex);
+    if (refused.hashes.find(binaryHash) == std::string::npos)
+        refused.hashes += binaryHash + "\n";
+    return true;
 }
 
 void rememberBinaries(Build& build, cl_program program, const unsigned char* const* binaries, std::size_t count)

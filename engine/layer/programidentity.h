@@ -10,8 +10,9 @@ namespace ndtune::layer {
 /// `noteSource` lets a later run recognise a binary of this program that was saved while the layer was not looking.
 ProgramIdentity identify(Build& build, cl_program program, cl_device_id device, bool noteSource);
 
-/// The tag that the binary's launches have or last had in a profile. Empty where none is known. Throws Error.
-std::string launchedTagOf(const std::string& binaryHash);
+/// Whether the binary's launches have, or last had in a profile, one of these tags. The caller must then refuse it, and
+/// the source that the program builds in its place counts as its origin. Throws Error.
+bool refusesBinary(const std::string& binaryHash, const std::vector<std::string>& tags);
 
 /// For when the program has fetched its binaries, one for each of its devices.
 void rememberBinaries(Build& build, cl_program program, const unsigned char* const* binaries, std::size_t count);

@@ -1,4 +1,5 @@
 #include "engine/base/files.h"
+#include "engine/base/hash.h"
 #include "engine/capture/launchkey.h"
 #include "engine/capture/layersettings.h"
 #include "engine/program/optimize.h"
@@ -168,6 +169,31 @@ TEST_F(Optimizing, OnlyTheBinariesThatAreLaunchedAreBuiltAgain)
     m_options.capture.folder = m_scratch.path("kept");
     const OptimizeReport report = optimize(program);
     EXPECT_CONTAINS(readFile(report.kernels.at(0).problemPaths.at(0), 1 << 20), "\nsource = ");
+}
+
+TEST_F(Optimizing, ASourceThatIsBuiltInABinarysPlaceIsItsOrigin)
+{
+    const Words program{"kept", m_scratch.path("program.bin"), "-DCACHED"};
+    runAlone(scene(program));
+    capture(scene({"kept", m_scratch.path("other.bin")}));
+    const Row row{.key = readCapture(m_scratch.path("capture")).launches.at(0).key,
+                  .lws = {32, 1, 1},
+                  .verified = true,
+                  .overridesProgram = true};
+    // Otherwise the layer would know the two equal binaries as one.
+    std::filesystem::remove(m_scratch.path("cache/ndtune/programs/" + contentHash(m_scratch.read("program.bin"))));
+    const auto launchedWithRow = [&] {
+        putRow(row);
+        takeDriverLog();
+        apply(scene(program));
+        std::filesystem::remove(m_options.table);
+        return takeDriverLog();
+    };
+    EXPECT_EQ(launchedWithRow(), "scale 256 16\n");
+    m_options.runs = 2;
+    optimize(program);
+    std::filesystem::remove(m_options.table);
+    EXPECT_EQ(launchedWithRow(), "scale 256 32\n");
 }
 
 TEST_F(Optimizing, SaysWhyItCannotStartAndLeavesNothing)

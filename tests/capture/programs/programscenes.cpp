@@ -6,11 +6,10 @@
 
 namespace scenes {
 
-/// Loads the binary in the file, or failing that builds from source and saves it there. A second word is the binary's
-/// options.
-void cachedBinary(const Words& words)
+namespace {
+
+cl_program loadOrBuild(const Device& device, const Words& words, bool replacesFile)
 {
-    const Device device;
     std::ifstream file(words.at(0), std::ios::binary);
     std::vector<unsigned char> binary(std::istreambuf_iterator<char>(file), {});
     std::size_t size = binary.size();
@@ -23,13 +22,32 @@ void cachedBinary(const Words& words)
         check(clBuildProgram(program, 0, nullptr, words.size() > 1 ? words[1].c_str() : nullptr, nullptr, nullptr));
     } else {
         program = device.build(scaleSource, "-DCACHED");
+        if (file && !replacesFile)
+            return program;
         check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr));
         std::string content(size, '\0');
         char* bytes = content.data();
         check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(bytes), &bytes, nullptr));
         std::ofstream(words[0], std::ios::binary) << content;
     }
-    device.scaleOnce(program);
+    return program;
+}
+
+} // namespace
+
+/// Loads the binary in the file, or failing that builds from source and saves it there. A second word is the binary's
+/// options.
+void cachedBinary(const Words& words)
+{
+    const Device device;
+    device.scaleOnce(loadOrBuild(device, words, true));
+}
+
+/// The same, but it keeps a file that the driver refuses, and chooses its own local size.
+void keptBinary(const Words& words)
+{
+    const Device device;
+    device.scaleOnce(loadOrBuild(device, words, false), {16});
 }
 
 /// One kernel name and size from six programs. The word is a folder for a header. Needs the spy layer, for IL.

@@ -72,13 +72,13 @@ void Device::print(cl_mem buffer) const
     std::fflush(stdout);
 }
 
-void Device::scaleOnce(cl_program program) const
+void Device::scaleOnce(cl_program program, const Sizes& local) const
 {
     cl_kernel kernel = nullptr;
     check(clCreateKernelsInProgram(program, 1, &kernel, nullptr));
     const cl_mem data = buffer();
     setArguments(kernel, data, 3);
-    launch(kernel, {length});
+    launch(kernel, {length}, local);
     print(data);
     check(clReleaseKernel(kernel));
     check(clReleaseProgram(program));
@@ -186,6 +186,7 @@ int main(int argc, char** argv)
                                                             {"arguments", everyArgument},
                                                             {"images", images},
                                                             {"cached", cachedBinary},
+                                                            {"kept", keptBinary},
                                                             {"unreplayable", unreplayable},
                                                             {"threads", threads},
                                                             {"programs", manyPrograms},

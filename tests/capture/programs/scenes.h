@@ -29,7 +29,7 @@ struct Device {
     /// Prints a checksum of the content.
     void print(cl_mem buffer) const;
     /// Launches a kernel like scale once on a new buffer, and prints that.
-    void scaleOnce(cl_program program) const;
+    void scaleOnce(cl_program program, const Sizes& local = {}) const;
 
     cl_device_id id = nullptr;
     cl_context context = nullptr;
@@ -47,6 +47,7 @@ void everyArgument(const Words&);
 void images(const Words&);
 void unreplayable(const Words&);
 void cachedBinary(const Words& words);
+void keptBinary(const Words& words);
 void manyPrograms(const Words& words);
 void threads(const Words&);
 void userEvents(const Words&);
