@@ -132,6 +132,8 @@ void requireAclKey(std::string_view key)
         fail("starts or ends with a blank, which an ACL table cannot keep");
     if (key.starts_with('"') || key.starts_with('{'))
         fail("starts with a quote or a brace, which an ACL table cannot keep");
+    if (key.starts_with("\xff\xfe") || key.starts_with("\xfe\xff"))
+        fail("starts with the mark of UTF-16, as when files of two encodings are joined");
 }
 
 Row rowOfCells(Cells cells, const AclColumns& columns)
