@@ -26,6 +26,24 @@ const Configuration& leader(const RunIndex& index)
     return winner ? index.trial(*winner).configuration : index.baseline();
 }
 
+/// Non-uniform groups or padding allow every size along an axis. The few that a search tries would be lost among them.
+bool isThinned(const RunIndex& index, const Axis& axis, const MapProjection& projection)
+{
+    constexpr std::size_t mostValues = 64;
+    return axis.localDimension() && axis.values.size() > mostValues && index.info().mode == Mode::Auto &&
+           !projection.everySize && !projection.onlyPowersOfTwo;
+}
+
+std::vector<bool> triedValues(const RunIndex& index, std::size_t axis)
+{
+    std::vector<bool> tried(index.axes()[axis].values.size());
+    for (std::size_t trial = 0; trial < index.size(); ++trial) {
+        if (const int at = index.coordinate(trial, axis); at != RunIndex::absent)
+            tried[static_cast<std::size_t>(at)] = true;
+    }
+    return tried;
+}
+
 } // namespace
 
 MapProjection defaultProjection(const RunIndex& index)
@@ -71,11 +89,13 @@ void SpaceGrid::layOut(const RunIndex& index, const MapProjection& projection)
     });
     const auto choose = [&](int place, std::vector<Value>& values, std::vector<int>& places) {
         const Axis& axis = index.axes()[static_cast<std::size_t>(place)];
+        std::vector<bool> shown(axis.values.size(), !projection.onlyPowersOfTwo || !axis.localDimension());
+        if (isThinned(index, axis, projection))
+            shown = m_thinned.emplace_back(place, triedValues(index, static_cast<std::size_t>(place))).second;
         for (const Value& value : axis.values) {
-            const bool wanted = !projection.onlyPowersOfTwo || !axis.localDimension() ||
-                                std::popcount(static_cast<std::uint64_t>(toNumber(value).value_or(0))) <= 1 ||
-                                value == valueOn(leader(index), axis.name) ||
-                                value == valueOn(index.baseline(), axis.name);
+            const bool wanted =
+                shown[places.size()] || std::popcount(static_cast<std::uint64_t>(toNumber(value).value_or(0))) <= 1 ||
+                value == valueOn(leader(index), axis.name) || value == valueOn(index.baseline(), axis.name);
             const bool kept = wanted && !(isSlice && axis.localDimension() && toNumber(value) == 0.0);
             places.push_back(kept ? static_cast<int>(values.size()) : -1);
             if (kept)
@@ -132,6 +152,12 @@ void SpaceGrid::layOut(const RunIndex& index, const MapProjection& projection)
         m_candidates[offset(*cell)] = 1;
         m_example[offset(*cell)] = static_cast<std::uint32_t>(space.size());
     }
+}
+
+bool SpaceGrid::lacksTriedValue(const RunIndex& index) const
+{
+    return std::ranges::any_of(m_thinned,
+                               [&](const auto& each) { return triedValues(index, each.first) != each.second; });
 }
 
 void SpaceGrid::fill(const RunIndex& index)

@@ -16,6 +16,8 @@ struct MapProjection {
     std::string y;                      ///< empty for a single row
     std::map<std::string, Value> fixed; ///< an axis that is not here shows its best
     bool onlyPowersOfTwo = false;       ///< of the local sizes, beside the winner's and the baseline's
+    /// Otherwise a long axis of local sizes that `auto` searches has only the powers of two and what was tried.
+    bool everySize = false;
 
     bool operator==(const MapProjection&) const = default;
 };
@@ -38,6 +40,8 @@ public:
 
     /// Lays the grid out for a run's present axes. It is empty where it would have more than `maxCells`.
     void layOut(const RunIndex& index, const MapProjection& projection);
+    /// Whether a new trial has a value that was left out as untried, so that the grid must be laid out again.
+    bool lacksTriedValue(const RunIndex& index) const;
     /// Gives each cell its fastest working trial, or else a failed one.
     void fill(const RunIndex& index);
 
@@ -78,6 +82,7 @@ private:
     int m_xAxis = -1;
     int m_yAxis = -1;
     bool m_hidesAxes = false;
+    std::vector<std::pair<std::size_t, std::vector<bool>>> m_thinned; ///< an axis, and which of its values were tried
     int m_width = 0;
     int m_height = 0;
     std::vector<Value> m_columns;

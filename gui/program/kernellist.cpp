@@ -20,6 +20,7 @@ constexpr int beforeRole = Qt::UserRole;
 constexpr int afterRole = Qt::UserRole + 1;
 constexpr int confirmedRole = Qt::UserRole + 2;
 constexpr int outcomeRole = Qt::UserRole + 3;
+constexpr QChar columnGap(0x2002);
 
 /// Keeps the columns apart, and colours an outcome. A style sheet could, but would not follow the palette.
 class KernelTextDelegate : public QStyledItemDelegate {
@@ -30,8 +31,7 @@ protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
     {
         QStyledItemDelegate::initStyleOption(option, index);
-        constexpr QChar gap(0x2002);
-        option->text = gap + option->text + gap;
+        option->text = columnGap + option->text + columnGap;
         const QVariant outcome = index.data(outcomeRole);
         if (outcome == static_cast<int>(KernelOutcome::Faster))
             option->palette.setColor(QPalette::Text, accents(option->palette).good);
@@ -105,8 +105,11 @@ ProgramKernelList::ProgramKernelList()
 {
     setObjectName("programKernels");
     setAccessibleName("The program's kernels");
-    setHeaderLabels({"Kernel", "Launches and size", "Share", "Device time", "Before", "After", "Gain", "Result",
-                     "What did it, or why not"});
+    QStringList titles;
+    for (const char* title : {"Kernel", "Launches and size", "Share", "Device time", "Before", "After", "Gain",
+                              "Result", "What did it, or why not"})
+        titles << columnGap + QString(title) + columnGap;
+    setHeaderLabels(titles);
     for (const int column : {Share, Before, After, Gain})
         headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     setRootIsDecorated(false);

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace ndtune {
@@ -62,9 +63,9 @@ bool AxisChooser::follow(const RunPointer& run)
         run && !(m_run && m_run->info().target.target == run->info().target.target && m_run->stage() == run->stage() &&
                  has(m_projection.x) && (m_projection.y.empty() || has(m_projection.y)));
     if (anew) {
-        const bool onlyPowersOfTwo = m_projection.onlyPowersOfTwo;
-        m_projection = defaultProjection(run->index());
-        m_projection.onlyPowersOfTwo = onlyPowersOfTwo;
+        const MapProjection earlier = std::exchange(m_projection, defaultProjection(run->index()));
+        m_projection.onlyPowersOfTwo = earlier.onlyPowersOfTwo;
+        m_projection.everySize = earlier.everySize;
     }
     m_run = run;
     m_axesRevision = run ? run->index().axesRevision() : 0;

@@ -76,7 +76,8 @@ void MapGroup::layOut(const std::vector<MapFacet>& facets)
         Map& map = m_maps[place];
         const MapFacet facet = facets.empty() ? MapFacet() : facets[place];
         const unsigned revision = facet.run ? facet.run->index().axesRevision() : 0;
-        if (facet == map.facet && revision == map.axesRevision)
+        if (facet == map.facet && revision == map.axesRevision &&
+            !(facet.run && map.grid.lacksTriedValue(facet.run->index())))
             continue;
         map = {facet, revision, {}, map.view};
         if (facet.run)

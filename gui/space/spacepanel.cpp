@@ -111,6 +111,12 @@ QMenu* SpacePanel::makeViewMenu()
         m_axes->setProjection(next);
     });
     powers->setCheckable(true);
+    QAction* every = menu->addAction("Every Local &Size", this, [this](bool shown) {
+        MapProjection next = m_axes->projection();
+        next.everySize = shown;
+        m_axes->setProjection(next);
+    });
+    every->setCheckable(true);
     QAction* predictions = menu->addAction("Predict &Untried Cells", this, [this](bool predicts) {
         m_predicts = predicts;
         invalidate();

@@ -104,6 +104,29 @@ TEST(SpaceGrid, ShowsTheBestOfTheOtherAxesOrAFixedValue)
     EXPECT_FALSE(grid.cellOf(index, sized(2, 4, 2)));
 }
 
+TEST(SpaceGrid, ALongAxisHasThePowersOfTwoAndWhatWasTried)
+{
+    std::vector<Configuration> legal;
+    for (std::uint64_t x = 1; x <= 100; ++x)
+        legal.push_back(sized(x, 1));
+    ndtune::Run run;
+    run.info.space = std::make_shared<const Space>(Space::of(legal));
+    run.info.baseline = run.info.origin = sized(1, 1);
+    RunIndex index(std::move(run));
+    measure(index, sized(48, 1), 1);
+    SpaceGrid grid;
+    grid.layOut(index, {.x = "lws_x"});
+    EXPECT_EQ(grid.width(), 8);
+    EXPECT_FALSE(grid.lacksTriedValue(index));
+
+    measure(index, sized(77, 1), 2);
+    EXPECT_TRUE(grid.lacksTriedValue(index));
+    grid.layOut(index, {.x = "lws_x"});
+    EXPECT_TRUE(grid.cellOf(index, sized(77, 1)));
+    grid.layOut(index, {.x = "lws_x", .everySize = true});
+    EXPECT_EQ(grid.width(), 100);
+}
+
 TEST(SpaceGrid, EveryTrialLiesAtItsOwnValuesAsTheAxesWiden)
 {
     std::mt19937 random(1);
