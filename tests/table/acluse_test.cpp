@@ -30,6 +30,11 @@ TEST(AclKeys, ARowThatAclNeverLooksUpIsCalledThat)
     EXPECT_CONTAINS(retarget(tableOf("k_g76_MP12;4;2;1\n"), "g76_MP12", "g925_MP12").summary(), "never look them up");
 }
 
+TEST(AclKeys, AKeyThatWouldMarkItsFileAsUtf16IsRefused)
+{
+    EXPECT_CONTAINS(messageOf([] { tableOf("a;1;1;1\n\xff\xfek;6;2;1\n"); }), "starts with the mark of UTF-16");
+}
+
 TEST(AclText, OtherDataIsNotATable)
 {
     const Scratch folder;
