@@ -49,9 +49,11 @@ TEST_P(DeviceVerdicts, FewValuesThatComeFromTheWholeInputAreRealWork)
 
 TEST_P(DeviceVerdicts, OneColumnOfAPictureIsASliverAndAValueFromEachWholeRowIsNot)
 {
+    // With "if (i % 256 != 0) return" before a loop, Intel's runtime writes only the first row's value.
     const auto reasonWith = [&](const std::string& value) {
         const Json result = tune(write("kernel void k(global const float* a, global float* b) {"
-                                       "const int i = get_global_id(0); if (i % 256 != 0) return; float v = a[i];" +
+                                       "const int i = 256 * get_global_id(0); if (get_global_id(0) >= 64) return;"
+                                       "float v = a[i];" +
                                            value + "; b[i] = v; }",
                                        randomFloats("a", 16384) + floats("b", 16384) + stageOf("16384", "'a', 'b'")));
         return reasonOf(result);
