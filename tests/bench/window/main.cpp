@@ -21,6 +21,7 @@
 #include <sys/resource.h>
 
 #include <cstdio>
+#include <fstream>
 
 namespace {
 
@@ -42,6 +43,15 @@ double threadMs()
     return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
 }
 
+/// The time for which this thread was ready to run and had no core.
+double waitedForCoreMs()
+{
+    double running = 0;
+    double waiting = 0;
+    std::ifstream("/proc/thread-self/schedstat") >> running >> waiting;
+    return waiting / 1e6;
+}
+
 template <typename Widget>
 Widget& find(const QWidget& window)
 {
@@ -60,12 +70,19 @@ void stream(Models& models, const QString& space, const char* view)
 
     double longestWall = 0;
     double longestOwn = 0;
+    double waitedInLongest = 0;
     double lastOwn = threadMs();
+    double lastWaited = waitedForCoreMs();
     Stopwatch sinceTick;
     QTimer ticker;
     ticker.setTimerType(Qt::PreciseTimer);
     QObject::connect(&ticker, &QTimer::timeout, [&] {
-        longestWall = std::max(longestWall, sinceTick.milliseconds());
+        const double waited = waitedForCoreMs();
+        if (const double wall = sinceTick.milliseconds(); wall > longestWall) {
+            longestWall = wall;
+            waitedInLongest = waited - lastWaited;
+        }
+        lastWaited = waited;
         longestOwn = std::max(longestOwn, threadMs() - lastOwn);
         lastOwn = threadMs();
         sinceTick = {};
@@ -76,8 +93,9 @@ void stream(Models& models, const QString& space, const char* view)
     waitUntil([&] { return models.jobs.isIdle(); });
     const double seconds = whole.seconds();
     waitUntil([] { return false; }, 1);
-    std::printf("%-20s %zu results in %.1f s; longest stall %.1f ms of its own, %.1f ms by the clock\n", view,
-                models.selection.run()->index().size(), seconds, longestOwn, longestWall);
+    std::printf("%-20s %zu results in %.1f s; longest stall %.1f ms of its own, %.1f ms by the clock, of which %.1f ms "
+                "without a core\n",
+                view, models.selection.run()->index().size(), seconds, longestOwn, longestWall, waitedInLongest);
 }
 
 void compareRedraws(SpacePanel& panel)
