@@ -113,24 +113,28 @@ void SpaceGrid::layOut(const RunIndex& index, const MapProjection& projection)
     m_width = static_cast<int>(m_columns.size());
     m_height = static_cast<int>(m_rows.size());
     m_trials.assign(cells, noTrial);
-    m_candidates.assign(cells, 0);
-    m_example.assign(cells, 0);
     for (const auto& [name, value] : projection.fixed) {
         if (const int axis = placeOfAxis(index, name); axis >= 0 && axis != m_xAxis && axis != m_yAxis)
             m_fixed.emplace_back(axis, coordinateOf(index, static_cast<std::size_t>(axis), value));
     }
+    placeCandidates(index);
+}
 
+void SpaceGrid::placeCandidates(const RunIndex& index)
+{
+    m_candidates.assign(m_trials.size(), 0);
+    m_example.assign(m_trials.size(), 0);
+    m_leader = leader(index);
     // The index's axes begin with the space's, but may have more values.
     const Space& space = *index.info().space;
     std::vector<std::vector<int>> widened(space.axes().size());
     std::vector<int> leading;
-    const Configuration& lead = leader(index);
     for (std::size_t axis = 0; axis < widened.size(); ++axis) {
         for (const Value& value : space.axes()[axis].values)
             widened[axis].push_back(coordinateOf(index, axis, value));
-        leading.push_back(index.coordinate(lead, axis));
+        leading.push_back(index.coordinate(m_leader, axis));
     }
-    std::vector<int> nearest(cells);
+    std::vector<int> nearest(m_trials.size());
     for (std::size_t point = 0; point < space.size(); ++point) {
         const auto indices = space.indices(point);
         const auto cell = project(
@@ -162,6 +166,9 @@ bool SpaceGrid::lacksTriedValue(const RunIndex& index) const
 
 void SpaceGrid::fill(const RunIndex& index)
 {
+    // This walks the whole space, so it waits for the end of a search, in which the leader changes often.
+    if (m_hidesAxes && index.run().result && leader(index) != m_leader)
+        placeCandidates(index);
     while (m_offsets.size() < index.size()) {
         const auto cell = cellOfTrial(index, m_offsets.size());
         m_offsets.push_back(cell ? static_cast<int>(offset(*cell)) : -1);

@@ -75,6 +75,8 @@ private:
     {
         return static_cast<std::size_t>(std::ptrdiff_t{cell.y} * m_width + cell.x);
     }
+    /// Counts each cell's candidates, and notes the one nearest the winner.
+    void placeCandidates(const RunIndex& index);
     template <typename Coordinate>
     std::optional<GridCell> project(Coordinate coordinate) const;
 
@@ -94,6 +96,7 @@ private:
     std::vector<int> m_trials;
     std::vector<std::uint32_t> m_candidates;
     std::vector<std::uint32_t> m_example; ///< a point of the space, where the cell has candidates
+    Configuration m_leader;               ///< that the examples are nearest to
 };
 
 } // namespace ndtune

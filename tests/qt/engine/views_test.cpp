@@ -104,6 +104,20 @@ TEST(SpaceGrid, ShowsTheBestOfTheOtherAxesOrAFixedValue)
     EXPECT_FALSE(grid.cellOf(index, sized(2, 4, 2)));
 }
 
+TEST(SpaceGrid, AnUntriedCellTakesTheParametersOfTheWinnerOnceTheSearchEnds)
+{
+    RunIndex index = emptyRun();
+    SpaceGrid grid;
+    grid.layOut(index, defaultProjection(index));
+    EXPECT_TRUE(grid.configurationAt(index, {1, 0}) == sized(2, 1, 1));
+    measure(index, sized(1, 1, 1), 5);
+    measure(index, sized(2, 4, 2), 3);
+    index.finish({.stopped = true});
+    grid.fill(index);
+    EXPECT_TRUE(grid.configurationAt(index, {1, 0}) == sized(2, 1, 2));
+    EXPECT_EQ(grid.candidatesAt({1, 0}), 2U);
+}
+
 TEST(SpaceGrid, ALongAxisHasThePowersOfTwoAndWhatWasTried)
 {
     std::vector<Configuration> legal;
