@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/qt/qtext.h"
+#include "engine/qt/wording.h"
 
 #include <QRegularExpression>
 #include <QRegularExpressionMatch>
@@ -38,6 +39,15 @@ std::vector<AxisEffect> axisEffects(const RunIndex& index)
     }
     std::ranges::stable_sort(effects, std::greater(), &AxisEffect::largest);
     return effects;
+}
+
+QString effectsCaveat(const RunIndex& index)
+{
+    const std::size_t all = index.info().space->size();
+    if (index.plainTrials() >= all)
+        return {};
+    return "This is rough: " + countText(index.plainTrials()) + " of " + countText(all) +
+           " candidates were tried, so a value may look slow only because of those it was tried with.";
 }
 
 TrialFilter::TrialFilter(const QString& text, const RunIndex& index)

@@ -25,6 +25,9 @@ struct AxisEffect {
 /// The axes that vary, the most important first. The driver's choice is no value of a local size.
 std::vector<AxisEffect> axisEffects(const RunIndex& index);
 
+/// Says why the effects are rough while some candidates are untried. Empty once all were tried.
+QString effectsCaveat(const RunIndex& index);
+
 /// Keeps the trials whose axes meet every term: "TILE=2 x>=8 VEC!=4". "x" stands for "lws_x".
 class TrialFilter {
 public:

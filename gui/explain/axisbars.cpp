@@ -15,7 +15,8 @@ namespace ndtune {
 AxisBars::AxisBars()
 {
     setAccessibleName("What matters most");
-    setToolTip("What the worst value of each costs, with the others at their best. Parameters has every value.");
+    setToolTip(
+        "What the worst value of each costs, with the best of the others that were tried. Parameters has every value.");
     setFont(smallFont(font()));
 }
 

@@ -36,7 +36,7 @@ WhyPanel::WhyPanel(Selection& selection, Explanations& explanations, Measuring& 
       m_figures(new FigureTable), m_all(new QCheckBox("All figures")), m_modelled(elidedLabel()),
       m_note(plainLabel({}, true)), m_pictures(new ExplanationPictures(explanations)),
       m_findings(new FindingList(selection, explanations, measuring, m_pictures)),
-      m_axesTitle(heading("What matters most")), m_axes(new AxisBars)
+      m_axesTitle(heading("What matters most")), m_axes(new AxisBars), m_axesCaveat(plainLabel({}, true))
 {
     m_typed->setPlaceholderText("Try a size: 32,4");
     m_typed->setToolTip("A local size and parameters to measure now: 32,4 or 16x16 TILE=2 (Ctrl+L)");
@@ -48,12 +48,14 @@ WhyPanel::WhyPanel(Selection& selection, Explanations& explanations, Measuring& 
     m_modelled->setFont(italic);
     m_modelled->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     makeQuiet(m_modelled);
+    makeQuiet(m_axesCaveat);
+    m_axesCaveat->setObjectName("axesCaveat");
     makeQuiet(m_note);
     m_note->setObjectName("whyNote");
     m_note->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     auto* content = new QWidget;
-    QBoxLayout* layout = column({m_figures, m_findings, m_axesTitle, m_axes, m_note, nullptr});
+    QBoxLayout* layout = column({m_figures, m_findings, m_axesTitle, m_axes, m_axesCaveat, m_note, nullptr});
     QBoxLayout* under = row({m_all, m_modelled});
     under->setStretch(1, 1);
     layout->insertLayout(1, under);
@@ -160,6 +162,8 @@ void WhyPanel::refresh()
     m_axes->setEffects(effects);
     m_axes->setVisible(!effects.empty());
     m_axesTitle->setVisible(!effects.empty());
+    m_axesCaveat->setText(effects.empty() ? QString() : effectsCaveat(run->index()));
+    m_axesCaveat->setVisible(!m_axesCaveat->text().isEmpty());
     updateActions();
 }
 

@@ -44,6 +44,7 @@ private:
     FindingList* m_findings;
     QLabel* m_axesTitle;
     AxisBars* m_axes;
+    QLabel* m_axesCaveat;
     QAction* m_measure = nullptr;
     QAction* m_pin = nullptr;
     QAction* m_baseline = nullptr;

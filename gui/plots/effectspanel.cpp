@@ -40,13 +40,16 @@ std::vector<AxisEffect::Step> shownSteps(const AxisEffect& effect)
 
 } // namespace
 
-EffectsPanel::EffectsPanel(Selection& selection) : Panel(selection), m_table(new QTableWidget)
+EffectsPanel::EffectsPanel(Selection& selection)
+    : Panel(selection), m_caveat(plainLabel({}, true)), m_table(new QTableWidget)
 {
     QLabel* help = elidedLabel();
     help->setText("The best time with each value, against the best of all. The most important axis comes first. Click "
                   "a value to list its results.");
     help->setMargin(3);
     makeQuiet(help);
+    m_caveat->setObjectName("effectsCaveat");
+    m_caveat->setContentsMargins(0, 0, 0, 3);
     m_table->setAccessibleName("Effects of the parameters");
     m_table->setFont(smallFont(font()));
     m_table->setFrameShape(QFrame::NoFrame);
@@ -57,7 +60,7 @@ EffectsPanel::EffectsPanel(Selection& selection) : Panel(selection), m_table(new
     m_table->horizontalHeader()->hide();
     m_table->horizontalHeader()->setDefaultSectionSize(m_table->fontMetrics().horizontalAdvance("untried") + 14);
     m_table->verticalHeader()->setDefaultSectionSize(2 * m_table->fontMetrics().height() + 4);
-    setLayout(column({help, m_table}));
+    setLayout(column({help, m_caveat, m_table}));
     layout()->setSpacing(0);
     setFocusProxy(m_table);
     for (const auto signal : {&QTableWidget::itemClicked, &QTableWidget::itemActivated})
@@ -69,6 +72,8 @@ void EffectsPanel::refresh()
 {
     const RunPointer& run = m_selection.run();
     const std::vector<AxisEffect> effects = run ? axisEffects(run->index()) : std::vector<AxisEffect>();
+    m_caveat->setText(effects.empty() ? QString() : effectsCaveat(run->index()));
+    m_caveat->setVisible(!m_caveat->text().isEmpty());
     m_table->clearContents();
     m_table->setRowCount(static_cast<int>(effects.size()));
     QStringList titles;

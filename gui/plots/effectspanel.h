@@ -4,6 +4,7 @@
 
 #include <QString>
 
+class QLabel;
 class QTableWidget;
 
 namespace ndtune {
@@ -22,6 +23,7 @@ signals:
     void filterRequested(const QString& filter);
 
 private:
+    QLabel* m_caveat;
     QTableWidget* m_table;
 };
 

@@ -141,14 +141,14 @@ void MapGroup::updateLegend()
             continue;
         if (std::ranges::count(legend.scales, image.scale) == 0)
             legend.scales.push_back(image.scale);
-        if (image.unitMs > 0)
-            legend.note = !map.view->showsNumbers() ? "zoom in for times"
-                          : image.inMicroseconds    ? "times in µs"
-                                                    : "times in ms";
-        if (image.unitMs > 0 && map.view->showsNumbers() && map.grid.hidesAxes())
-            legend.note += ", the best of the other axes";
+        if (image.unitMs > 0 && map.view->showsNumbers())
+            legend.note = QString(image.inMicroseconds ? "times in µs" : "times in ms") +
+                          (map.grid.hidesAxes() ? ", the best of the other axes" : "");
+        else if (image.unitMs > 0 && legend.note.isEmpty())
+            legend.note = "zoom in for times";
     }
     m_legend->setContent(legend);
+    setAccessibleDescription(legend.note);
 }
 
 void MapGroup::resizeEvent(QResizeEvent*)

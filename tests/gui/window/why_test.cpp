@@ -1,3 +1,4 @@
+#include "engine/base/format.h"
 #include "engine/qt/noslots.h"
 #include "engine/session/rewritestage.h"
 #include "gui/explain/axisbars.h"
@@ -147,6 +148,24 @@ TEST_F(WindowWhy, SlicesAndRunsStandSideBySideOnOneScale)
     EXPECT_GT(picture.height(), 2 * maps.height());
 }
 
+TEST_F(WindowWhy, TheLegendNamesTheUnitWhileAnyMapShowsTimes)
+{
+    std::string recorded = "lws_x,lws_y,lws_z,status,times_ms\n";
+    for (int cell = 0; cell < 30 * 30 * 2; ++cell)
+        recorded += formatText("{},{},{},ok,0.01\n", 1 + cell % 30, 1 + cell / 30 % 30, 1 + cell / 900);
+    open(m_scratch.write("wide.csv", recorded));
+    const MapGroup& maps = space().maps();
+    ASSERT_EQ(maps.count(), 2U);
+    const auto legendSays = [&](const char* text) {
+        return waitUntil([&] { return maps.accessibleDescription().contains(text); });
+    };
+    ASSERT_TRUE(legendSays("zoom in for times"));
+    for (int step = 0; step < 10 && !maps.map().showsNumbers(); ++step)
+        QTest::keyClick(&maps.map(), Qt::Key_Plus);
+    ASSERT_FALSE(maps.map(1).showsNumbers());
+    EXPECT_TRUE(legendSays("times in µs"));
+}
+
 TEST_F(WindowWhy, TheParametersTabLeadsToFilteredResults)
 {
     open(m_scratch.write("p.csv", "A,B,status,times_ms\n1,1,ok,4\n1,2,ok,1\n2,1,ok,4.4\n2,2,ok,1.1\n"));
@@ -157,6 +176,13 @@ TEST_F(WindowWhy, TheParametersTabLeadsToFilteredResults)
     EXPECT_TRUE(waitUntil([&] { return find<AxisBars>().accessibleDescription() == "B 4.00×, A 1.10×"; }));
     emit effects.itemClicked(effects.item(0, 0));
     EXPECT_TRUE(labelComesToShow("resultCount", "2 of 4 results"));
+    EXPECT_TRUE(find<QLabel>("effectsCaveat").text().isEmpty());
+
+    changeOptions([](TuneOptions& options) { options.budget.maxConfigs = 3; });
+    tune();
+    action("Parameters").trigger();
+    EXPECT_TRUE(labelComesToShow("effectsCaveat", "3 of 4 candidates were tried"));
+    EXPECT_TRUE(labelComesToShow("axesCaveat", "3 of 4 candidates were tried"));
 }
 
 TEST_F(WindowWhy, EveryWorkspaceFitsHalfOfFullHdWithTuneAndStopInView)

@@ -53,6 +53,12 @@ TEST(AxisEffects, TheAxisThatCostsMostComesFirst)
     EXPECT_EQ(effects[0].steps.at(4).slowdown, 1);
 }
 
+TEST(AxisEffects, AreCalledRoughUntilEveryCandidateIsTried)
+{
+    EXPECT_CONTAINS(effectsCaveat(bowlRun(4)).toStdString(), "rough: 16 of 64 candidates");
+    EXPECT_TRUE(effectsCaveat(bowlRun(1)).isEmpty());
+}
+
 TEST(AxisEffects, AFilterKeepsWhatMeetsEveryTerm)
 {
     const RunIndex index = bowlRun(1);
