@@ -159,7 +159,7 @@ Value valueFromJson(const Json& json)
 {
     if (json.is_boolean())
         return json.get<bool>();
-    if (json.is_number_integer() && !(json.is_number_unsigned() && json.get<std::int64_t>() < 0))
+    if (json.is_number_unsigned() ? std::in_range<std::int64_t>(json.get<std::uint64_t>()) : json.is_number_integer())
         return json.get<std::int64_t>();
     if (json.is_number())
         return json.get<double>();

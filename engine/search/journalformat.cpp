@@ -459,7 +459,7 @@ ParsedJournal parseJournal(std::string_view text, const std::string& path)
         } catch (const InputError& error) {
             cause = error.cause();
         } catch (const Json::exception&) {
-            cause = "a field is missing or of the wrong type";
+            cause = "a field is missing, of the wrong type or out of range";
         }
         if (line.data() + line.size() == text.data() + text.size()) {
             journal.tornBytes = line.size();

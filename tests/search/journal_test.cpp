@@ -120,6 +120,20 @@ TEST_F(JournalFile, ADamagedLineIsNamedAndCostsOnlyItself)
     EXPECT_EQ(content.runs.at(0).run.launches(), live.launches() - 1);
 }
 
+TEST_F(JournalFile, ANumberThatDoesNotFitItsFieldCostsOnlyItsLine)
+{
+    const std::string whole = scratch.read("run.jsonl");
+    for (const char* number : {"\"run\":1e70", "\"run\":-1", "\"run\":1,\"wbsm\":4294967296"}) {
+        std::string text = whole;
+        const std::string_view good = "\"run\":1";
+        text.replace(text.find(good, text.find("\"launch\"")), good.size(), number);
+        const JournalContent content = readJournal(scratch.write("run.jsonl", text));
+        EXPECT_CONTAINS(content.warnings.at(0), "run.jsonl:3: dropped this line");
+        EXPECT_CONTAINS(content.warnings.at(0), "out of range");
+        EXPECT_EQ(content.runs.at(0).run.launches(), live.launches() - 1);
+    }
+}
+
 TEST_F(JournalFile, ASpaceThatEndsInsideAPointIsNamed)
 {
     std::string text = scratch.read("run.jsonl");
