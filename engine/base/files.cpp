@@ -11,6 +11,7 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -151,7 +152,8 @@ void replaceFile(const std::string& path, std::string_view content)
     replaceFileInPieces(path, [content](const PieceSink& write) { write(content); });
 }
 
-void replaceFileInPieces(const std::string& path, const std::function<void(const PieceSink&)>& produce)
+void replaceFileInPieces(const std::string& path, const std::function<void(const PieceSink&)>& produce,
+                         const std::function<void()>& afterwards)
 {
     const auto writeTo = [&](const Descriptor& file) {
         produce([&](std::string_view piece) {
@@ -185,6 +187,8 @@ void replaceFileInPieces(const std::string& path, const std::function<void(const
     if (!file)
         failToSave(path, errno);
 
+    // A lock on the old file keeps nobody away from the new one.
+    ::flock(file.get(), LOCK_EX | LOCK_NB);
     // Only root may give a file away; anyone else can still keep its group.
     if (exists && ::fchown(file.get(), old.st_uid, old.st_gid) != 0) {
         [[maybe_unused]] const int kept = ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid);
@@ -201,6 +205,9 @@ void replaceFileInPieces(const std::string& path, const std::function<void(const
     }
     if (const Descriptor directory(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); directory)
         ::fsync(directory.get());
+    if (afterwards)
+        afterwards();
+    ::flock(file.get(), LOCK_UN);
 }
 
 } // namespace ndtune

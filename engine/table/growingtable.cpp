@@ -12,6 +12,7 @@ namespace ndtune {
 
 GrowingTable::GrowingTable(std::string path, std::vector<std::string>* warnings) : m_path(std::move(path))
 {
+    const FileLock lock(m_path);
     refresh(warnings);
 }
 
@@ -46,6 +47,7 @@ Table& GrowingTable::ownTable()
 std::shared_ptr<const Table> GrowingTable::current()
 {
     const std::lock_guard guard(m_mutex);
+    const FileLock lock(m_path);
     refresh();
     return m_table;
 }

@@ -32,6 +32,7 @@ private:
     using FileState = std::array<std::int64_t, 4>;
     static FileState stateOf(const std::string& path);
 
+    /// Needs the FileLock: in the middle of a save, the new table stands beside rows that it has already taken in.
     void refresh(std::vector<std::string>* warnings = nullptr);
     Table& ownTable();
     std::string saveWhole();

@@ -57,7 +57,7 @@ SavedTable writeLockedTable(const std::string& path, const Table& table)
     std::string readers;
     Stamper stamper;
     std::uint64_t written = 0;
-    replaceFileInPieces(path, [&](const PieceSink& toFile) {
+    const auto produce = [&](const PieceSink& toFile) {
         readers = table.format().write(table, [&](std::string_view piece) {
             if (table.size() > maxTableRows || (written += piece.size()) > maxTableBytes)
                 throw Error(formatText("cannot save {}: a table holds at most {} rows and {}", path, maxTableRows,
@@ -65,8 +65,8 @@ SavedTable writeLockedTable(const std::string& path, const Table& table)
             stamper.add(piece);
             toFile(piece);
         });
-    });
-    removePendingRows(path);
+    };
+    replaceFileInPieces(path, produce, [&] { removePendingRows(path); });
     return {stamper.stamp(),
             formatText("Saved {} to {} ({}): {}.", countOf(table.size()), path, table.format().title, readers)};
 }

@@ -1,8 +1,12 @@
+#include "engine/base/filepieces.h"
 #include "engine/base/files.h"
 #include "tests/support/expect.h"
 #include "tests/support/scratch.h"
 
 #include <filesystem>
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 namespace ndtune {
 
@@ -31,6 +35,20 @@ TEST(Files, ReplacingKeepsLinksAndPermissions)
     EXPECT_TRUE(fs::is_symlink(scratch.path("link")));
     EXPECT_EQ(scratch.read("real"), "new");
     EXPECT_EQ(fs::status(scratch.path("real")).permissions(), permissions);
+}
+
+TEST(Files, TheNewFileStaysLockedUntilTheSaveIsTidiedUp)
+{
+    const test::Scratch scratch;
+    const std::string path = scratch.write("table", "old");
+    std::string seen;
+    const auto look = [&] {
+        const Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+        seen += scratch.read("table") + (::flock(file.get(), LOCK_EX | LOCK_NB) == 0 ? " free;" : " locked;");
+    };
+    replaceFileInPieces(path, [](const PieceSink& write) { write("new"); }, look);
+    look();
+    EXPECT_EQ(seen, "new locked;new free;");
 }
 
 TEST(Files, SavingIntoAMissingFolderNamesTheFile)
